@@ -12,8 +12,8 @@ import type { ExampleLibrary } from "../src/prompts/example-library.ts";
 import { modelFromSettings } from "../src/providers/model/from-settings.ts";
 import type { Providers } from "../src/providers/providers.ts";
 import { StepError } from "../src/runtime/errors.ts";
-import type { Model } from "../src/runtime/model.ts";
-import type { Result } from "../src/runtime/result.ts";
+import type { Model } from "../src/runtime/model/model.ts";
+import type { Result } from "../src/runtime/results/result.ts";
 import { sharingReplies } from "./shared-replies.ts";
 
 interface Variant {

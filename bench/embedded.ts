@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createEngine } from "../src/index.ts";
 import { EmbeddedModel } from "../src/providers/model/embedded-model.ts";
-import type { ModelRequest } from "../src/runtime/model.ts";
+import type { ModelRequest } from "../src/runtime/model/model.ts";
 
 const [source, count = "4", steps] = process.argv.slice(2);
 if (!source) throw new Error("Name a GGUF file.");

@@ -4,10 +4,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createEngine, type Model } from "../src/index.ts";
-import { SQLITE } from "../src/providers/sources/sql/dialects.ts";
-import { lex } from "../src/providers/sources/sql/lexer.ts";
-import { tableReferences } from "../src/providers/sources/sql/table-references.ts";
 import { SqlText } from "../src/runtime/sql.ts";
+import { SQLITE } from "../src/sql/dialects.ts";
+import { lex } from "../src/sql/lexer.ts";
+import { tableReferences } from "../src/sql/table-references.ts";
 import { officeTables, tableOf } from "./office-tables.ts";
 import { readSpider, sqliteSource } from "./spider-data.ts";
 

@@ -2,8 +2,8 @@
 import { nearest } from "../src/interpreters/geo/nearest.ts";
 import { LocalPlaces } from "../src/providers/places/local-places.ts";
 import { DEFAULT_LIMITS } from "../src/runtime/limits.ts";
-import { metresBetween } from "../src/runtime/place.ts";
-import { Table } from "../src/runtime/table.ts";
+import { metresBetween } from "../src/runtime/values/place.ts";
+import { Table } from "../src/runtime/values/table.ts";
 import { recordsOf, run } from "../test/support/run.ts";
 
 const [ROWS, PLACES, RADIUS_M] = [10_000, 100_000, 500];

@@ -4,8 +4,8 @@ import { configure } from "../src/config.ts";
 import { assembleEngine } from "../src/engine.ts";
 import { Prompter } from "../src/prompts/prompter.ts";
 import { searchTerms } from "../src/prompts/words.ts";
-import { Run } from "../src/runtime/run.ts";
-import { startVariables } from "../src/runtime/start-variables.ts";
+import { Run } from "../src/runtime/executing/run.ts";
+import { startVariables } from "../src/runtime/executing/start-variables.ts";
 import { timed } from "./timing.ts";
 
 const [EXAMPLES, QUESTIONS] = [10_000, 300];

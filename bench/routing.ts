@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { route } from "../src/interpreters/geo/route.ts";
 import { routerFromSettings } from "../src/providers/routing/from-settings.ts";
-import { type LatLng, metresBetween } from "../src/runtime/place.ts";
+import { type LatLng, metresBetween } from "../src/runtime/values/place.ts";
 import { startValhalla } from "../test/integration/routing/valhalla.ts";
 import { recordsOf, run } from "../test/support/run.ts";
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Model } from "../src/runtime/model.ts";
+import type { Model } from "../src/runtime/model/model.ts";
 
 /** Variants often send the same request. Sharing its reply saves hours on a slow model, and makes the times meaningless. */
 export function sharingReplies(model: Model, folder: string): Model {

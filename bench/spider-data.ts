@@ -5,8 +5,8 @@ import { join } from "node:path";
 import Database from "libsql";
 import Papa from "papaparse";
 import { encodeString } from "../src/parser/strings.ts";
-import type { Result, TableJson } from "../src/runtime/result.ts";
-import type { Json } from "../src/runtime/table.ts";
+import type { Result, TableJson } from "../src/runtime/results/result.ts";
+import type { Json } from "../src/runtime/values/table.ts";
 
 type Rows = readonly (readonly Json[])[];
 

@@ -11,7 +11,7 @@ import { type Entry, openJournal } from "../src/evaluation/journal.ts";
 import { entryOf, outageOf } from "../src/evaluation/score.ts";
 import type { AskOptions } from "../src/options.ts";
 import { modelFromSettings } from "../src/providers/model/from-settings.ts";
-import type { Result } from "../src/runtime/result.ts";
+import type { Result } from "../src/runtime/results/result.ts";
 import { sharingReplies } from "./shared-replies.ts";
 import {
   createStatement,

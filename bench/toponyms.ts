@@ -7,7 +7,7 @@ import { locateAll } from "../src/interpreters/geo/locate.ts";
 import { geocoderFromSettings } from "../src/providers/geocoding/from-settings.ts";
 import { lineage, loadGazetteer } from "../src/providers/geocoding/gazetteer/gazetteer.ts";
 import { isSettlement } from "../src/providers/geocoding/gazetteer/read-name.ts";
-import { metresBetween } from "../src/runtime/place.ts";
+import { metresBetween } from "../src/runtime/values/place.ts";
 import { callContext } from "../test/support/context.ts";
 
 const [folder, dist = "dist"] = process.argv.slice(2);

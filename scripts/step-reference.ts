@@ -1,4 +1,4 @@
-import type { StepInfo } from "../src/runtime/step-info.ts";
+import type { StepInfo } from "../src/runtime/steps/step-info.ts";
 
 const INTRODUCTION = `# Steps
 

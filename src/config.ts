@@ -22,8 +22,8 @@ import {
 } from "./providers/model/from-settings.ts";
 import type { Settings } from "./providers/settings.ts";
 import type { Source } from "./providers/sources/source.ts";
+import type { Services } from "./runtime/executing/run.ts";
 import { DEFAULT_LIMITS } from "./runtime/limits.ts";
-import type { Services } from "./runtime/run.ts";
 import { ExampleShelf } from "./saved/example-shelf.ts";
 import { Published } from "./saved/published.ts";
 import { Store } from "./store/store.ts";

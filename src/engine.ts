@@ -12,15 +12,15 @@ import {
   validate,
 } from "./options.ts";
 import type { Diagnostic } from "./parser/diagnostic.ts";
-import { buildResult, type Conclusion } from "./runtime/build-result.ts";
-import { checkProgram } from "./runtime/checker.ts";
+import { checkProgram } from "./runtime/checking/checker.ts";
 import { OptionsError } from "./runtime/errors.ts";
+import { Run, type RunInput } from "./runtime/executing/run.ts";
+import { runProgram } from "./runtime/executing/run-program.ts";
+import { Watch } from "./runtime/executing/watch.ts";
 import { detectLanguage } from "./runtime/language.ts";
-import type { Result } from "./runtime/result.ts";
-import { Run, type RunInput } from "./runtime/run.ts";
-import { runProgram } from "./runtime/run-program.ts";
-import { describeSteps, type StepInfo } from "./runtime/step-info.ts";
-import { Watch } from "./runtime/watch.ts";
+import { buildResult, type Conclusion } from "./runtime/results/build-result.ts";
+import type { Result } from "./runtime/results/result.ts";
+import { describeSteps, type StepInfo } from "./runtime/steps/step-info.ts";
 import { type Examples, manageExamples } from "./saved/examples.ts";
 import { managePrograms, type Programs } from "./saved/programs.ts";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { CustomValue } from "./runtime/custom-value.ts";
 import { OptionsError } from "./runtime/errors.ts";
-import { coordinateFault, type LatLng } from "./runtime/place.ts";
-import type { RunEvent } from "./runtime/result.ts";
-import { localIso } from "./runtime/start-variables.ts";
-import type { Json } from "./runtime/table.ts";
+import { localIso } from "./runtime/executing/start-variables.ts";
+import type { RunEvent } from "./runtime/results/result.ts";
+import { CustomValue } from "./runtime/values/custom-value.ts";
+import { coordinateFault, type LatLng } from "./runtime/values/place.ts";
+import type { Json } from "./runtime/values/table.ts";
 import { type ReadOptions, readOptionsSchema } from "./tables/files/read-options.ts";
 
 export const STRATEGIES = ["auto", "program", "stepwise", "agents"] as const;

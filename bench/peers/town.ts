@@ -1,5 +1,5 @@
 // The made-up town that the tasks are about. Every figure follows from one seed.
-import { type LatLng, metresBetween } from "../../src/runtime/place.ts";
+import { type LatLng, metresBetween } from "../../src/runtime/values/place.ts";
 
 export type Spot = LatLng & { readonly name: string };
 

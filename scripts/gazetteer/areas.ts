@@ -1,5 +1,5 @@
 import { isJapanese, nameKey } from "../../src/providers/geocoding/name-key.ts";
-import type { LatLng } from "../../src/runtime/place.ts";
+import type { LatLng } from "../../src/runtime/values/place.ts";
 import { centreOf, type Draft, groupBy, spelled } from "./draft.ts";
 import { readTranslations, type Sources } from "./sources.ts";
 import { REGIONS_PACKAGE, type Town } from "./towns.ts";

@@ -1,5 +1,5 @@
 import type { Kind, Spelling } from "../../src/providers/geocoding/gazetteer/format.ts";
-import type { LatLng } from "../../src/runtime/place.ts";
+import type { LatLng } from "../../src/runtime/values/place.ts";
 
 /** A place on its way into the gazetteer. */
 export interface Draft {

@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { nameKey } from "../../src/providers/geocoding/name-key.ts";
-import { type LatLng, metresBetween } from "../../src/runtime/place.ts";
+import { type LatLng, metresBetween } from "../../src/runtime/values/place.ts";
 import { centreOf, type Draft, groupBy, spelled } from "./draft.ts";
 import type { Sources } from "./sources.ts";
 import type { Town } from "./towns.ts";

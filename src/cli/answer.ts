@@ -3,7 +3,7 @@ import type { Engine } from "../engine.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../exports/formats.ts";
 import type { RunOptions } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Result } from "../runtime/result.ts";
+import type { Result } from "../runtime/results/result.ts";
 import { readText, replaceFile } from "./files.ts";
 import { type Flags, planningOptionsOf, runOptionsOf } from "./flags.ts";
 import { keepTurn, readHistory } from "./history-file.ts";

@@ -3,7 +3,7 @@ import type { Engine } from "../engine.ts";
 import { embeddedFile } from "../providers/model/from-settings.ts";
 import { needsDownload } from "../providers/model/model-file.ts";
 import { messageOf } from "../runtime/errors.ts";
-import { redact } from "../runtime/redact.ts";
+import { redact } from "../runtime/results/redact.ts";
 import type { Flags } from "./flags.ts";
 import { withEngine } from "./open-engine.ts";
 import { outsideFindings, probeStore } from "./probe-own-parts.ts";

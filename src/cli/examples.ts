@@ -1,5 +1,5 @@
 import { OptionsError } from "../runtime/errors.ts";
-import type { Result } from "../runtime/result.ts";
+import type { Result } from "../runtime/results/result.ts";
 import type { Proposal } from "../saved/mine.ts";
 import { readText } from "./files.ts";
 import type { Flags } from "./flags.ts";

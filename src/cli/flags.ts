@@ -11,8 +11,8 @@ import {
 } from "../options.ts";
 import type { NewExample } from "../prompts/examples.ts";
 import { messageOf, OptionsError } from "../runtime/errors.ts";
-import { handleOf } from "../runtime/handles.ts";
-import { coordinatesOf, type LatLng } from "../runtime/place.ts";
+import { handleOf } from "../runtime/values/handles.ts";
+import { coordinatesOf, type LatLng } from "../runtime/values/place.ts";
 import type { ReadOptions } from "../tables/files/read-options.ts";
 import type { OutsideFlags } from "./outside-flags.ts";
 import type { SourceFlags } from "./source-flags.ts";

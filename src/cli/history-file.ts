@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { runFields, type Turn } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Result } from "../runtime/result.ts";
+import type { Result } from "../runtime/results/result.ts";
 import { readText, replaceFile } from "./files.ts";
 
 const TURNS_KEPT = 20;

@@ -1,5 +1,5 @@
 import { OptionsError } from "../runtime/errors.ts";
-import type { Json } from "../runtime/table.ts";
+import type { Json } from "../runtime/values/table.ts";
 import { PARAMETER_TYPES, type ProgramParameter, type SavedProgram } from "../saved/definition.ts";
 import { answer } from "./answer.ts";
 import { readText } from "./files.ts";

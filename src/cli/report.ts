@@ -1,6 +1,6 @@
-import { pipeTable } from "../runtime/pipe-table.ts";
-import type { Result, RunEvent, StepReport, TableJson } from "../runtime/result.ts";
-import type { Json } from "../runtime/table.ts";
+import type { Result, RunEvent, StepReport, TableJson } from "../runtime/results/result.ts";
+import { pipeTable } from "../runtime/values/pipe-table.ts";
+import type { Json } from "../runtime/values/table.ts";
 import { withCaret } from "./carets.ts";
 import { print, printError, StatusLine } from "./terminal.ts";
 

@@ -1,6 +1,6 @@
+import { suggest } from "../runtime/checking/suggest.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { StepInfo } from "../runtime/step-info.ts";
-import { suggest } from "../runtime/suggest.ts";
+import type { StepInfo } from "../runtime/steps/step-info.ts";
 import type { Flags } from "./flags.ts";
 import { withEngine } from "./open-engine.ts";
 import { print, printJson } from "./terminal.ts";

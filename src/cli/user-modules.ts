@@ -6,7 +6,7 @@ import type { TableInput } from "../options.ts";
 import type { McpServerInput } from "../providers/mcp/server-input.ts";
 import { messageOf, OptionsError } from "../runtime/errors.ts";
 import { once } from "../runtime/once.ts";
-import type { Step } from "../runtime/step.ts";
+import type { Step } from "../runtime/steps/step.ts";
 
 const CONFIG_FILE = "stepline.config.ts";
 

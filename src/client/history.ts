@@ -1,6 +1,6 @@
 import type { Turn } from "../options.ts";
-import type { Result, TableJson } from "../runtime/result.ts";
-import type { Json } from "../runtime/table.ts";
+import type { Result, TableJson } from "../runtime/results/result.ts";
+import type { Json } from "../runtime/values/table.ts";
 import { mergeAttributions } from "./progress.ts";
 
 /** A question that was answered. */

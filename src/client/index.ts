@@ -1,7 +1,7 @@
 import type { ExportFormat } from "../exports/formats.ts";
 import type { Diagnostic } from "../parser/diagnostic.ts";
-import type { Result } from "../runtime/result.ts";
-import type { StepInfo } from "../runtime/step-info.ts";
+import type { Result } from "../runtime/results/result.ts";
+import type { StepInfo } from "../runtime/steps/step-info.ts";
 import type { ReadOptions } from "../tables/files/read-options.ts";
 import { eventReader } from "./events.ts";
 import { type Examples, type Programs, storeClient } from "./store.ts";
@@ -156,9 +156,9 @@ export function createClient({ url, apiKey, fetch: send = (...call) => fetch(...
 }
 
 export type { NewExample } from "../prompts/examples.ts";
-export type { Attribution } from "../runtime/context.ts";
-export type { ResultGeoJson, RunEvent, StepReport, TableJson, Warning } from "../runtime/result.ts";
-export type { StoredExample } from "../runtime/step.ts";
-export type { Json } from "../runtime/table.ts";
+export type { ResultGeoJson, RunEvent, StepReport, TableJson, Warning } from "../runtime/results/result.ts";
+export type { Attribution } from "../runtime/steps/context.ts";
+export type { StoredExample } from "../runtime/steps/step.ts";
+export type { Json } from "../runtime/values/table.ts";
 export type { ProgramDefinition, ProgramParameter, SavedProgram } from "../saved/definition.ts";
 export type { AskOptions, ClientOptions, Diagnostic, ReadOptions, Result, RunOptions, SheetReport, StepInfo };

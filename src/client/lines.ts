@@ -1,4 +1,4 @@
-import type { Result, StepReport } from "../runtime/result.ts";
+import type { Result, StepReport } from "../runtime/results/result.ts";
 
 /** A statement of the program, and how far it has got. */
 export interface Line {

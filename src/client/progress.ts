@@ -1,7 +1,7 @@
 import type { Feature, Point } from "geojson";
-import type { Attribution } from "../runtime/context.ts";
-import type { RunEvent, TableJson } from "../runtime/result.ts";
-import type { Json, RowRecord } from "../runtime/table.ts";
+import type { RunEvent, TableJson } from "../runtime/results/result.ts";
+import type { Attribution } from "../runtime/steps/context.ts";
+import type { Json, RowRecord } from "../runtime/values/table.ts";
 import type { Line } from "./lines.ts";
 
 /** What the events have told so far. */

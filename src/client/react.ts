@@ -1,8 +1,8 @@
 "use client";
 
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
-import type { Attribution } from "../runtime/context.ts";
-import type { Result, ResultGeoJson, RunEvent, StepReport } from "../runtime/result.ts";
+import type { Result, ResultGeoJson, RunEvent, StepReport } from "../runtime/results/result.ts";
+import type { Attribution } from "../runtime/steps/context.ts";
 import { type Exchange, previousAttributions, turnsOf, withInheritedCredits } from "./history.ts";
 import { type Client, createClient, RequestError } from "./index.ts";
 import { type Line, linesOf } from "./lines.ts";

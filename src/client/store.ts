@@ -1,7 +1,7 @@
 import type { NewExample } from "../prompts/examples.ts";
-import type { Result } from "../runtime/result.ts";
-import type { StoredExample } from "../runtime/step.ts";
-import type { Json } from "../runtime/table.ts";
+import type { Result } from "../runtime/results/result.ts";
+import type { StoredExample } from "../runtime/steps/step.ts";
+import type { Json } from "../runtime/values/table.ts";
 import type { ProgramDefinition, SavedProgram } from "../saved/definition.ts";
 import type { RunOptions } from "./types.ts";
 

@@ -1,6 +1,6 @@
 import type { AskOptions as EngineAskOptions, RunOptions as EngineRunOptions } from "../options.ts";
-import type { Warning } from "../runtime/result.ts";
-import type { Column, Json, Row } from "../runtime/table.ts";
+import type { Warning } from "../runtime/results/result.ts";
+import type { Column, Json, Row } from "../runtime/values/table.ts";
 import type { ReadOptions } from "../tables/files/read-options.ts";
 
 export interface ClientOptions {

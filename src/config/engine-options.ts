@@ -8,8 +8,8 @@ import type { Providers } from "../providers/providers.ts";
 import type { Settings } from "../providers/settings.ts";
 import type { SourceInput } from "../providers/sources/from-options.ts";
 import { DEFAULT_LIMITS, type Limits } from "../runtime/limits.ts";
-import type { Model } from "../runtime/model.ts";
-import type { Step } from "../runtime/step.ts";
+import type { Model } from "../runtime/model/model.ts";
+import type { Step } from "../runtime/steps/step.ts";
 
 export interface EngineOptions {
   /** Added to the built-in steps. One with a built-in step's name replaces it. */

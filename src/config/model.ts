@@ -1,6 +1,6 @@
 import type { AiSdkModel } from "../providers/model/ai-sdk-model.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Model } from "../runtime/model.ts";
+import type { Model } from "../runtime/model/model.ts";
 
 const AI_SDK_VERSIONS = ["v2", "v3", "v4"];
 

@@ -2,7 +2,7 @@ import type { McpServerInput } from "../providers/mcp/server-input.ts";
 import { Secrets } from "../providers/secrets.ts";
 import type { Settings } from "../providers/settings.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Step } from "../runtime/step.ts";
+import type { Step } from "../runtime/steps/step.ts";
 import type { EngineOptions } from "./engine-options.ts";
 import type { Opened } from "./opened.ts";
 import { BUILTIN_NAMES } from "./steps.ts";

@@ -15,7 +15,7 @@ import { pythonFromSettings } from "../providers/python/from-settings.ts";
 import { ROUTING_SETUP, routerFromSettings } from "../providers/routing/from-settings.ts";
 import { SEARCH_SETUP, searchFromSettings } from "../providers/search/from-settings.ts";
 import type { Settings } from "../providers/settings.ts";
-import type { Services } from "../runtime/run.ts";
+import type { Services } from "../runtime/executing/run.ts";
 import { withoutUndefined } from "./engine-options.ts";
 import type { Opened } from "./opened.ts";
 

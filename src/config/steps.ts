@@ -5,12 +5,12 @@ import { tableSteps } from "../interpreters/table/index.ts";
 import { sqlStep, sqlStepOver } from "../interpreters/table/sql.ts";
 import { webSteps } from "../interpreters/web/index.ts";
 import type { Source } from "../providers/sources/source.ts";
-import { checkStep } from "../runtime/check-step.ts";
+import { checkStep } from "../runtime/checking/check-step.ts";
+import { suggest } from "../runtime/checking/suggest.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import { createRegistry } from "../runtime/registry.ts";
-import type { Services } from "../runtime/run.ts";
-import type { Step } from "../runtime/step.ts";
-import { suggest } from "../runtime/suggest.ts";
+import type { Services } from "../runtime/executing/run.ts";
+import { createRegistry } from "../runtime/steps/registry.ts";
+import type { Step } from "../runtime/steps/step.ts";
 import type { EngineOptions } from "./engine-options.ts";
 
 const BUILTINS: readonly Step[] = [...geoSteps, ...webSteps, ...tableSteps, ...outsideSteps, ...coreSteps];

@@ -2,9 +2,9 @@ import { basename } from "node:path";
 import type { LoadedTables } from "../engine.ts";
 import type { TableInput } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import { handlesOf } from "../runtime/handles.ts";
-import type { Warning } from "../runtime/result.ts";
-import type { Table } from "../runtime/table.ts";
+import type { Warning } from "../runtime/results/result.ts";
+import { handlesOf } from "../runtime/values/handles.ts";
+import type { Table } from "../runtime/values/table.ts";
 import type { WorkspaceSession } from "../tables/sql/workspace.ts";
 
 interface NamedTable {

@@ -2,7 +2,7 @@ import type { EngineParts, LoadedTables } from "../engine.ts";
 import { untilAborted } from "../hosting/until-aborted.ts";
 import type { TableInput } from "../options.ts";
 import type { LocalPlaces } from "../providers/places/local-places.ts";
-import type { Warning } from "../runtime/result.ts";
+import type { Warning } from "../runtime/results/result.ts";
 import type { Workspace, WorkspaceSession } from "../tables/sql/workspace.ts";
 import type { EngineOptions } from "./engine-options.ts";
 import { loadTables, readInput } from "./table-inputs.ts";

@@ -1,5 +1,5 @@
-import type { Run } from "../runtime/run.ts";
-import { Table } from "../runtime/table.ts";
+import type { Run } from "../runtime/executing/run.ts";
+import { Table } from "../runtime/values/table.ts";
 import type { Workspace } from "../tables/sql/workspace.ts";
 
 /** A model that answers sooner than this leaves no time to fill, and loading would only hold up its program. */

@@ -1,10 +1,10 @@
 import type { MakeHost } from "../hosting/create-host.ts";
 import type { TableInput } from "../options.ts";
 import type { ReuseSetup } from "../planners/reuse/reuse.ts";
-import type { Warning } from "../runtime/result.ts";
-import type { Run } from "../runtime/run.ts";
+import type { Run } from "../runtime/executing/run.ts";
+import type { Warning } from "../runtime/results/result.ts";
 import type { SqlSession } from "../runtime/sql.ts";
-import type { Table } from "../runtime/table.ts";
+import type { Table } from "../runtime/values/table.ts";
 import type { ExampleShelf } from "../saved/example-shelf.ts";
 import type { Published } from "../saved/published.ts";
 

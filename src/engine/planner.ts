@@ -1,10 +1,10 @@
 import type { AskOptions } from "../options.ts";
 import type { Reuse } from "../planners/reuse/reuse.ts";
 import type { Prompter } from "../prompts/prompter.ts";
-import type { Conclusion } from "../runtime/build-result.ts";
 import { StoreError } from "../runtime/errors.ts";
+import type { Run, Services } from "../runtime/executing/run.ts";
 import { once } from "../runtime/once.ts";
-import type { Run, Services } from "../runtime/run.ts";
+import type { Conclusion } from "../runtime/results/build-result.ts";
 import type { EngineParts } from "./parts.ts";
 
 type Planner = (question: string, options: AskOptions, run: Run) => Promise<Conclusion>;

@@ -1,9 +1,9 @@
 import type { RunOptions } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import { fromJson } from "../runtime/from-json.ts";
-import type { Warning } from "../runtime/result.ts";
-import { startVariables } from "../runtime/start-variables.ts";
-import type { Value } from "../runtime/value.ts";
+import { startVariables } from "../runtime/executing/start-variables.ts";
+import type { Warning } from "../runtime/results/result.ts";
+import { fromJson } from "../runtime/values/from-json.ts";
+import type { Value } from "../runtime/values/value.ts";
 import type { LoadedTables } from "./parts.ts";
 
 /** What a call's options and tables amount to when its first line starts. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { coordinatesOf, metresBetween } from "../runtime/place.ts";
-import type { Result } from "../runtime/result.ts";
-import type { Json } from "../runtime/table.ts";
+import type { Result } from "../runtime/results/result.ts";
+import { coordinatesOf, metresBetween } from "../runtime/values/place.ts";
+import type { Json } from "../runtime/values/table.ts";
 import { DEFAULT_WITHIN_KM, isAnswer, pairsUp } from "./matching.ts";
 
 const stepName = z.string().regex(/^[A-Z][A-Z0-9_]*$/, "must be a step's name, such as WEATHER");

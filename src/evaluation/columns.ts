@@ -1,5 +1,5 @@
-import type { Result, TableJson } from "../runtime/result.ts";
-import type { Json } from "../runtime/table.ts";
+import type { Result, TableJson } from "../runtime/results/result.ts";
+import type { Json } from "../runtime/values/table.ts";
 
 type Answered = Pick<Result, "value" | "valueType">;
 

@@ -1,4 +1,4 @@
-import type { Json } from "../runtime/table.ts";
+import type { Json } from "../runtime/values/table.ts";
 
 /** An answer as WikiTableQuestions compares it. */
 interface Item {

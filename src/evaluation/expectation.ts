@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type LatLng, metresBetween } from "../runtime/place.ts";
-import type { Result } from "../runtime/result.ts";
-import type { Json } from "../runtime/table.ts";
+import type { Result } from "../runtime/results/result.ts";
+import { type LatLng, metresBetween } from "../runtime/values/place.ts";
+import type { Json } from "../runtime/values/table.ts";
 import { callFields } from "./calls.ts";
 import { columnsOf } from "./columns.ts";
 import { DEFAULT_WITHIN_KM, isAnswer, pairsUp } from "./matching.ts";

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import type { AskOptions } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { LatLng } from "../runtime/place.ts";
-import type { Result } from "../runtime/result.ts";
+import type { Result } from "../runtime/results/result.ts";
+import type { LatLng } from "../runtime/values/place.ts";
 import { type Case, optionsIn } from "./cases.ts";
 import { openJournal, type Setup } from "./journal.ts";
 import { entryOf, outageOf } from "./score.ts";

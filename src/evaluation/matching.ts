@@ -1,5 +1,5 @@
-import type { Json } from "../runtime/table.ts";
-import { booleanOf, numberOf } from "../runtime/value.ts";
+import type { Json } from "../runtime/values/table.ts";
+import { booleanOf, numberOf } from "../runtime/values/value.ts";
 
 export const DEFAULT_WITHIN_KM = 30;
 

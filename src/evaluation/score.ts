@@ -1,5 +1,5 @@
-import type { Attempt, Result, TableJson } from "../runtime/result.ts";
-import { booleanOf } from "../runtime/value.ts";
+import type { Attempt, Result, TableJson } from "../runtime/results/result.ts";
+import { booleanOf } from "../runtime/values/value.ts";
 import { callFaults } from "./calls.ts";
 import type { Case, Gold } from "./cases.ts";
 import { cellsOf } from "./columns.ts";

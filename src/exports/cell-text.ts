@@ -1,4 +1,4 @@
-import type { Cell, Column, RowRecord } from "../runtime/table.ts";
+import type { Cell, Column, RowRecord } from "../runtime/values/table.ts";
 import { geometrySchema, wktOf } from "./geometry.ts";
 
 /** A cell as text: a shape as well-known text, and a list or an object as JSON. */

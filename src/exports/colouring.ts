@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { RowRecord } from "../runtime/table.ts";
-import { numberOf } from "../runtime/value.ts";
+import type { RowRecord } from "../runtime/values/table.ts";
+import { numberOf } from "../runtime/values/value.ts";
 import { cellText } from "./cell-text.ts";
 
 const hex = z.string().regex(/^#[0-9a-f]{6}$/i);

@@ -2,12 +2,12 @@ import type { Geometry } from "geojson";
 import { z } from "zod";
 import { OptionsError } from "../runtime/errors.ts";
 import { UNTIL_FIRST_FAULT } from "../runtime/first-fault.ts";
-import { fromJson } from "../runtime/from-json.ts";
-import { isMappable } from "../runtime/geojson.ts";
-import { coordinateFault } from "../runtime/place.ts";
-import type { Result } from "../runtime/result.ts";
-import { type Json, type RowRecord, Table } from "../runtime/table.ts";
-import { isList, isRecord, numberOf } from "../runtime/value.ts";
+import { isMappable } from "../runtime/results/geojson.ts";
+import type { Result } from "../runtime/results/result.ts";
+import { fromJson } from "../runtime/values/from-json.ts";
+import { coordinateFault } from "../runtime/values/place.ts";
+import { type Json, type RowRecord, Table } from "../runtime/values/table.ts";
+import { isList, isRecord, numberOf } from "../runtime/values/value.ts";
 import { geometrySchema } from "./geometry.ts";
 
 export type ExportInput = Pick<Result, "value" | "valueType" | "geojson" | "attributions"> &

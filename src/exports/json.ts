@@ -1,4 +1,4 @@
-import type { Json } from "../runtime/table.ts";
+import type { Json } from "../runtime/values/table.ts";
 import { type Exportable, featuresOf, tableOf } from "./exportable.ts";
 
 /** Rows keyed by header, or by handle where a header is empty or repeated. */

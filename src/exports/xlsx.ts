@@ -1,6 +1,6 @@
 import writeExcelFile, { type Cell as SheetCell } from "write-excel-file/node";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Cell, Column } from "../runtime/table.ts";
+import type { Cell, Column } from "../runtime/values/table.ts";
 import { cellText } from "./cell-text.ts";
 import { creditsOf, type Exportable, tableOf } from "./exportable.ts";
 import { legalXml } from "./xml.ts";

@@ -1,9 +1,9 @@
 import type { Engine, EngineParts } from "../engine.ts";
 import { sqlStepOver } from "../interpreters/table/sql.ts";
 import type { Source } from "../providers/sources/source.ts";
-import type { Registry } from "../runtime/registry.ts";
-import { signatureOf } from "../runtime/signature.ts";
-import type { Step, StoredExample } from "../runtime/step.ts";
+import type { Registry } from "../runtime/steps/registry.ts";
+import { signatureOf } from "../runtime/steps/signature.ts";
+import type { Step, StoredExample } from "../runtime/steps/step.ts";
 import type { SavedProgram } from "../saved/definition.ts";
 import type { ExampleShelf } from "../saved/example-shelf.ts";
 import type { Linked } from "../saved/link.ts";

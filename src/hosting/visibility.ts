@@ -1,6 +1,6 @@
 import { parseProgram } from "../parser/parse.ts";
 import type { Call } from "../parser/syntax-tree.ts";
-import type { Example } from "../runtime/step.ts";
+import type { Example } from "../runtime/steps/step.ts";
 import type { SavedProgram } from "../saved/definition.ts";
 
 /** A program, or an example with the tables that it takes for granted. */

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Providers } from "../providers/providers.ts";
-import type { Step, StepDefinition } from "../runtime/step.ts";
+import type { Step, StepDefinition } from "../runtime/steps/step.ts";
 
 /**
  * Declares a step. From this one declaration come its argument types, the checker's rules, its line in the prompt,

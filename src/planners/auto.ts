@@ -1,5 +1,5 @@
-import { type Conclusion, isEmpty } from "../runtime/build-result.ts";
-import { Table } from "../runtime/table.ts";
+import { type Conclusion, isEmpty } from "../runtime/results/build-result.ts";
+import { Table } from "../runtime/values/table.ts";
 import { escalate } from "./agents/escalate.ts";
 import { inAnswerForm, withFinalReading } from "./final-reading.ts";
 import type { Planning } from "./planning.ts";

@@ -1,4 +1,4 @@
-import { withoutReasoning } from "../runtime/generate-json.ts";
+import { withoutReasoning } from "../runtime/model/generate-json.ts";
 
 const FENCE = /^\s*(?:```|~~~)/;
 /** What models put before a line: a label, a number or a bullet. */

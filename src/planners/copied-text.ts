@@ -1,8 +1,8 @@
 import { parseProgram } from "../parser/parse.ts";
 import { childrenOf, type Expression } from "../parser/syntax-tree.ts";
 import { fold } from "../prompts/words.ts";
-import type { CheckedLine } from "../runtime/checker.ts";
-import type { Example } from "../runtime/step.ts";
+import type { CheckedLine } from "../runtime/checking/checker.ts";
+import type { Example } from "../runtime/steps/step.ts";
 
 export interface Copy {
   readonly text: string;

@@ -1,9 +1,9 @@
 import { encodeString } from "../parser/strings.ts";
 import type { AnswerForm } from "../prompts/request-text.ts";
-import type { Conclusion } from "../runtime/build-result.ts";
-import { single } from "../runtime/coerce.ts";
-import { Table } from "../runtime/table.ts";
-import { booleanOf, isRecord, type Value } from "../runtime/value.ts";
+import type { Conclusion } from "../runtime/results/build-result.ts";
+import { single } from "../runtime/values/coerce.ts";
+import { Table } from "../runtime/values/table.ts";
+import { booleanOf, isRecord, type Value } from "../runtime/values/value.ts";
 import type { Planning } from "./planning.ts";
 
 /** Whether a value already is an answer of the form asked for, so that no model need read it. */

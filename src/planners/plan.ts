@@ -1,7 +1,7 @@
 import type { Prompter } from "../prompts/prompter.ts";
 import type { Request } from "../prompts/request-text.ts";
-import type { Conclusion } from "../runtime/build-result.ts";
-import type { Run } from "../runtime/run.ts";
+import type { Run } from "../runtime/executing/run.ts";
+import type { Conclusion } from "../runtime/results/build-result.ts";
 import { planAgents } from "./agents/plan-agents.ts";
 import { planAuto } from "./auto.ts";
 import { Planning } from "./planning.ts";

@@ -2,14 +2,14 @@ import { parseProgram } from "../parser/parse.ts";
 import { printInvocation, printProgram } from "../parser/print.ts";
 import type { Prompter } from "../prompts/prompter.ts";
 import type { Request } from "../prompts/request-text.ts";
-import type { Conclusion } from "../runtime/build-result.ts";
-import { type CheckedLine, type CheckedProgram, checkProgram } from "../runtime/checker.ts";
+import { type CheckedLine, type CheckedProgram, checkProgram } from "../runtime/checking/checker.ts";
 import { isProgramFault, StepError } from "../runtime/errors.ts";
-import { Execution } from "../runtime/execution.ts";
-import { errorOf, type FinishedLine } from "../runtime/outcome.ts";
-import { redact } from "../runtime/redact.ts";
-import type { Attempt, RunError } from "../runtime/result.ts";
-import type { Run } from "../runtime/run.ts";
+import { Execution } from "../runtime/executing/execution.ts";
+import { errorOf, type FinishedLine } from "../runtime/executing/outcome.ts";
+import type { Run } from "../runtime/executing/run.ts";
+import type { Conclusion } from "../runtime/results/build-result.ts";
+import { redact } from "../runtime/results/redact.ts";
+import type { Attempt, RunError } from "../runtime/results/result.ts";
 
 export interface Draft extends CheckedProgram {
   readonly program: string;

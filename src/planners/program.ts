@@ -1,9 +1,9 @@
 import { exampleText, requestText } from "../prompts/request-text.ts";
-import type { Conclusion } from "../runtime/build-result.ts";
-import type { CheckedLine } from "../runtime/checker.ts";
-import type { Message } from "../runtime/model.ts";
-import { describeDiagnostic, errorFromDiagnostics } from "../runtime/run-program.ts";
-import type { Example } from "../runtime/step.ts";
+import type { CheckedLine } from "../runtime/checking/checker.ts";
+import { describeDiagnostic, errorFromDiagnostics } from "../runtime/executing/run-program.ts";
+import type { Message } from "../runtime/model/model.ts";
+import type { Conclusion } from "../runtime/results/build-result.ts";
+import type { Example } from "../runtime/steps/step.ts";
 import { cleanReply } from "./clean-reply.ts";
 import { type Copy, copyDetector } from "./copied-text.ts";
 import type { Planning } from "./planning.ts";

@@ -1,4 +1,4 @@
-import type { Parameter, Signature } from "../runtime/signature.ts";
+import type { Parameter, Signature } from "../runtime/steps/signature.ts";
 import { choice, optional, type Pattern, sequence } from "./grammar-notation.ts";
 
 /** Past this, trying every combination of arguments on a step's `check` takes too long. */

@@ -1,4 +1,4 @@
-import type { Parameter, Signature } from "../runtime/signature.ts";
+import type { Parameter, Signature } from "../runtime/steps/signature.ts";
 
 const INSTRUCTIONS = `Write a short program that answers the user's question. Reply with the program and nothing else.
 Each line is NAME=STEP(argument=value). Name the lines A, B, C and so on. The last line's value is the answer.

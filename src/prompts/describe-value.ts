@@ -1,7 +1,7 @@
-import { previewOf } from "../runtime/json.ts";
-import { pipeTable, quoteCell } from "../runtime/pipe-table.ts";
-import { Table } from "../runtime/table.ts";
-import { isRecord, type Value } from "../runtime/value.ts";
+import { previewOf } from "../runtime/values/json.ts";
+import { pipeTable, quoteCell } from "../runtime/values/pipe-table.ts";
+import { Table } from "../runtime/values/table.ts";
+import { isRecord, type Value } from "../runtime/values/value.ts";
 
 const MAX_COLUMNS = 60;
 /** Rows are dropped until a preview is this short, so that a wide table costs no more than a narrow one. */

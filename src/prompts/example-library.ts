@@ -1,5 +1,5 @@
-import type { Embedder } from "../runtime/model.ts";
-import type { ScoredExample, StoredExample } from "../runtime/step.ts";
+import type { Embedder } from "../runtime/model/model.ts";
+import type { ScoredExample, StoredExample } from "../runtime/steps/step.ts";
 import { shapeOf } from "./question-shape.ts";
 import { WordIndex } from "./word-index.ts";
 

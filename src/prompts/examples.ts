@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { askFields, describeIssues, MAX_QUESTION_CHARACTERS, questionSchema } from "../options.ts";
-import { checkExample } from "../runtime/check-example.ts";
+import { checkExample } from "../runtime/checking/check-example.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Registry } from "../runtime/registry.ts";
-import { describeDiagnostic } from "../runtime/run-program.ts";
-import type { Example, StoredExample } from "../runtime/step.ts";
-import type { Table } from "../runtime/table.ts";
+import { describeDiagnostic } from "../runtime/executing/run-program.ts";
+import type { Registry } from "../runtime/steps/registry.ts";
+import type { Example, StoredExample } from "../runtime/steps/step.ts";
+import type { Table } from "../runtime/values/table.ts";
 
 /** An example to add. Without an `id`, its question is its id. */
 export interface NewExample extends Example {

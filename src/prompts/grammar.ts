@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import type { Grammar } from "../runtime/model.ts";
-import { type Shape, type Signature, shapeOf } from "../runtime/signature.ts";
+import type { Grammar } from "../runtime/model/model.ts";
+import { type Shape, type Signature, shapeOf } from "../runtime/steps/signature.ts";
 import { type ArgumentTree, argumentList, argumentTree } from "./argument-lists.ts";
 import {
   choice,

@@ -1,6 +1,6 @@
 import { printProgram } from "../parser/print.ts";
 import type { Expression } from "../parser/syntax-tree.ts";
-import type { CheckedLine } from "../runtime/checker.ts";
+import type { CheckedLine } from "../runtime/checking/checker.ts";
 
 /** The most lines that a model held to the grammar can write. */
 const MAX_LINES = 12;

@@ -1,8 +1,8 @@
 import { StepError } from "../runtime/errors.ts";
-import { quoteCell } from "../runtime/pipe-table.ts";
-import type { Run } from "../runtime/run.ts";
+import type { Run } from "../runtime/executing/run.ts";
 import { SqlText } from "../runtime/sql.ts";
-import type { Table } from "../runtime/table.ts";
+import { quoteCell } from "../runtime/values/pipe-table.ts";
+import type { Table } from "../runtime/values/table.ts";
 import { fold, wordsOf } from "./words.ts";
 
 const MAX_MATCHES = 5;

@@ -1,4 +1,4 @@
-import type { Example } from "../runtime/step.ts";
+import type { Example } from "../runtime/steps/step.ts";
 import { fold } from "./words.ts";
 
 /**

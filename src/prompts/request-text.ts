@@ -1,8 +1,8 @@
-import { handlesOf } from "../runtime/handles.ts";
-import type { Run } from "../runtime/run.ts";
-import { SLOTS } from "../runtime/start-variables.ts";
-import type { Example } from "../runtime/step.ts";
-import { Table } from "../runtime/table.ts";
+import type { Run } from "../runtime/executing/run.ts";
+import { SLOTS } from "../runtime/executing/start-variables.ts";
+import type { Example } from "../runtime/steps/step.ts";
+import { handlesOf } from "../runtime/values/handles.ts";
+import { Table } from "../runtime/values/table.ts";
 import { describeValue } from "./describe-value.ts";
 import { matchingCells } from "./matching-cells.ts";
 import { sourceHeading, sourcesText } from "./source-text.ts";

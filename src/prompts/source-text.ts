@@ -1,8 +1,8 @@
 import type { SourceCall, SourceCatalogue, SourceColumn, SourceTable } from "../runtime/catalogue.ts";
 import { StepError } from "../runtime/errors.ts";
-import { quoteCell } from "../runtime/pipe-table.ts";
-import type { Run } from "../runtime/run.ts";
-import { type Cell, Table } from "../runtime/table.ts";
+import type { Run } from "../runtime/executing/run.ts";
+import { quoteCell } from "../runtime/values/pipe-table.ts";
+import { type Cell, Table } from "../runtime/values/table.ts";
 import { chooseTables } from "./choose-tables.ts";
 import { fold, wordsOf } from "./words.ts";
 

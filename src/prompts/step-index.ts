@@ -1,5 +1,5 @@
 import MiniSearch from "minisearch";
-import type { Signature } from "../runtime/signature.ts";
+import type { Signature } from "../runtime/steps/signature.ts";
 import { searchTerms } from "./words.ts";
 
 /** A step that scores less than this share of the best one's score has only common words with the question. */

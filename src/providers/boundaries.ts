@@ -3,8 +3,8 @@ import { createRequire } from "node:module";
 import { brotliDecompressSync } from "node:zlib";
 import polyline from "@mapbox/polyline";
 import type { MultiPolygon } from "geojson";
-import type { Attribution } from "../runtime/context.ts";
 import { once } from "../runtime/once.ts";
+import type { Attribution } from "../runtime/steps/context.ts";
 
 export const BOUNDARY_DECIMALS = 3;
 

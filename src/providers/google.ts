@@ -1,4 +1,4 @@
-import type { Attribution } from "../runtime/context.ts";
+import type { Attribution } from "../runtime/steps/context.ts";
 
 /** Google's terms forbid showing its data with another map, keeping it, or exporting it in bulk. */
 export const GOOGLE_ATTRIBUTION: Attribution = {

@@ -1,4 +1,4 @@
-import type { Attribution } from "../runtime/context.ts";
+import type { Attribution } from "../runtime/steps/context.ts";
 
 export const OSM_ATTRIBUTION: Attribution = {
   provider: "OpenStreetMap",

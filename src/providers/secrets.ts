@@ -1,5 +1,5 @@
 import { OptionsError } from "../runtime/errors.ts";
-import { redact } from "../runtime/redact.ts";
+import { redact } from "../runtime/results/redact.ts";
 import type { Settings } from "./settings.ts";
 
 /** By how a name ends, so that `author`, `keyword` and `sort_key` are left alone: hiding their values would spoil replies. */

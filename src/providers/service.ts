@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import PQueue from "p-queue";
-import type { Attribution, CallContext } from "../runtime/context.ts";
 import { messageOf, StepError } from "../runtime/errors.ts";
-import { redact } from "../runtime/redact.ts";
+import { redact } from "../runtime/results/redact.ts";
+import type { Attribution, CallContext } from "../runtime/steps/context.ts";
 
 /** What an outside service allows and asks for. */
 export interface ServiceTerms {

@@ -1,5 +1,5 @@
-import type { CallContext } from "./context.ts";
-import type { Cell } from "./table.ts";
+import type { CallContext } from "./steps/context.ts";
+import type { Cell } from "./values/table.ts";
 
 export interface SourceColumn {
   /** As a query writes it, in quotes where it needs them. */

@@ -1,5 +1,5 @@
-import type { Table } from "./table.ts";
-import type { Value } from "./value.ts";
+import type { Table } from "./values/table.ts";
+import type { Value } from "./values/value.ts";
 
 /** A `{NAME}` or `{NAME.field}` in SQL, with the value that it stands for. It must be bound, never spliced. */
 export interface SqlParameter {

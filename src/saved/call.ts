@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { type RunOptions, runFields, runOptionsSchema, type TableInput } from "../options.ts";
-import type { Conclusion } from "../runtime/build-result.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Result } from "../runtime/result.ts";
-import { Run } from "../runtime/run.ts";
-import { runProgram } from "../runtime/run-program.ts";
-import type { Json, Table } from "../runtime/table.ts";
-import { isRecord, type Value } from "../runtime/value.ts";
+import { Run } from "../runtime/executing/run.ts";
+import { runProgram } from "../runtime/executing/run-program.ts";
+import type { Conclusion } from "../runtime/results/build-result.ts";
+import type { Result } from "../runtime/results/result.ts";
+import type { Json, Table } from "../runtime/values/table.ts";
+import { isRecord, type Value } from "../runtime/values/value.ts";
 import { variablesOf } from "./as-step.ts";
 import { type ProgramParameter, parsed, type SavedProgram, versionSchema } from "./definition.ts";
 import { typed } from "./parameters.ts";

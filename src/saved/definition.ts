@@ -2,7 +2,7 @@ import { z } from "zod";
 import { describeIssues } from "../options.ts";
 import { MAX_PROGRAM_CHARACTERS } from "../parser/parse.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Json } from "../runtime/table.ts";
+import type { Json } from "../runtime/values/table.ts";
 
 export const PARAMETER_TYPES = ["text", "number", "boolean", "list", "place", "table"] as const;
 const MAX_PARAMETERS = 32;

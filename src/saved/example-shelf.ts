@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
 import type { ExampleLibrary } from "../prompts/example-library.ts";
 import { declaredExamples } from "../prompts/examples.ts";
-import type { Embedder } from "../runtime/model.ts";
+import type { Embedder } from "../runtime/model/model.ts";
 import { once } from "../runtime/once.ts";
-import type { Registry } from "../runtime/registry.ts";
-import type { StoredExample } from "../runtime/step.ts";
+import type { Registry } from "../runtime/steps/registry.ts";
+import type { StoredExample } from "../runtime/steps/step.ts";
 import { exampleChanges } from "../store/example-rows.ts";
 import type { Store } from "../store/store.ts";
 

@@ -1,6 +1,6 @@
 import type { NewExample } from "../prompts/examples.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { StoredExample } from "../runtime/step.ts";
+import type { StoredExample } from "../runtime/steps/step.ts";
 
 /** The fields that are written as JSON, each with its label and a sample. */
 const JSON_FIELDS = [

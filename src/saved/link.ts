@@ -1,9 +1,9 @@
 import { parseProgram } from "../parser/parse.ts";
-import { checkProgram } from "../runtime/checker.ts";
-import type { Services } from "../runtime/run.ts";
-import { describeDiagnostic } from "../runtime/run-program.ts";
-import { signatureOf } from "../runtime/signature.ts";
-import type { Table } from "../runtime/table.ts";
+import { checkProgram } from "../runtime/checking/checker.ts";
+import type { Services } from "../runtime/executing/run.ts";
+import { describeDiagnostic } from "../runtime/executing/run-program.ts";
+import { signatureOf } from "../runtime/steps/signature.ts";
+import type { Table } from "../runtime/values/table.ts";
 import { asStep, lackOf, variablesOf } from "./as-step.ts";
 import type { SavedProgram } from "./definition.ts";
 import { standIn } from "./parameters.ts";

@@ -1,14 +1,14 @@
 import { printExpression, printProgram } from "../parser/print.ts";
 import { splitPlaceholders } from "../parser/strings.ts";
 import { type Call, childrenOf, type Expression } from "../parser/syntax-tree.ts";
-import type { CheckedArgument } from "../runtime/check-argument.ts";
-import { checkExample } from "../runtime/check-example.ts";
-import { type CheckedLine, checkProgram } from "../runtime/checker.ts";
-import type { Registry } from "../runtime/registry.ts";
-import type { Parameter } from "../runtime/signature.ts";
-import { SLOTS } from "../runtime/start-variables.ts";
-import type { StoredExample } from "../runtime/step.ts";
-import type { ValueType } from "../runtime/value.ts";
+import type { CheckedArgument } from "../runtime/checking/check-argument.ts";
+import { checkExample } from "../runtime/checking/check-example.ts";
+import { type CheckedLine, checkProgram } from "../runtime/checking/checker.ts";
+import { SLOTS } from "../runtime/executing/start-variables.ts";
+import type { Registry } from "../runtime/steps/registry.ts";
+import type { Parameter } from "../runtime/steps/signature.ts";
+import type { StoredExample } from "../runtime/steps/step.ts";
+import type { ValueType } from "../runtime/values/value.ts";
 import { type ProgramParameter, parameterSchema } from "./definition.ts";
 import { standIn } from "./parameters.ts";
 

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { table } from "../runtime/arguments.ts";
-import { coerce, describeMismatch } from "../runtime/coerce.ts";
+import { hasColumn } from "../runtime/checking/known.ts";
 import { messageOf, OptionsError } from "../runtime/errors.ts";
-import { hasColumn } from "../runtime/known.ts";
-import { coordinatesOf } from "../runtime/place.ts";
-import { shapeOf } from "../runtime/signature.ts";
-import { Table } from "../runtime/table.ts";
-import { isList, isRecord, type Value } from "../runtime/value.ts";
+import { table } from "../runtime/steps/arguments.ts";
+import { shapeOf } from "../runtime/steps/signature.ts";
+import { coerce, describeMismatch } from "../runtime/values/coerce.ts";
+import { coordinatesOf } from "../runtime/values/place.ts";
+import { Table } from "../runtime/values/table.ts";
+import { isList, isRecord, type Value } from "../runtime/values/value.ts";
 import type { ProgramParameter } from "./definition.ts";
 
 /** A place is passed on as it was given: the step that uses it looks it up, together with its other places. */

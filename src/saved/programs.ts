@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { runFields } from "../options.ts";
+import { suggest } from "../runtime/checking/suggest.ts";
 import { NotFoundError, OptionsError } from "../runtime/errors.ts";
-import type { Result } from "../runtime/result.ts";
-import { suggest } from "../runtime/suggest.ts";
+import type { Result } from "../runtime/results/result.ts";
 import type { Query } from "../store/database.ts";
 import { addVersion, allVersions, oneVersion, removeProgram, setPublished } from "../store/program-rows.ts";
 import { type CallOptions, callOptionsSchema, callProgram, type StartRun } from "./call.ts";

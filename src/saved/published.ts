@@ -1,7 +1,7 @@
 import { StoreError } from "../runtime/errors.ts";
-import type { Warning } from "../runtime/result.ts";
-import type { Services } from "../runtime/run.ts";
-import type { Table } from "../runtime/table.ts";
+import type { Services } from "../runtime/executing/run.ts";
+import type { Warning } from "../runtime/results/result.ts";
+import type { Table } from "../runtime/values/table.ts";
 import type { Query } from "../store/database.ts";
 import { currentVersions, type VersionRow } from "../store/program-rows.ts";
 import type { Store } from "../store/store.ts";

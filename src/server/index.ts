@@ -5,9 +5,9 @@ import { EXPORT_FORMATS } from "../exports/formats.ts";
 import type { AskOptions, RunOptions } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import { describeUpload } from "./describe.ts";
-import { addDoor, type DoorOptions, needsRightToChange, refuse } from "./door/door.ts";
-import { Refusal } from "./door/refusal.ts";
-import { visitOf } from "./door/visit.ts";
+import { addDoor, type DoorOptions, needsRightToChange, refuse } from "./middleware/door.ts";
+import { Refusal } from "./middleware/refusal.ts";
+import { visitOf } from "./middleware/visit.ts";
 import { openApiDocument } from "./openapi.ts";
 import { addPage, type PageOptions } from "./page.ts";
 import { readBody, readJson } from "./read-body.ts";
@@ -17,8 +17,8 @@ import { READING_ROUTES } from "./saved/reading-routes.ts";
 import { mount, type Route } from "./saved/route.ts";
 import { askBody, exportBody, programBody } from "./schemas.ts";
 
-export type { ApiKey } from "./door/keys.ts";
-export type { LogEntry } from "./door/log.ts";
+export type { ApiKey } from "./middleware/keys.ts";
+export type { LogEntry } from "./middleware/log.ts";
 
 export interface AppOptions extends DoorOptions {
   /** The path that requests start with, where no other Hono app mounts this one, as in a Next.js route. */

@@ -5,7 +5,7 @@ import { describeIssues, type TableInput } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import { UNTIL_FIRST_FAULT } from "../runtime/first-fault.ts";
 import { readOptionsSchema } from "../tables/files/read-options.ts";
-import { Refusal } from "./door/refusal.ts";
+import { Refusal } from "./middleware/refusal.ts";
 import { checkFieldCount, checkFileCount, checkTextSize, checkUnzipped } from "./upload-limits.ts";
 
 export function isUpload(request: HonoRequest): boolean {

@@ -1,10 +1,10 @@
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
 import type { RunOptions } from "../options.ts";
-import type { Result, RunEvent } from "../runtime/result.ts";
-import { PAYER } from "../runtime/watch.ts";
-import { refusalOf } from "./door/refusal.ts";
-import { visitOf } from "./door/visit.ts";
+import { PAYER } from "../runtime/executing/watch.ts";
+import type { Result, RunEvent } from "../runtime/results/result.ts";
+import { refusalOf } from "./middleware/refusal.ts";
+import { visitOf } from "./middleware/visit.ts";
 import { httpStatusOf } from "./status.ts";
 
 type Start = (live: Pick<RunOptions, "signal" | "onEvent">) => Promise<Result>;

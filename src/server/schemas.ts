@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { askFields, questionSchema, runFields } from "../options.ts";
-import { COLUMN_TYPES } from "../runtime/table.ts";
+import { COLUMN_TYPES } from "../runtime/values/table.ts";
 
 export const askBody = z.strictObject({ question: questionSchema, ...askFields });
 export const programBody = z.strictObject({ program: z.string(), ...runFields });

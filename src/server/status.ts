@@ -1,5 +1,5 @@
 import { isProgramFault } from "../runtime/errors.ts";
-import type { Result } from "../runtime/result.ts";
+import type { Result } from "../runtime/results/result.ts";
 
 type FailureStatus = 422 | 500 | 502 | 503 | 504;
 

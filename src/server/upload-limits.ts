@@ -1,4 +1,4 @@
-import { Refusal } from "./door/refusal.ts";
+import { Refusal } from "./middleware/refusal.ts";
 
 export const MAX_JSON_MB = 10;
 export const MAX_UPLOAD_MB = 50;

@@ -1,4 +1,4 @@
-import type { StoredExample } from "../runtime/step.ts";
+import type { StoredExample } from "../runtime/steps/step.ts";
 import type { Query } from "./database.ts";
 
 type Identity = Pick<StoredExample, "id" | "namespace">;

@@ -7,7 +7,7 @@ import { createLocate } from "../interpreters/geo/locate.ts";
 import type { RunOptions } from "../options.ts";
 import type { Geocoder } from "../providers/geocoding/geocoder.ts";
 import { messageOf, OptionsError } from "../runtime/errors.ts";
-import type { Result } from "../runtime/result.ts";
+import type { Result } from "../runtime/results/result.ts";
 import { RecordingTape, ReplayingTape, StaleRecordingError, type Tape, takeSchema } from "./tape.ts";
 import { outlineOf, outlineSchema, PROVIDER_NAMES, tapedFetch, tapedModel, tapedProvider } from "./taped-parts.ts";
 

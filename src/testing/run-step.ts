@@ -2,11 +2,11 @@ import { configure, type EngineOptions } from "../config.ts";
 import { assembleEngine } from "../engine.ts";
 import type { RunOptions } from "../options.ts";
 import { printExpression } from "../parser/print.ts";
-import type { CustomValue } from "../runtime/custom-value.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Result } from "../runtime/result.ts";
-import type { Step } from "../runtime/step.ts";
-import type { Json } from "../runtime/table.ts";
+import type { Result } from "../runtime/results/result.ts";
+import type { Step } from "../runtime/steps/step.ts";
+import type { CustomValue } from "../runtime/values/custom-value.ts";
+import type { Json } from "../runtime/values/table.ts";
 
 export interface RunStepOptions
   extends RunOptions,

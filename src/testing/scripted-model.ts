@@ -1,5 +1,5 @@
 import { StepError } from "../runtime/errors.ts";
-import type { Model, ModelReply, ModelRequest } from "../runtime/model.ts";
+import type { Model, ModelReply, ModelRequest } from "../runtime/model/model.ts";
 
 type Reply = string | ModelReply;
 

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { CallContext } from "../runtime/context.ts";
 import { messageOf, StepError } from "../runtime/errors.ts";
-import { redact } from "../runtime/redact.ts";
+import { redact } from "../runtime/results/redact.ts";
+import type { CallContext } from "../runtime/steps/context.ts";
 
 /** The calls that are made now are not those that were recorded. */
 export class StaleRecordingError extends Error {

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import { TRAVEL_MODES } from "../providers/routing/router.ts";
-import type { CallContext } from "../runtime/context.ts";
-import type { Model } from "../runtime/model.ts";
+import type { Model } from "../runtime/model/model.ts";
+import type { CallContext } from "../runtime/steps/context.ts";
 import { digest, type Tape } from "./tape.ts";
 
 export const PROVIDER_NAMES = ["search", "pages", "geocoding", "places", "restaurants", "hotels", "routing"] as const;

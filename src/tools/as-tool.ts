@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Engine } from "../engine.ts";
 import { type AskOptions, askOptionsSchema, questionSchema, validate } from "../options.ts";
-import type { Result } from "../runtime/result.ts";
+import type { Result } from "../runtime/results/result.ts";
 import { digest } from "./digest.ts";
 
 export const ASK_DESCRIPTION =

@@ -1,5 +1,5 @@
-import type { Result, TableJson } from "../runtime/result.ts";
-import type { Json, Row } from "../runtime/table.ts";
+import type { Result, TableJson } from "../runtime/results/result.ts";
+import type { Json, Row } from "../runtime/values/table.ts";
 
 const MOST_ROWS = 100;
 const MOST_CHARACTERS = 20_000;

@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import type { Engine } from "../engine.ts";
 import { OptionsError, StoreError } from "../runtime/errors.ts";
-import type { Result, RunEvent } from "../runtime/result.ts";
+import type { Result, RunEvent } from "../runtime/results/result.ts";
 import { VERSION } from "../runtime/version.ts";
 import type { SavedProgram } from "../saved/definition.ts";
 import { digest } from "./digest.ts";

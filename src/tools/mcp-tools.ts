@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { Engine } from "../engine.ts";
 import { type AskOptions, askFields, type RunOptions } from "../options.ts";
 import { parseProgram } from "../parser/parse.ts";
+import { suggest } from "../runtime/checking/suggest.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Result } from "../runtime/result.ts";
-import { suggest } from "../runtime/suggest.ts";
-import type { Json, Table } from "../runtime/table.ts";
+import type { Result } from "../runtime/results/result.ts";
+import type { Json, Table } from "../runtime/values/table.ts";
 import { type ProgramParameter, parsed, type SavedProgram } from "../saved/definition.ts";
 import { ASK_DESCRIPTION, questionField } from "./as-tool.ts";
 

@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { evaluate, parseCases, summaryText } from "../../src/evaluation/index.ts";
 import { OptionsError } from "../../src/runtime/errors.ts";
-import { generateJson } from "../../src/runtime/generate-json.ts";
+import { generateJson } from "../../src/runtime/model/generate-json.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 import { FERRIES, failure, jsonLines, resultOf, setOf } from "./results.ts";

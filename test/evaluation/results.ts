@@ -1,6 +1,6 @@
 import { parseCases } from "../../src/evaluation/index.ts";
-import { toJson } from "../../src/runtime/json.ts";
-import { typeOfValue } from "../../src/runtime/value.ts";
+import { toJson } from "../../src/runtime/values/json.ts";
+import { typeOfValue } from "../../src/runtime/values/value.ts";
 
 export const jsonLines = (...lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join("");
 export const setOf = (...lines) => parseCases(jsonLines(...lines));

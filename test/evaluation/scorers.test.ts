@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { bootstrap, wilson } from "../../src/evaluation/intervals.ts";
 import { bleuCounts, corpusBleu, rougeL } from "../../src/evaluation/overlap.ts";
 import { judge } from "../../src/evaluation/score.ts";
-import { Table } from "../../src/runtime/table.ts";
+import { Table } from "../../src/runtime/values/table.ts";
 import { FERRIES, failure, resultOf, setOf } from "./results.ts";
 
 async function score(fields, value, more) {

@@ -9,7 +9,7 @@ import { EXPORT_FORMATS } from "../../src/exports/formats.ts";
 import { map } from "../../src/interpreters/geo/map.ts";
 import { GOOGLE_ATTRIBUTION } from "../../src/providers/google.ts";
 import { OSM_ATTRIBUTION } from "../../src/providers/openstreetmap.ts";
-import { Table } from "../../src/runtime/table.ts";
+import { Table } from "../../src/runtime/values/table.ts";
 import { run } from "../support/run.ts";
 
 const MAP_FORMATS = ["geojson", "kml", "gpx"];

@@ -4,7 +4,7 @@ import { writeFile } from "node:fs/promises";
 import { get } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { listening, ONE, sender, serving } from "../server/door/serving.ts";
+import { listening, ONE, sender, serving } from "../server/middleware/serving.ts";
 import { scratchFolder, steplineIn } from "../support/cli.ts";
 import { fakeOpenAi, saying } from "../support/fake-openai.ts";
 import { scriptedModel } from "../support/scripted-model.ts";

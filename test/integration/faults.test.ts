@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { DEFAULT_LIMITS } from "../../src/runtime/limits.ts";
 import { KEY, OUTSIDE } from "../robustness/outside.ts";
-import { serving } from "../server/door/serving.ts";
+import { serving } from "../server/middleware/serving.ts";
 import { loopback } from "../support/loopback.ts";
 
 // Retries do not wait, and the clock is moved on by the server that fails.

@@ -3,8 +3,8 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { configure } from "../../src/config.ts";
 import { GrammarWriter } from "../../src/prompts/grammar.ts";
 import { inGrammarForm, lineNames } from "../../src/prompts/line-names.ts";
-import { checkExample } from "../../src/runtime/check-example.ts";
-import { SLOTS } from "../../src/runtime/start-variables.ts";
+import { checkExample } from "../../src/runtime/checking/check-example.ts";
+import { SLOTS } from "../../src/runtime/executing/start-variables.ts";
 
 const { services, close } = await configure({ env: {} }, { embedded: false });
 const signatures = [...services.registry.values()];

@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { untilAborted } from "../../src/hosting/until-aborted.ts";
 import { defineConnector } from "../../src/index.ts";
 import { Workspace } from "../../src/tables/sql/workspace.ts";
-import { listening, ONE, serving } from "../server/door/serving.ts";
+import { listening, ONE, serving } from "../server/middleware/serving.ts";
 import { loopback } from "../support/loopback.ts";
 
 const SOON = { timeout: 30_000 };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { defineStep, z } from "../../src/index.ts";
 import { CELLS, orders, PAGES } from "../robustness/injections.ts";
-import { serving } from "../server/door/serving.ts";
+import { serving } from "../server/middleware/serving.ts";
 import { saying } from "../support/fake-openai.ts";
 import { loopback } from "../support/loopback.ts";
 

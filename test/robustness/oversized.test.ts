@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ONE, serving } from "../server/door/serving.ts";
+import { ONE, serving } from "../server/middleware/serving.ts";
 import { loopback } from "../support/loopback.ts";
 import { OUTSIDE } from "./outside.ts";
 

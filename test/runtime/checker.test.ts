@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { defineStep } from "../../src/interpreters/define-step.ts";
-import { place, sql, table } from "../../src/runtime/arguments.ts";
-import { createRegistry } from "../../src/runtime/registry.ts";
-import { Table } from "../../src/runtime/table.ts";
+import { place, sql, table } from "../../src/runtime/steps/arguments.ts";
+import { createRegistry } from "../../src/runtime/steps/registry.ts";
+import { Table } from "../../src/runtime/values/table.ts";
 import { diagnose } from "../support/run.ts";
 
 const find = defineStep({

@@ -3,9 +3,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { defineStep } from "../../src/interpreters/define-step.ts";
-import { anyValue } from "../../src/runtime/arguments.ts";
 import { StepError } from "../../src/runtime/errors.ts";
-import { Table } from "../../src/runtime/table.ts";
+import { anyValue } from "../../src/runtime/steps/arguments.ts";
+import { Table } from "../../src/runtime/values/table.ts";
 import { run } from "../support/run.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 

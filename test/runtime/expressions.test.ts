@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { handlesOf } from "../../src/runtime/handles.ts";
+import { Links } from "../../src/runtime/executing/links.ts";
 import { detectLanguage } from "../../src/runtime/language.ts";
-import { Links } from "../../src/runtime/links.ts";
-import { Table } from "../../src/runtime/table.ts";
+import { handlesOf } from "../../src/runtime/values/handles.ts";
+import { Table } from "../../src/runtime/values/table.ts";
 import { run } from "../support/run.ts";
 
 const variables = {

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { defineStep } from "../../src/interpreters/define-step.ts";
-import { place, places, table } from "../../src/runtime/arguments.ts";
 import { StepError } from "../../src/runtime/errors.ts";
-import { Table } from "../../src/runtime/table.ts";
+import { place, places, table } from "../../src/runtime/steps/arguments.ts";
+import { Table } from "../../src/runtime/values/table.ts";
 import { recordsOf, run } from "../support/run.ts";
 
 const KNOWN = { Oslo: [59.9, 10.7], Rome: [41.9, 12.5], Storm: [1, 1] };

@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { MAX_QUESTION_CHARACTERS } from "../../src/options.ts";
 import { MAX_NESTING, MAX_OPERATORS, MAX_PROGRAM_CHARACTERS } from "../../src/parser/parse.ts";
 import { DEFAULT_LIMITS } from "../../src/runtime/limits.ts";
-import { DEFAULT_CONCURRENCY, DEFAULT_QUEUE_SIZE } from "../../src/server/door/queue.ts";
+import { DEFAULT_CONCURRENCY, DEFAULT_QUEUE_SIZE } from "../../src/server/middleware/queue.ts";
 import * as schemas from "../../src/server/schemas.ts";
 import { MAX_JSON_MB, MAX_UNZIPPED_MB, MAX_UPLOAD_MB } from "../../src/server/upload-limits.ts";
-import { ONE, serving } from "./door/serving.ts";
+import { ONE, serving } from "./middleware/serving.ts";
 
 function form(fields) {
   const body = new FormData();

@@ -1,12 +1,12 @@
 import { coreSteps } from "../../src/interpreters/core/index.ts";
-import { buildResult } from "../../src/runtime/build-result.ts";
-import { checkProgram } from "../../src/runtime/checker.ts";
+import { checkProgram } from "../../src/runtime/checking/checker.ts";
 import { StepError } from "../../src/runtime/errors.ts";
+import { Run } from "../../src/runtime/executing/run.ts";
+import { runProgram } from "../../src/runtime/executing/run-program.ts";
+import { startVariables } from "../../src/runtime/executing/start-variables.ts";
 import { DEFAULT_LIMITS } from "../../src/runtime/limits.ts";
-import { createRegistry } from "../../src/runtime/registry.ts";
-import { Run } from "../../src/runtime/run.ts";
-import { runProgram } from "../../src/runtime/run-program.ts";
-import { startVariables } from "../../src/runtime/start-variables.ts";
+import { buildResult } from "../../src/runtime/results/build-result.ts";
+import { createRegistry } from "../../src/runtime/steps/registry.ts";
 
 const NOW = new Date("2026-04-01T00:00:00Z");
 

@@ -1,6 +1,6 @@
 import { afterAll } from "vitest";
 import { tableSteps } from "../../src/interpreters/table/index.ts";
-import { Table } from "../../src/runtime/table.ts";
+import { Table } from "../../src/runtime/values/table.ts";
 import { Workspace } from "../../src/tables/sql/workspace.ts";
 import { run } from "./run.ts";
 

@@ -1,6 +1,6 @@
 import { html } from "hono/html";
-import type { Json } from "../../runtime/table.ts";
-import { isList, isRecord } from "../../runtime/value.ts";
+import type { Json } from "../../runtime/values/table.ts";
+import { isList, isRecord } from "../../runtime/values/value.ts";
 
 /** Made only by the `html` tag, which escapes whatever is put into it. */
 export type Markup = ReturnType<typeof html>;

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { anyValue } from "../../runtime/arguments.ts";
-import { isEmpty } from "../../runtime/build-result.ts";
-import type { StepContext } from "../../runtime/context.ts";
-import { generateJson } from "../../runtime/generate-json.ts";
-import { toJson } from "../../runtime/json.ts";
 import { inLanguage } from "../../runtime/language.ts";
-import { pipeTable } from "../../runtime/pipe-table.ts";
-import { Table } from "../../runtime/table.ts";
-import type { Value } from "../../runtime/value.ts";
+import { generateJson } from "../../runtime/model/generate-json.ts";
+import { isEmpty } from "../../runtime/results/build-result.ts";
+import { anyValue } from "../../runtime/steps/arguments.ts";
+import type { StepContext } from "../../runtime/steps/context.ts";
+import { toJson } from "../../runtime/values/json.ts";
+import { pipeTable } from "../../runtime/values/pipe-table.ts";
+import { Table } from "../../runtime/values/table.ts";
+import type { Value } from "../../runtime/values/value.ts";
 import { defineStep } from "../define-step.ts";
 
 const MAX_ROWS = 200;

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { anyValue } from "../../runtime/arguments.ts";
-import { Table } from "../../runtime/table.ts";
-import { isList } from "../../runtime/value.ts";
+import { anyValue } from "../../runtime/steps/arguments.ts";
+import { Table } from "../../runtime/values/table.ts";
+import { isList } from "../../runtime/values/value.ts";
 import { defineStep } from "../define-step.ts";
 
 export const count = defineStep({

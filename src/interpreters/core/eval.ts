@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { anyValue, expression } from "../../runtime/arguments.ts";
+import { anyValue, expression } from "../../runtime/steps/arguments.ts";
 import { defineStep } from "../define-step.ts";
 
 export const evalStep = defineStep({

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { table } from "../../runtime/arguments.ts";
-import { generateJson } from "../../runtime/generate-json.ts";
 import { inLanguage } from "../../runtime/language.ts";
-import { Table } from "../../runtime/table.ts";
+import { generateJson } from "../../runtime/model/generate-json.ts";
+import { table } from "../../runtime/steps/arguments.ts";
+import { Table } from "../../runtime/values/table.ts";
 import { defineStep } from "../define-step.ts";
 
 const TOKENS_A_NAME = 30;

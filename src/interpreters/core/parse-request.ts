@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { anyValue, raw } from "../../runtime/arguments.ts";
-import { SLOTS } from "../../runtime/start-variables.ts";
-import type { Value } from "../../runtime/value.ts";
+import { SLOTS } from "../../runtime/executing/start-variables.ts";
+import { anyValue, raw } from "../../runtime/steps/arguments.ts";
+import type { Value } from "../../runtime/values/value.ts";
 import { defineStep } from "../define-step.ts";
 
 const slot = (description: string): z.ZodOptional<z.ZodType<Value, Value>> =>

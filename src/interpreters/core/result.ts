@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { anyValue } from "../../runtime/arguments.ts";
+import { anyValue } from "../../runtime/steps/arguments.ts";
 import { defineStep } from "../define-step.ts";
 
 export const result = defineStep({

@@ -1,5 +1,5 @@
 import type { Candidate, Geocoder } from "../../providers/geocoding/geocoder.ts";
-import type { CallContext } from "../../runtime/context.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
 
 interface Lookup {
   readonly candidates: Promise<readonly Candidate[]>;

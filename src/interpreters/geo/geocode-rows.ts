@@ -1,9 +1,9 @@
 import { StepError } from "../../runtime/errors.ts";
-import { describeValue } from "../../runtime/operators.ts";
-import { coordinatesOf, type LatLng, type Place } from "../../runtime/place.ts";
-import { mentionsIn } from "../../runtime/resolve-places.ts";
-import { type Cell, type ColumnSpec, type RowRecord, Table } from "../../runtime/table.ts";
-import type { Value } from "../../runtime/value.ts";
+import { describeValue } from "../../runtime/executing/operators.ts";
+import { mentionsIn } from "../../runtime/executing/resolve-places.ts";
+import { coordinatesOf, type LatLng, type Place } from "../../runtime/values/place.ts";
+import { type Cell, type ColumnSpec, type RowRecord, Table } from "../../runtime/values/table.ts";
+import type { Value } from "../../runtime/values/value.ts";
 
 /** What a row says about its place. */
 export interface Clue {

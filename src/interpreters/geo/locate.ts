@@ -2,12 +2,12 @@ import { GEOCODING_SETUP } from "../../providers/geocoding/from-settings.ts";
 import type { Candidate, Geocoder } from "../../providers/geocoding/geocoder.ts";
 import { KeyRejected } from "../../providers/geocoding/key-rejected.ts";
 import { type Choice, namesakesAmong, settle } from "../../providers/geocoding/settle.ts";
-import { exceeded } from "../../runtime/budget.ts";
-import type { CallContext } from "../../runtime/context.ts";
 import { endsTheRun, StepError } from "../../runtime/errors.ts";
+import { exceeded } from "../../runtime/executing/budget.ts";
+import type { Locate } from "../../runtime/executing/run.ts";
 import { inLanguage } from "../../runtime/language.ts";
-import type { LatLng, Place } from "../../runtime/place.ts";
-import type { Locate } from "../../runtime/run.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { LatLng, Place } from "../../runtime/values/place.ts";
 
 export interface Surroundings {
   /** The name of the area to look in. */

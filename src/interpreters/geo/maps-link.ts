@@ -1,6 +1,6 @@
 import { stagesOf } from "../../providers/routing/legs.ts";
 import type { TravelMode } from "../../providers/routing/router.ts";
-import type { LatLng } from "../../runtime/place.ts";
+import type { LatLng } from "../../runtime/values/place.ts";
 
 const MODES = { walk: "walking", bike: "bicycling", drive: "driving", transit: "transit" } as const;
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { place, table } from "../../runtime/arguments.ts";
+import { place, table } from "../../runtime/steps/arguments.ts";
 import { defineStep } from "../define-step.ts";
 import { describePlaces } from "./places/describe.ts";
 import { checkSources, sourceOf } from "./places/sources.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { TRAVEL_MODES } from "../../providers/routing/router.ts";
-import { table } from "../../runtime/arguments.ts";
 import { StepError } from "../../runtime/errors.ts";
-import { type Column, Table } from "../../runtime/table.ts";
+import { table } from "../../runtime/steps/arguments.ts";
+import { type Column, Table } from "../../runtime/values/table.ts";
 import { defineStep } from "../define-step.ts";
 import { describeNearest } from "./places/describe.ts";
 import { checkSources, sourceOf } from "./places/sources.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { TRAVEL_MODES } from "../../providers/routing/router.ts";
-import { place, places, table } from "../../runtime/arguments.ts";
+import { place, places, table } from "../../runtime/steps/arguments.ts";
 import { defineStep } from "../define-step.ts";
 import { COLUMNS, timeline } from "./trip/timeline.ts";
 import { MOST_DAYS } from "./trip/trip.ts";

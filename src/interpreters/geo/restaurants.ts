@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { RESTAURANTS_SETUP } from "../../providers/places/from-settings.ts";
 import { warnUnchecked } from "../../providers/places/warnings.ts";
-import { place, table } from "../../runtime/arguments.ts";
+import { place, table } from "../../runtime/steps/arguments.ts";
 import { defineStep } from "../define-step.ts";
 import { describePlaces } from "./places/describe.ts";
 import { DEFAULT_PLACES, OFFER_COLUMNS, OFFER_RADIUS_M, OPEN, placeList } from "./places/place-list.ts";

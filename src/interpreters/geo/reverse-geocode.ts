@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { place } from "../../runtime/arguments.ts";
 import { StepError } from "../../runtime/errors.ts";
 import { inLanguage } from "../../runtime/language.ts";
+import { place } from "../../runtime/steps/arguments.ts";
 import { defineStep } from "../define-step.ts";
 
 export const reverseGeocode = defineStep({

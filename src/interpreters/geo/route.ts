@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { legsOf } from "../../providers/routing/legs.ts";
 import { type RouteRequest, TRAVEL_MODES, type TravelMode } from "../../providers/routing/router.ts";
-import { place, places, table } from "../../runtime/arguments.ts";
 import { StepError } from "../../runtime/errors.ts";
 import { inLanguage } from "../../runtime/language.ts";
-import { metresBetween, type Place } from "../../runtime/place.ts";
-import { type Cell, Table } from "../../runtime/table.ts";
+import { place, places, table } from "../../runtime/steps/arguments.ts";
+import { metresBetween, type Place } from "../../runtime/values/place.ts";
+import { type Cell, Table } from "../../runtime/values/table.ts";
 import { defineStep } from "../define-step.ts";
 import { directionsLinks, legsPerLink } from "./maps-link.ts";
 import { describeRoute, noTransitText } from "./travel/describe-route.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { anyValue } from "../../runtime/arguments.ts";
 import { StepError } from "../../runtime/errors.ts";
-import type { Step } from "../../runtime/step.ts";
+import { anyValue } from "../../runtime/steps/arguments.ts";
+import type { Step } from "../../runtime/steps/step.ts";
 
 export const ENDPOINT_SETUP = {
   "GET endpoints": "Name an endpoint with --endpoint NAME=URL, or in `endpoints`.",

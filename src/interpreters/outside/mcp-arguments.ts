@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { anyValue } from "../../runtime/arguments.ts";
-import { single } from "../../runtime/coerce.ts";
-import { invalid } from "../../runtime/operators.ts";
-import type { Json } from "../../runtime/table.ts";
-import { Table } from "../../runtime/table.ts";
-import type { Value } from "../../runtime/value.ts";
+import { invalid } from "../../runtime/executing/operators.ts";
+import { anyValue } from "../../runtime/steps/arguments.ts";
+import { single } from "../../runtime/values/coerce.ts";
+import type { Json } from "../../runtime/values/table.ts";
+import { Table } from "../../runtime/values/table.ts";
+import type { Value } from "../../runtime/values/value.ts";
 import { sentJson } from "./sent-json.ts";
 
 type JsonSchema = Readonly<Record<string, unknown>>;

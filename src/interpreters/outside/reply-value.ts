@@ -1,8 +1,8 @@
-import type { CallContext } from "../../runtime/context.ts";
 import { OptionsError, StepError } from "../../runtime/errors.ts";
-import { redact } from "../../runtime/redact.ts";
-import { type Json, Table } from "../../runtime/table.ts";
-import type { Value } from "../../runtime/value.ts";
+import { redact } from "../../runtime/results/redact.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import { type Json, Table } from "../../runtime/values/table.ts";
+import type { Value } from "../../runtime/values/value.ts";
 import { featuresOf, tableOfFeatures } from "../../tables/files/geojson.ts";
 import { checkDepth, isList, isRecord, tableOfRecords } from "../../tables/files/records.ts";
 

@@ -1,6 +1,6 @@
 import { StepError } from "../../runtime/errors.ts";
-import { type Json, Table } from "../../runtime/table.ts";
-import { isList, isRecord, type Value } from "../../runtime/value.ts";
+import { type Json, Table } from "../../runtime/values/table.ts";
+import { isList, isRecord, type Value } from "../../runtime/values/value.ts";
 
 const MAX_ROWS = 10_000;
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { anyValue, sql, table } from "../../runtime/arguments.ts";
-import { handleOf } from "../../runtime/handles.ts";
-import { invalid } from "../../runtime/operators.ts";
+import { invalid } from "../../runtime/executing/operators.ts";
 import type { SqlText } from "../../runtime/sql.ts";
-import { type Cell, Table } from "../../runtime/table.ts";
-import { isList, type Value } from "../../runtime/value.ts";
+import { anyValue, sql, table } from "../../runtime/steps/arguments.ts";
+import { handleOf } from "../../runtime/values/handles.ts";
+import { type Cell, Table } from "../../runtime/values/table.ts";
+import { isList, type Value } from "../../runtime/values/value.ts";
 import { isWord, joinTokens, significant, tokenize } from "../../tables/sql/tokens.ts";
 import { defineStep } from "../define-step.ts";
 import { hasSubquery, hasWindow, overWholeTable } from "./aggregates.ts";

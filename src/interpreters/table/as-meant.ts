@@ -1,6 +1,6 @@
-import type { StepContext } from "../../runtime/context.ts";
 import type { NamedTables, SqlText } from "../../runtime/sql.ts";
-import type { Column, Table } from "../../runtime/table.ts";
+import type { StepContext } from "../../runtime/steps/context.ts";
+import type { Column, Table } from "../../runtime/values/table.ts";
 import { depthChange, isWord, joinTokens, nameOf, significant, type Token, tokenize } from "../../tables/sql/tokens.ts";
 import { type Reading, readingOf } from "./text-order.ts";
 

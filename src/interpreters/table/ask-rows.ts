@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { exceeded } from "../../runtime/budget.ts";
-import type { StepContext } from "../../runtime/context.ts";
-import { generateJson } from "../../runtime/generate-json.ts";
-import { pipeTable } from "../../runtime/pipe-table.ts";
-import { type Cell, type Column, type Row, Table } from "../../runtime/table.ts";
-import { numberOf } from "../../runtime/value.ts";
+import { exceeded } from "../../runtime/executing/budget.ts";
+import { generateJson } from "../../runtime/model/generate-json.ts";
+import type { StepContext } from "../../runtime/steps/context.ts";
+import { pipeTable } from "../../runtime/values/pipe-table.ts";
+import { type Cell, type Column, type Row, Table } from "../../runtime/values/table.ts";
+import { numberOf } from "../../runtime/values/value.ts";
 import { quoteName } from "../../tables/sql/tokens.ts";
 
 const ROWS_A_CALL = 25;

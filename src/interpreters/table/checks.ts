@@ -1,8 +1,8 @@
-import { handleOf } from "../../runtime/handles.ts";
-import { hasColumn } from "../../runtime/known.ts";
-import type { ArgumentFault, KnownArguments } from "../../runtime/step.ts";
-import { suggest } from "../../runtime/suggest.ts";
-import { isList } from "../../runtime/value.ts";
+import { hasColumn } from "../../runtime/checking/known.ts";
+import { suggest } from "../../runtime/checking/suggest.ts";
+import type { ArgumentFault, KnownArguments } from "../../runtime/steps/step.ts";
+import { handleOf } from "../../runtime/values/handles.ts";
+import { isList } from "../../runtime/values/value.ts";
 import { isWord, nameOf, significant, type Token, tokenize } from "../../tables/sql/tokens.ts";
 
 /** Words of an expression that name no column. Reserved words are told by their handles. */

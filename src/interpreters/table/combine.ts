@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { table } from "../../runtime/arguments.ts";
-import { invalid } from "../../runtime/operators.ts";
-import type { Column, Table } from "../../runtime/table.ts";
+import { invalid } from "../../runtime/executing/operators.ts";
+import { table } from "../../runtime/steps/arguments.ts";
+import type { Column, Table } from "../../runtime/values/table.ts";
 import { quoteName } from "../../tables/sql/tokens.ts";
 import { defineStep } from "../define-step.ts";
 import { COMBINE_EXAMPLES } from "./examples.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { sqlList, table } from "../../runtime/arguments.ts";
-import { handleOf } from "../../runtime/handles.ts";
-import { hasColumn } from "../../runtime/known.ts";
+import { hasColumn } from "../../runtime/checking/known.ts";
 import type { SqlText } from "../../runtime/sql.ts";
+import { sqlList, table } from "../../runtime/steps/arguments.ts";
+import { handleOf } from "../../runtime/values/handles.ts";
 import {
   isWord,
   joinTokens,

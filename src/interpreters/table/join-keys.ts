@@ -1,6 +1,6 @@
-import type { StepContext } from "../../runtime/context.ts";
-import { invalid } from "../../runtime/operators.ts";
-import type { Column, Table } from "../../runtime/table.ts";
+import { invalid } from "../../runtime/executing/operators.ts";
+import type { StepContext } from "../../runtime/steps/context.ts";
+import type { Column, Table } from "../../runtime/values/table.ts";
 import { quoteName } from "../../tables/sql/tokens.ts";
 import { POSITION } from "./pieces.ts";
 

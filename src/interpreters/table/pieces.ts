@@ -1,6 +1,6 @@
-import type { StepContext } from "../../runtime/context.ts";
 import { type NamedTables, SqlText } from "../../runtime/sql.ts";
-import { type Column, Table } from "../../runtime/table.ts";
+import type { StepContext } from "../../runtime/steps/context.ts";
+import { type Column, Table } from "../../runtime/values/table.ts";
 import { ORDER } from "../../tables/sql/protocol.ts";
 import { joinTokens, nameOf, quoteName, significant, splitAtCommas, tokenize } from "../../tables/sql/tokens.ts";
 

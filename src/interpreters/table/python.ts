@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { anyValue, raw } from "../../runtime/arguments.ts";
+import { anyValue, raw } from "../../runtime/steps/arguments.ts";
 import { defineStep } from "../define-step.ts";
 import { tableVariables } from "./pieces.ts";
 

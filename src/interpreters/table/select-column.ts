@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { table } from "../../runtime/arguments.ts";
-import { handleOf } from "../../runtime/handles.ts";
-import { hasColumn } from "../../runtime/known.ts";
-import { Table } from "../../runtime/table.ts";
+import { hasColumn } from "../../runtime/checking/known.ts";
+import { table } from "../../runtime/steps/arguments.ts";
+import { handleOf } from "../../runtime/values/handles.ts";
+import { Table } from "../../runtime/values/table.ts";
 import { quoteName } from "../../tables/sql/tokens.ts";
 import { defineStep } from "../define-step.ts";
 import { literalTexts, unknownColumn } from "./checks.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { sql, table } from "../../runtime/arguments.ts";
-import type { StepContext } from "../../runtime/context.ts";
-import { invalid } from "../../runtime/operators.ts";
-import type { Table } from "../../runtime/table.ts";
+import { invalid } from "../../runtime/executing/operators.ts";
+import { sql, table } from "../../runtime/steps/arguments.ts";
+import type { StepContext } from "../../runtime/steps/context.ts";
+import type { Table } from "../../runtime/values/table.ts";
 import { defineStep } from "../define-step.ts";
 import { hasSubquery, hasWindow, overWholeTable } from "./aggregates.ts";
 import { asMeant } from "./as-meant.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { sqlList, table } from "../../runtime/arguments.ts";
-import type { StepContext } from "../../runtime/context.ts";
-import { invalid } from "../../runtime/operators.ts";
+import { invalid } from "../../runtime/executing/operators.ts";
 import type { SqlText } from "../../runtime/sql.ts";
-import { Table } from "../../runtime/table.ts";
+import { sqlList, table } from "../../runtime/steps/arguments.ts";
+import type { StepContext } from "../../runtime/steps/context.ts";
+import { Table } from "../../runtime/values/table.ts";
 import { MAX_ROWS_IN_MEMORY } from "../../tables/sql/protocol.ts";
 import { isWord, joinTokens, significant, tokenize } from "../../tables/sql/tokens.ts";
 import { defineStep } from "../define-step.ts";

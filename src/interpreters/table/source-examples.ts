@@ -1,4 +1,4 @@
-import type { Example } from "../../runtime/step.ts";
+import type { Example } from "../../runtime/steps/step.ts";
 
 const LIBRARY = {
   authors: ["id", "name", "born"],

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Source } from "../../providers/sources/source.ts";
-import { sql, table } from "../../runtime/arguments.ts";
 import { StepError } from "../../runtime/errors.ts";
-import type { Step } from "../../runtime/step.ts";
+import { sql, table } from "../../runtime/steps/arguments.ts";
+import type { Step } from "../../runtime/steps/step.ts";
 import { defineStep } from "../define-step.ts";
 import { queryAsMeant } from "./as-meant.ts";
 import { SQL_EXAMPLES } from "./examples.ts";

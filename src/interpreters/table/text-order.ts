@@ -1,4 +1,4 @@
-import type { Column, Table } from "../../runtime/table.ts";
+import type { Column, Table } from "../../runtime/values/table.ts";
 
 const SAMPLED_CELLS = 50;
 const CHECKED_CELLS = 1_000;

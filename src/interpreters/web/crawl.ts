@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
 import type { Page, PageReader } from "../../providers/pages/page-reader.ts";
-import type { StepContext } from "../../runtime/context.ts";
 import { endsTheRun, StepError } from "../../runtime/errors.ts";
-import type { Table } from "../../runtime/table.ts";
-import type { Value } from "../../runtime/value.ts";
+import type { StepContext } from "../../runtime/steps/context.ts";
+import type { Table } from "../../runtime/values/table.ts";
+import type { Value } from "../../runtime/values/value.ts";
 import { plainlyFits, withListing } from "./filtering.ts";
 import type { CrawlRequest, Finding } from "./finding.ts";
 import { findingsTable } from "./findings-table.ts";

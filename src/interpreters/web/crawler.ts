@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { anyValue, table } from "../../runtime/arguments.ts";
-import { handleOf } from "../../runtime/handles.ts";
-import type { ArgumentFault } from "../../runtime/step.ts";
+import { anyValue, table } from "../../runtime/steps/arguments.ts";
+import type { ArgumentFault } from "../../runtime/steps/step.ts";
+import { handleOf } from "../../runtime/values/handles.ts";
 import { defineStep } from "../define-step.ts";
 
 const OWN_COLUMNS = ["name", "source_url"];

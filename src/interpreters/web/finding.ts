@@ -1,4 +1,4 @@
-import type { LatLng } from "../../runtime/place.ts";
+import type { LatLng } from "../../runtime/values/place.ts";
 
 /** What CRAWLER was asked to look for. */
 export interface CrawlRequest {

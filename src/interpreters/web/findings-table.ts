@@ -1,8 +1,8 @@
-import type { CallContext } from "../../runtime/context.ts";
-import { handleOf } from "../../runtime/handles.ts";
-import { metresBetween } from "../../runtime/place.ts";
-import { type Cell, Table } from "../../runtime/table.ts";
-import { numberOf } from "../../runtime/value.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import { handleOf } from "../../runtime/values/handles.ts";
+import { metresBetween } from "../../runtime/values/place.ts";
+import { type Cell, Table } from "../../runtime/values/table.ts";
+import { numberOf } from "../../runtime/values/value.ts";
 import { type CrawlRequest, type Finding, someOf } from "./finding.ts";
 import { wordsOf } from "./words.ts";
 

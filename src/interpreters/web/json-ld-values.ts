@@ -1,7 +1,7 @@
 import { Parser } from "htmlparser2";
-import { handleOf } from "../../runtime/handles.ts";
-import { coordinateFault, type LatLng } from "../../runtime/place.ts";
-import { isList, isRecord, numberOf, type Value, type ValueRecord } from "../../runtime/value.ts";
+import { handleOf } from "../../runtime/values/handles.ts";
+import { coordinateFault, type LatLng } from "../../runtime/values/place.ts";
+import { isList, isRecord, numberOf, type Value, type ValueRecord } from "../../runtime/values/value.ts";
 
 const LONGEST_TEXT = 500;
 

@@ -1,6 +1,6 @@
 import { StepError } from "../../runtime/errors.ts";
-import { Table } from "../../runtime/table.ts";
-import { fieldOf, isList, isRecord, type Value } from "../../runtime/value.ts";
+import { Table } from "../../runtime/values/table.ts";
+import { fieldOf, isList, isRecord, type Value } from "../../runtime/values/value.ts";
 
 const URL_COLUMNS = ["url", "link", "source_url", "website"];
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { table } from "../../runtime/arguments.ts";
-import { Table } from "../../runtime/table.ts";
+import { table } from "../../runtime/steps/arguments.ts";
+import { Table } from "../../runtime/values/table.ts";
 import { defineStep } from "../define-step.ts";
 import { mentions, wordsOf } from "./words.ts";
 

@@ -1,7 +1,7 @@
 import { printProgram } from "../../parser/print.ts";
 import { describeValue } from "../../prompts/describe-value.ts";
-import type { FinishedLine } from "../../runtime/outcome.ts";
-import type { Example } from "../../runtime/step.ts";
+import type { FinishedLine } from "../../runtime/executing/outcome.ts";
+import type { Example } from "../../runtime/steps/step.ts";
 import type { Suspicion } from "../suspicion/find-suspicion.ts";
 
 export type Role = "user" | "planner" | "engineer" | "executor" | "critic";

@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import { generateJson } from "../../runtime/generate-json.ts";
-import type { Model } from "../../runtime/model.ts";
-import type { Run } from "../../runtime/run.ts";
+import type { Run } from "../../runtime/executing/run.ts";
+import { generateJson } from "../../runtime/model/generate-json.ts";
+import type { Model } from "../../runtime/model/model.ts";
 
 interface Consultation<T> {
   readonly role: string;

@@ -1,5 +1,5 @@
-import type { Conclusion } from "../../runtime/build-result.ts";
 import { StepError } from "../../runtime/errors.ts";
+import type { Conclusion } from "../../runtime/results/build-result.ts";
 import type { Planning } from "../planning.ts";
 import { findSuspicion } from "../suspicion/find-suspicion.ts";
 import { type Board, emptyBoard } from "./board.ts";

@@ -1,8 +1,8 @@
 import { printProgram } from "../../parser/print.ts";
-import type { CheckedLine } from "../../runtime/checker.ts";
-import type { FinishedLine } from "../../runtime/outcome.ts";
-import type { Attempt } from "../../runtime/result.ts";
-import { describeDiagnostic } from "../../runtime/run-program.ts";
+import type { CheckedLine } from "../../runtime/checking/checker.ts";
+import type { FinishedLine } from "../../runtime/executing/outcome.ts";
+import { describeDiagnostic } from "../../runtime/executing/run-program.ts";
+import type { Attempt } from "../../runtime/results/result.ts";
 import { copyDetector } from "../copied-text.ts";
 import type { Draft, Planning } from "../planning.ts";
 import { findSuspicion, type Suspicion } from "../suspicion/find-suspicion.ts";

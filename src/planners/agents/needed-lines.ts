@@ -1,4 +1,4 @@
-import type { CheckedLine } from "../../runtime/checker.ts";
+import type { CheckedLine } from "../../runtime/checking/checker.ts";
 
 /** The last line, those that it depends on, and those that write or stop. The rest led nowhere. */
 export function neededLines(lines: readonly CheckedLine[]): CheckedLine[] {

@@ -1,5 +1,5 @@
-import type { Conclusion } from "../../runtime/build-result.ts";
-import { quoteCell } from "../../runtime/pipe-table.ts";
+import type { Conclusion } from "../../runtime/results/build-result.ts";
+import { quoteCell } from "../../runtime/values/pipe-table.ts";
 import { inAnswerForm } from "../final-reading.ts";
 import type { Planning } from "../planning.ts";
 import { comparisonsIn, unquoted, withSingleQuotes } from "../suspicion/comparisons.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { requestText } from "../../prompts/request-text.ts";
-import { redact } from "../../runtime/redact.ts";
+import { redact } from "../../runtime/results/redact.ts";
 import { cleanReply } from "../clean-reply.ts";
 import type { Planning } from "../planning.ts";
 import { exampleTurns } from "../program.ts";

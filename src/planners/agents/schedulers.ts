@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Scheduler } from "../../prompts/request-text.ts";
-import type { Run } from "../../runtime/run.ts";
+import type { Run } from "../../runtime/executing/run.ts";
 import { type Board, briefing, type Role } from "./board.ts";
 import { consult } from "./consult.ts";
 

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { childrenOf, type Expression } from "../../parser/syntax-tree.ts";
-import type { CheckedLine } from "../../runtime/checker.ts";
+import type { CheckedLine } from "../../runtime/checking/checker.ts";
 import { PLAIN_NUMBERS, positionsOf } from "./find-slots.ts";
 import type { Literal } from "./literals.ts";
 import { type Derived, type Template, wordsIn } from "./template.ts";

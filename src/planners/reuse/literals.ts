@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { printProgram } from "../../parser/print.ts";
 import type { Expression } from "../../parser/syntax-tree.ts";
-import type { CheckedLine } from "../../runtime/checker.ts";
+import type { CheckedLine } from "../../runtime/checking/checker.ts";
 import type { CategoryKind } from "../../runtime/lexicon.ts";
-import type { Parameter } from "../../runtime/signature.ts";
+import type { Parameter } from "../../runtime/steps/signature.ts";
 
 /** What a text in a program stands for. A `keyword` is the language's own, and `free` text can be anything. */
 export type Role = "place" | CategoryKind | "time" | "url" | "column" | "cell" | "keyword" | "sql_word" | "free";

@@ -1,12 +1,12 @@
 import type { ExampleLibrary } from "../../prompts/example-library.ts";
 import { inGrammarForm, lineNames } from "../../prompts/line-names.ts";
-import { type Conclusion, isEmpty } from "../../runtime/build-result.ts";
-import { checkExample } from "../../runtime/check-example.ts";
-import { type CheckedLine, checkProgram } from "../../runtime/checker.ts";
+import { checkExample } from "../../runtime/checking/check-example.ts";
+import { type CheckedLine, checkProgram } from "../../runtime/checking/checker.ts";
+import { SLOTS } from "../../runtime/executing/start-variables.ts";
 import type { Lexicon } from "../../runtime/lexicon.ts";
-import type { Registry } from "../../runtime/registry.ts";
-import { SLOTS } from "../../runtime/start-variables.ts";
-import type { Example } from "../../runtime/step.ts";
+import { type Conclusion, isEmpty } from "../../runtime/results/build-result.ts";
+import type { Registry } from "../../runtime/steps/registry.ts";
+import type { Example } from "../../runtime/steps/step.ts";
 import type { Planning } from "../planning.ts";
 import { holdsNothingPrivate, LearnedTemplates, worksFromTables } from "./learning.ts";
 import {

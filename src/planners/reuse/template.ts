@@ -1,7 +1,7 @@
 import { encodeString } from "../../parser/strings.ts";
-import type { CheckedLine } from "../../runtime/checker.ts";
-import { handlesOf } from "../../runtime/handles.ts";
-import type { Example } from "../../runtime/step.ts";
+import type { CheckedLine } from "../../runtime/checking/checker.ts";
+import type { Example } from "../../runtime/steps/step.ts";
+import { handlesOf } from "../../runtime/values/handles.ts";
 import { findSpans, keyOf, plain, positionsOf, type Slot, type Span } from "./find-slots.ts";
 import { type Literal, printLiterals } from "./literals.ts";
 import { lower, plainWording } from "./wording.ts";

@@ -1,7 +1,7 @@
-import type { CheckedLine } from "../../runtime/checker.ts";
+import type { CheckedLine } from "../../runtime/checking/checker.ts";
+import type { RunInput } from "../../runtime/executing/run.ts";
 import type { Lexicon } from "../../runtime/lexicon.ts";
-import type { RunInput } from "../../runtime/run.ts";
-import { Table } from "../../runtime/table.ts";
+import { Table } from "../../runtime/values/table.ts";
 import { CLOCK, plain, type Slot } from "./find-slots.ts";
 import { roleOf } from "./literals.ts";
 import type { SlotValue } from "./template.ts";

@@ -1,12 +1,12 @@
 import { fold } from "../../prompts/words.ts";
-import { isEmpty } from "../../runtime/build-result.ts";
-import type { CheckedLine } from "../../runtime/checker.ts";
-import type { FinishedLine } from "../../runtime/outcome.ts";
-import { quoteCell } from "../../runtime/pipe-table.ts";
-import { redact } from "../../runtime/redact.ts";
-import type { Run } from "../../runtime/run.ts";
-import { Table } from "../../runtime/table.ts";
-import type { Value } from "../../runtime/value.ts";
+import type { CheckedLine } from "../../runtime/checking/checker.ts";
+import type { FinishedLine } from "../../runtime/executing/outcome.ts";
+import type { Run } from "../../runtime/executing/run.ts";
+import { isEmpty } from "../../runtime/results/build-result.ts";
+import { redact } from "../../runtime/results/redact.ts";
+import { quoteCell } from "../../runtime/values/pipe-table.ts";
+import { Table } from "../../runtime/values/table.ts";
+import type { Value } from "../../runtime/values/value.ts";
 import {
   type Comparison,
   comparisonsIn,

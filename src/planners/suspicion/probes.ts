@@ -1,11 +1,11 @@
 import { encodeString } from "../../parser/strings.ts";
-import { checkProgram } from "../../runtime/checker.ts";
+import { checkProgram } from "../../runtime/checking/checker.ts";
 import { StepError } from "../../runtime/errors.ts";
-import { invoke } from "../../runtime/invoke.ts";
-import { createContext, LineNotes } from "../../runtime/line-context.ts";
-import type { Run } from "../../runtime/run.ts";
-import { type Row, Table } from "../../runtime/table.ts";
-import type { Value } from "../../runtime/value.ts";
+import { invoke } from "../../runtime/executing/invoke.ts";
+import { createContext, LineNotes } from "../../runtime/executing/line-context.ts";
+import type { Run } from "../../runtime/executing/run.ts";
+import { type Row, Table } from "../../runtime/values/table.ts";
+import type { Value } from "../../runtime/values/value.ts";
 import { isSameName, lastPart } from "./comparisons.ts";
 
 const PROBE_MS = 5_000;

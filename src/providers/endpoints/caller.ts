@@ -1,5 +1,5 @@
-import type { StepContext } from "../../runtime/context.ts";
 import { StepError } from "../../runtime/errors.ts";
+import type { StepContext } from "../../runtime/steps/context.ts";
 import { type HttpReply, httpFault, readBounded } from "../http.ts";
 import type { Secrets } from "../secrets.ts";
 import { Service, ServiceFault } from "../service.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { OptionsError } from "../../runtime/errors.ts";
-import type { Json } from "../../runtime/table.ts";
+import type { Json } from "../../runtime/values/table.ts";
 import { ensureHeader } from "../headers.ts";
 import type { Secrets } from "../secrets.ts";
 import { parseTemplate, type Slot, slotsIn, type Template } from "./template.ts";

@@ -1,5 +1,5 @@
 import { StepError } from "../../runtime/errors.ts";
-import type { Json } from "../../runtime/table.ts";
+import type { Json } from "../../runtime/values/table.ts";
 import { isHeaderText } from "../headers.ts";
 import type { BodyTemplate, Endpoint } from "./endpoint.ts";
 import { slotsIn, type Template } from "./template.ts";

@@ -1,6 +1,6 @@
-import type { CallContext } from "../../runtime/context.ts";
 import { endsTheRun, messageOf } from "../../runtime/errors.ts";
-import { metresBetween } from "../../runtime/place.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import { metresBetween } from "../../runtime/values/place.ts";
 import { type Candidate, doubtsAbout, type Geocoder } from "./geocoder.ts";
 
 export interface Link {

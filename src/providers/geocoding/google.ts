@@ -1,9 +1,9 @@
 import { Client } from "@googlemaps/google-maps-services-js";
 import { z } from "zod";
-import type { CallContext } from "../../runtime/context.ts";
 import { messageOf } from "../../runtime/errors.ts";
-import type { Place, Precision } from "../../runtime/place.ts";
-import { redact } from "../../runtime/redact.ts";
+import { redact } from "../../runtime/results/redact.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { Place, Precision } from "../../runtime/values/place.ts";
 import { GOOGLE_ATTRIBUTION } from "../google.ts";
 import { expectShape, httpFault, MAX_REPLY_BYTES, tooLarge } from "../http.ts";
 import { Service, ServiceFault } from "../service.ts";

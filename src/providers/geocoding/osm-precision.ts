@@ -1,4 +1,4 @@
-import type { Precision } from "../../runtime/place.ts";
+import type { Precision } from "../../runtime/values/place.ts";
 
 const BY_LAYER: readonly [Precision, readonly string[]][] = [
   ["street", ["street", "road"]],

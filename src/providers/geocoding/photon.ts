@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { CallContext } from "../../runtime/context.ts";
-import type { Place } from "../../runtime/place.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { Place } from "../../runtime/values/place.ts";
 import { fetchJson, userAgent } from "../http.ts";
 import { OSM_ATTRIBUTION } from "../openstreetmap.ts";
 import { publicPace } from "../public-servers.ts";

@@ -1,4 +1,4 @@
-import { type LatLng, metresBetween } from "../../runtime/place.ts";
+import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
 import type { Candidate } from "./geocoder.ts";
 import { nameKey } from "./name-key.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Attribution, CallContext } from "../../runtime/context.ts";
-import type { Precision } from "../../runtime/place.ts";
+import type { Attribution, CallContext } from "../../runtime/steps/context.ts";
+import type { Precision } from "../../runtime/values/place.ts";
 import { fetchJson, userAgent } from "../http.ts";
 import { wikipediaPace } from "../public-servers.ts";
 import { Service, ServiceFault } from "../service.ts";

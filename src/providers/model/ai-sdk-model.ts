@@ -1,5 +1,5 @@
 import { messageOf } from "../../runtime/errors.ts";
-import type { Message, Model, ModelReply, ModelRequest } from "../../runtime/model.ts";
+import type { Message, Model, ModelReply, ModelRequest } from "../../runtime/model/model.ts";
 import { retryAfterMs } from "../http.ts";
 import { Service, ServiceFault } from "../service.ts";
 

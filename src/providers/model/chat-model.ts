@@ -1,6 +1,6 @@
 import type OpenAI from "openai";
 import { z } from "zod";
-import type { Message, Model, ModelReply, ModelRequest } from "../../runtime/model.ts";
+import type { Message, Model, ModelReply, ModelRequest } from "../../runtime/model/model.ts";
 import { expectShape } from "../http.ts";
 import { ServiceFault } from "../service.ts";
 import { ChatParameters } from "./chat-parameters.ts";

@@ -1,4 +1,4 @@
-import type { ModelRequest } from "../../runtime/model.ts";
+import type { ModelRequest } from "../../runtime/model/model.ts";
 import type { GrammarMode } from "./model-server.ts";
 
 type Parameters = Record<string, unknown>;

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import type { ChatHistoryItem, GbnfJsonObjectSchema, Llama, LlamaChat, LlamaGrammar } from "node-llama-cpp";
 import PQueue from "p-queue";
 import { messageOf, StepError } from "../../runtime/errors.ts";
-import type { Message, Model, ModelReply, ModelRequest } from "../../runtime/model.ts";
+import type { Message, Model, ModelReply, ModelRequest } from "../../runtime/model/model.ts";
 import { fetchModelFile, importLlama, type ModelFile, type OnDownload, unusable } from "./model-file.ts";
 import type { PrefixStore } from "./prefix-store.ts";
 import { prefixStoreFor, resumeAfterOpening } from "./saved-prefix.ts";

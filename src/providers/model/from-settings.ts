@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { OptionsError } from "../../runtime/errors.ts";
-import type { Embedder, Model } from "../../runtime/model.ts";
+import type { Embedder, Model } from "../../runtime/model/model.ts";
 import { once } from "../../runtime/once.ts";
 import { baseUrlSetting, type Settings } from "../settings.ts";
 import type { ModelFile, OnDownload } from "./model-file.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Embedder } from "../../runtime/model.ts";
+import type { Embedder } from "../../runtime/model/model.ts";
 import { expectShape } from "../http.ts";
 import { type ModelServer, ServerConnection } from "./model-server.ts";
 

@@ -1,4 +1,4 @@
-import type { Json } from "../../runtime/table.ts";
+import type { Json } from "../../runtime/values/table.ts";
 import type { Page } from "./page-reader.ts";
 import { type GridCell, TableGrid } from "./table-grid.ts";
 import { type Attributes, type Zone, zoneOf, zonesToKeep } from "./zones.ts";

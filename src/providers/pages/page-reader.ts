@@ -1,5 +1,5 @@
-import type { CallContext } from "../../runtime/context.ts";
-import type { Json } from "../../runtime/table.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { Json } from "../../runtime/values/table.ts";
 
 export interface Page {
   /** Where the page was found, after any redirects. */

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Agent } from "undici";
-import type { CallContext } from "../../runtime/context.ts";
 import { StepError } from "../../runtime/errors.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
 import { userAgent } from "../http.ts";
 import { Service } from "../service.ts";
 import { guardedAgent } from "./address-guard.ts";

@@ -1,4 +1,4 @@
-import { handleOf } from "../../runtime/handles.ts";
+import { handleOf } from "../../runtime/values/handles.ts";
 import { compact, fold } from "./fold.ts";
 import { CATEGORIES, type Category } from "./vocabulary.ts";
 

@@ -1,6 +1,6 @@
-import type { CallContext } from "../../runtime/context.ts";
 import { OptionsError } from "../../runtime/errors.ts";
 import { once } from "../../runtime/once.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
 import { baseUrlSetting, type Settings } from "../settings.ts";
 import type { HotelFinder } from "./hotel-finder.ts";
 import type { LocalPlaces } from "./local-places.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { CallContext } from "../../runtime/context.ts";
-import { metresBetween, type Place } from "../../runtime/place.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import { metresBetween, type Place } from "../../runtime/values/place.ts";
 import { GOOGLE_ATTRIBUTION } from "../google.ts";
 import { fetchJson } from "../http.ts";
 import { Service } from "../service.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { numberOf } from "../../runtime/value.ts";
+import { numberOf } from "../../runtime/values/value.ts";
 import { fetchJson } from "../http.ts";
 import { Service, ServiceFault } from "../service.ts";
 import { inJapan } from "./in-japan.ts";

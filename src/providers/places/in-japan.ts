@@ -1,5 +1,5 @@
 import timezoneAt from "@photostructure/tz-lookup";
-import type { LatLng } from "../../runtime/place.ts";
+import type { LatLng } from "../../runtime/values/place.ts";
 
 /** A box round Japan would take in Korea and Vladivostok; its time zone does not. */
 export function inJapan({ lat, lng }: LatLng): boolean {

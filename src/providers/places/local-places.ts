@@ -1,8 +1,8 @@
-import type { CallContext } from "../../runtime/context.ts";
 import { inLanguage } from "../../runtime/language.ts";
 import { once } from "../../runtime/once.ts";
-import type { LatLng, Place } from "../../runtime/place.ts";
-import type { Table } from "../../runtime/table.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { LatLng, Place } from "../../runtime/values/place.ts";
+import type { Table } from "../../runtime/values/table.ts";
 import type { GeocodeQuery, Geocoder } from "../geocoding/geocoder.ts";
 import type { PlaceCatalogue } from "./place-catalogue.ts";
 import type { HeldPlaces, PlaceFinder, PlaceSearch } from "./place-finder.ts";

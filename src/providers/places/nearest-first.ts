@@ -1,4 +1,4 @@
-import { type LatLng, metresBetween } from "../../runtime/place.ts";
+import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
 
 /** Orders a provider's places and holds them to the radius, which some providers take only as a hint. */
 export function nearestFirst<Point extends LatLng>(

@@ -1,4 +1,4 @@
-import type { LatLng } from "../../runtime/place.ts";
+import type { LatLng } from "../../runtime/values/place.ts";
 import type { Wanted } from "./place-query.ts";
 
 const NAME_KEYS = "^(name|brand)(:en|:ja)?$";

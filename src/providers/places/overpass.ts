@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Place } from "../../runtime/place.ts";
-import { Table } from "../../runtime/table.ts";
+import type { Place } from "../../runtime/values/place.ts";
+import { Table } from "../../runtime/values/table.ts";
 import { httpFault, readJson, send, userAgent } from "../http.ts";
 import { OSM_ATTRIBUTION } from "../openstreetmap.ts";
 import { publicPace } from "../public-servers.ts";

@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
-import type { CallContext } from "../../runtime/context.ts";
 import { inLanguage } from "../../runtime/language.ts";
-import { type LatLng, metresBetween, type Place } from "../../runtime/place.ts";
-import type { Table } from "../../runtime/table.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import { type LatLng, metresBetween, type Place } from "../../runtime/values/place.ts";
+import type { Table } from "../../runtime/values/table.ts";
 import type { GeocodeQuery } from "../geocoding/geocoder.ts";
 import { OSM_ATTRIBUTION } from "../openstreetmap.ts";
 import { compact } from "./fold.ts";

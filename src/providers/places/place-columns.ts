@@ -1,6 +1,6 @@
-import type { LatLng } from "../../runtime/place.ts";
-import type { Row, Table } from "../../runtime/table.ts";
-import { numberOf } from "../../runtime/value.ts";
+import type { LatLng } from "../../runtime/values/place.ts";
+import type { Row, Table } from "../../runtime/values/table.ts";
+import { numberOf } from "../../runtime/values/value.ts";
 
 /** Column handles, the likeliest first. */
 const HANDLES = {

@@ -1,7 +1,7 @@
 import { OptionsError } from "../../runtime/errors.ts";
-import { handleOf } from "../../runtime/handles.ts";
-import { coordinateFault, type LatLng, type Place } from "../../runtime/place.ts";
-import type { Cell, Row, Table } from "../../runtime/table.ts";
+import { handleOf } from "../../runtime/values/handles.ts";
+import { coordinateFault, type LatLng, type Place } from "../../runtime/values/place.ts";
+import type { Cell, Row, Table } from "../../runtime/values/table.ts";
 import {
   categoriesNamed,
   categoriesTagged,

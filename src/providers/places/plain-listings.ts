@@ -1,5 +1,5 @@
-import type { CallContext } from "../../runtime/context.ts";
-import type { Place } from "../../runtime/place.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { Place } from "../../runtime/values/place.ts";
 import { isKindOf } from "./categories.ts";
 import type { HotelFinder } from "./hotel-finder.ts";
 import type { PlaceFinder } from "./place-finder.ts";

@@ -1,6 +1,6 @@
 import { around } from "geokdbush";
 import KDBush from "kdbush";
-import { type LatLng, metresBetween } from "../../runtime/place.ts";
+import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
 import type { PointSearch } from "./place-finder.ts";
 
 /** Small leaves suit searches for a few neighbours. */

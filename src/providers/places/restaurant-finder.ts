@@ -1,5 +1,5 @@
-import type { CallContext } from "../../runtime/context.ts";
-import type { LatLng, Place } from "../../runtime/place.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { LatLng, Place } from "../../runtime/values/place.ts";
 
 export interface RestaurantSearch {
   /** A cuisine, a dish or a name. Without it, any restaurant. */

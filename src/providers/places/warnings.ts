@@ -1,5 +1,5 @@
-import type { CallContext } from "../../runtime/context.ts";
 import { inLanguage } from "../../runtime/language.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
 
 export function warnOfMore(provider: string, given: number, context: CallContext): void {
   const message = inLanguage(context.language, {

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import { StepError } from "../../runtime/errors.ts";
 import type { NamedTables } from "../../runtime/sql.ts";
-import type { Value } from "../../runtime/value.ts";
+import type { Value } from "../../runtime/values/value.ts";
 import { jobOf, replyIn, tableOf } from "./exchange.ts";
 import type { Python } from "./python.ts";
 import { runConfined, type Sandbox } from "./sandbox.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { StepError } from "../../runtime/errors.ts";
 import type { NamedTables } from "../../runtime/sql.ts";
-import { type Cell, type ColumnSpec, type Json, type Row, Table } from "../../runtime/table.ts";
-import type { Value } from "../../runtime/value.ts";
+import { type Cell, type ColumnSpec, type Json, type Row, Table } from "../../runtime/values/table.ts";
+import type { Value } from "../../runtime/values/value.ts";
 
 const MAX_CELLS = 1_000_000;
 const MAX_DEPTH = 32;

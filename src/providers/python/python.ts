@@ -1,6 +1,6 @@
-import type { CallContext } from "../../runtime/context.ts";
 import type { NamedTables } from "../../runtime/sql.ts";
-import type { Value } from "../../runtime/value.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { Value } from "../../runtime/values/value.ts";
 
 /** Runs code that nobody has vouched for. */
 export interface Python {

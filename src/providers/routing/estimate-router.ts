@@ -1,7 +1,7 @@
 import type { Position } from "geojson";
-import type { CallContext } from "../../runtime/context.ts";
 import { inLanguage } from "../../runtime/language.ts";
-import { type LatLng, metresBetween } from "../../runtime/place.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
 import { legsOf } from "./legs.ts";
 import type { Router, Travel, TravelMode } from "./router.ts";
 

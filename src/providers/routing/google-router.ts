@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { CallContext } from "../../runtime/context.ts";
 import { StepError } from "../../runtime/errors.ts";
 import { inLanguage } from "../../runtime/language.ts";
-import type { LatLng } from "../../runtime/place.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { LatLng } from "../../runtime/values/place.ts";
 import { GOOGLE_ATTRIBUTION } from "../google.ts";
 import { fetchJson } from "../http.ts";
 import { Service } from "../service.ts";

@@ -1,4 +1,4 @@
-import type { LatLng } from "../../runtime/place.ts";
+import type { LatLng } from "../../runtime/values/place.ts";
 import type { Travel } from "./router.ts";
 
 export type Matrix = (Travel | null)[][];

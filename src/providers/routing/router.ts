@@ -1,6 +1,6 @@
 import type { LineString, MultiPolygon, Polygon } from "geojson";
-import type { CallContext } from "../../runtime/context.ts";
-import type { LatLng } from "../../runtime/place.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { LatLng } from "../../runtime/values/place.ts";
 
 export const TRAVEL_MODES = ["walk", "bike", "drive", "transit"] as const;
 export type TravelMode = (typeof TRAVEL_MODES)[number];

@@ -1,7 +1,7 @@
-import type { CallContext } from "../../runtime/context.ts";
 import { StepError } from "../../runtime/errors.ts";
 import { inLanguage } from "../../runtime/language.ts";
-import type { LatLng } from "../../runtime/place.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { LatLng } from "../../runtime/values/place.ts";
 
 /** Routers move a point to the nearest road, however far that is. Past this, the answer is about somewhere else. */
 export const SNAP_LIMIT_M = 1000;

@@ -1,8 +1,8 @@
 import type { MultiPolygon, Polygon } from "geojson";
 import { z } from "zod";
-import type { CallContext } from "../../runtime/context.ts";
 import { StepError } from "../../runtime/errors.ts";
-import { type LatLng, metresBetween } from "../../runtime/place.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
 import { httpFault, readJson, send, userAgent } from "../http.ts";
 import { OSM_ATTRIBUTION } from "../openstreetmap.ts";
 import { publicPace } from "../public-servers.ts";

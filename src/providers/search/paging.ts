@@ -1,5 +1,5 @@
-import type { CallContext } from "../../runtime/context.ts";
 import { endsTheRun, messageOf } from "../../runtime/errors.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
 import type { SearchHit } from "./search-engine.ts";
 
 export interface ResultPage {

@@ -1,4 +1,4 @@
-import type { CallContext } from "../../runtime/context.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
 
 export type SearchHit = { readonly title: string; readonly url: string; readonly snippet: string };
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { CallContext } from "../../runtime/context.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
 import { httpFault, readJson, send, userAgent } from "../http.ts";
 import { Service, ServiceFault } from "../service.ts";
 import { collectHits } from "./paging.ts";

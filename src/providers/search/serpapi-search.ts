@@ -1,7 +1,7 @@
 import type { Agent } from "node:http";
 import { getJson } from "serpapi";
 import { z } from "zod";
-import type { CallContext } from "../../runtime/context.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
 import { expectShape, httpFault } from "../http.ts";
 import { Service, ServiceFault } from "../service.ts";
 import { countryFor } from "./country.ts";

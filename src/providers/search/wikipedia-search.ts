@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { CallContext } from "../../runtime/context.ts";
 import { inLanguage } from "../../runtime/language.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
 import { fetchJson, userAgent } from "../http.ts";
 import { wikipediaPace } from "../public-servers.ts";
 import { Service, ServiceFault } from "../service.ts";

@@ -1,4 +1,4 @@
-import { type Cell, type ColumnType, type Row, Table } from "../../runtime/table.ts";
+import { type Cell, type ColumnType, type Row, Table } from "../../runtime/values/table.ts";
 import type { Job } from "./driver.ts";
 import { sqlFault } from "./faults.ts";
 

@@ -1,4 +1,4 @@
-import type { ColumnType } from "../../runtime/table.ts";
+import type { ColumnType } from "../../runtime/values/table.ts";
 
 interface ConnectorContext {
   /** Aborts when the query is cancelled or its time is up. Pass it on to `fetch`. */

@@ -1,6 +1,6 @@
 import type { SourceColumn, SourceTable } from "../../runtime/catalogue.ts";
+import { type Dialect, written } from "../../sql/dialects.ts";
 import type { ColumnFacts } from "./driver.ts";
-import { type Dialect, written } from "./sql/dialects.ts";
 
 export interface DescribedTable extends SourceTable {
   readonly path: readonly string[];

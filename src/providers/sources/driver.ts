@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { SourceCall } from "../../runtime/catalogue.ts";
-import type { Table } from "../../runtime/table.ts";
-import type { Statement } from "./sql/bind.ts";
+import type { Table } from "../../runtime/values/table.ts";
+import type { Statement } from "../../sql/bind.ts";
 
 /** One piece of work for a driver. When `signal` aborts, the work must stop at the server too. */
 export interface Job extends Pick<SourceCall, "signal" | "timezone" | "now" | "warn"> {

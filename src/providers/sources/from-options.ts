@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { OptionsError } from "../../runtime/errors.ts";
+import { BIGQUERY, DUCKDB, MYSQL, POSTGRES, SQLITE, TRINO } from "../../sql/dialects.ts";
 import type { Settings } from "../settings.ts";
 import type { Connector } from "./connector.ts";
 import type { CsvReader } from "./drivers/google-sheet.ts";
 import { Source, type SourceSetup } from "./source.ts";
-import { BIGQUERY, DUCKDB, MYSQL, POSTGRES, SQLITE, TRINO } from "./sql/dialects.ts";
 
 interface SourceRules {
   /** The only tables that may be seen or read, such as `orders`, `hr.staff` or `sales_*`. */

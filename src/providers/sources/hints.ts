@@ -1,7 +1,7 @@
+import { suggest } from "../../runtime/checking/suggest.ts";
 import { StepError } from "../../runtime/errors.ts";
-import { suggest } from "../../runtime/suggest.ts";
+import { type Lexeme, nameOf } from "../../sql/lexer.ts";
 import type { DescribedTable } from "./description.ts";
-import { type Lexeme, nameOf } from "./sql/lexer.ts";
 
 const TABLES_LISTED = 4;
 const COLUMNS_LISTED = 40;

@@ -1,21 +1,21 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import type { SourceCall, SourceCatalogue, SourceTable } from "../../runtime/catalogue.ts";
-import type { StepContext } from "../../runtime/context.ts";
 import { messageOf, StepError } from "../../runtime/errors.ts";
 import { once } from "../../runtime/once.ts";
-import { redact } from "../../runtime/redact.ts";
+import { redact } from "../../runtime/results/redact.ts";
 import type { SqlText } from "../../runtime/sql.ts";
-import type { Cell, Table } from "../../runtime/table.ts";
+import type { StepContext } from "../../runtime/steps/context.ts";
+import type { Cell, Table } from "../../runtime/values/table.ts";
+import { bind } from "../../sql/bind.ts";
+import { type Dialect, quoteName, SQLITE } from "../../sql/dialects.ts";
+import { type Lexeme, lex, nameOf } from "../../sql/lexer.ts";
+import { ensureReadOnly } from "../../sql/read-only.ts";
+import { tableReferences } from "../../sql/table-references.ts";
 import { tooManyRows } from "./collector.ts";
 import { type DescribedTable, describeTables, matches, resolve } from "./description.ts";
 import { type Driver, type Job, type TableReader, untilAborted } from "./driver.ts";
 import { sqlFault } from "./faults.ts";
 import { wantsHint, withHint } from "./hints.ts";
-import { bind } from "./sql/bind.ts";
-import { type Dialect, quoteName, SQLITE } from "./sql/dialects.ts";
-import { type Lexeme, lex, nameOf } from "./sql/lexer.ts";
-import { ensureReadOnly } from "./sql/read-only.ts";
-import { tableReferences } from "./sql/table-references.ts";
 
 export interface SourceSetup {
   readonly name: string;

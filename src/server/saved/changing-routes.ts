@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { questionSchema, type RunOptions, runFields } from "../../options.ts";
 import { exampleSchema } from "../../prompts/examples.ts";
-import type { Result } from "../../runtime/result.ts";
+import type { Result } from "../../runtime/results/result.ts";
 import { type ProgramDefinition, versionSchema } from "../../saved/definition.ts";
 import { inNamespace, keptResult } from "../../saved/examples.ts";
 import { saveSchema } from "../../saved/programs.ts";

@@ -1,4 +1,4 @@
-import type { Cell } from "../../runtime/table.ts";
+import type { Cell } from "../../runtime/values/table.ts";
 import { MAX_VALUE_CHARACTERS, plainText, withoutFootnote } from "./plain-text.ts";
 import { DATE_ORDERS, type DateOrder, readMoment } from "./read-date.ts";
 import { type Amount, type DecimalMark, readAmount } from "./read-number.ts";

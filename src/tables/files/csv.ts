@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { OptionsError } from "../../runtime/errors.ts";
-import type { Warning } from "../../runtime/result.ts";
+import type { Warning } from "../../runtime/results/result.ts";
 import { readAmount } from "../cells/read-number.ts";
 import { findLayout, type Layout, tableOf } from "./layout.ts";
 import type { ReadOptions } from "./read-options.ts";

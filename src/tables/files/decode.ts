@@ -1,7 +1,7 @@
 import chardet from "chardet";
 import iconv from "iconv-lite";
 import { OptionsError } from "../../runtime/errors.ts";
-import type { Warning } from "../../runtime/result.ts";
+import type { Warning } from "../../runtime/results/result.ts";
 
 export const ENCODING_OPTION = "Set encoding (--encoding), such as shift_jis, windows-1252 or utf-16le.";
 

@@ -1,4 +1,4 @@
-import type { Cell, Json } from "../../runtime/table.ts";
+import type { Cell, Json } from "../../runtime/values/table.ts";
 import type { Sheet } from "./typed-table.ts";
 
 const SHOWN_ROWS = 5;

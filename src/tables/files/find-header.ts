@@ -1,5 +1,5 @@
 import { OptionsError } from "../../runtime/errors.ts";
-import type { Row } from "../../runtime/table.ts";
+import type { Row } from "../../runtime/values/table.ts";
 import { type CellKind, columnKinds, filledIn, kindOf, readsAsNote, roleOf, textOf, YEAR } from "./row-kinds.ts";
 import type { SourceRow } from "./typed-table.ts";
 

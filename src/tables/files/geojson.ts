@@ -1,6 +1,6 @@
 import { OptionsError } from "../../runtime/errors.ts";
-import { handleOf } from "../../runtime/handles.ts";
-import { type Json, type RowRecord, Table } from "../../runtime/table.ts";
+import { handleOf } from "../../runtime/values/handles.ts";
+import { type Json, type RowRecord, Table } from "../../runtime/values/table.ts";
 import type { ReadOptions } from "./read-options.ts";
 import { isList, isRecord, tableOfRecords } from "./records.ts";
 import type { TypedTable } from "./typed-table.ts";

@@ -1,5 +1,5 @@
 import { messageOf, OptionsError } from "../../runtime/errors.ts";
-import type { Json, RowRecord } from "../../runtime/table.ts";
+import type { Json, RowRecord } from "../../runtime/values/table.ts";
 import { chooseSheets } from "./choose-sheets.ts";
 import { featuresOf, tableOfFeatures } from "./geojson.ts";
 import { readInlineTable } from "./inline-table.ts";

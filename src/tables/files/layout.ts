@@ -1,6 +1,6 @@
 import { OptionsError } from "../../runtime/errors.ts";
-import type { Warning } from "../../runtime/result.ts";
-import type { Row } from "../../runtime/table.ts";
+import type { Warning } from "../../runtime/results/result.ts";
+import type { Row } from "../../runtime/values/table.ts";
 import type { Conventions } from "../cells/column-plan.ts";
 import { findHeader } from "./find-header.ts";
 import { checkSize } from "./limits.ts";

@@ -1,5 +1,5 @@
 import { OptionsError } from "../../runtime/errors.ts";
-import type { Json, RowRecord } from "../../runtime/table.ts";
+import type { Json, RowRecord } from "../../runtime/values/table.ts";
 import { checkSize } from "./limits.ts";
 import type { ReadOptions } from "./read-options.ts";
 import { type TypedTable, typeTable } from "./typed-table.ts";

@@ -1,4 +1,4 @@
-import type { Cell, Row } from "../../runtime/table.ts";
+import type { Cell, Row } from "../../runtime/values/table.ts";
 import { isEmpty, isMissing } from "../cells/column-census.ts";
 import { DATE_ORDERS, readMoment } from "../cells/read-date.ts";
 import { readNumber } from "../cells/read-number.ts";

@@ -1,4 +1,4 @@
-import type { Cell, Row } from "../../runtime/table.ts";
+import type { Cell, Row } from "../../runtime/values/table.ts";
 import { isEmpty } from "../cells/column-census.ts";
 import { readAmount } from "../cells/read-number.ts";
 

@@ -1,5 +1,5 @@
-import type { Warning } from "../../runtime/result.ts";
-import { type Row, Table } from "../../runtime/table.ts";
+import type { Warning } from "../../runtime/results/result.ts";
+import { type Row, Table } from "../../runtime/values/table.ts";
 import { ColumnCensus, isEmpty } from "../cells/column-census.ts";
 import { type ColumnPlan, type Conventions, planColumns, readCell } from "../cells/column-plan.ts";
 import type { ReadOptions } from "./read-options.ts";

@@ -1,6 +1,6 @@
 import readWorkbook from "read-excel-file/universal";
 import { messageOf, OptionsError } from "../../runtime/errors.ts";
-import type { Cell } from "../../runtime/table.ts";
+import type { Cell } from "../../runtime/values/table.ts";
 import { chooseSheets } from "./choose-sheets.ts";
 import { findLayout, tableOf } from "./layout.ts";
 import type { ReadOptions } from "./read-options.ts";

@@ -1,8 +1,8 @@
 import { StepError } from "../../runtime/errors.ts";
+import { isMany, notOneValue, scalarOf } from "../../runtime/executing/sql-scalar.ts";
 import type { SqlParameter } from "../../runtime/sql.ts";
-import { isMany, notOneValue, scalarOf } from "../../runtime/sql-scalar.ts";
-import { Table } from "../../runtime/table.ts";
-import { isList, textOf, type Value } from "../../runtime/value.ts";
+import { Table } from "../../runtime/values/table.ts";
+import { isList, textOf, type Value } from "../../runtime/values/value.ts";
 import type { Scalar } from "./protocol.ts";
 import { isWord, quoteName, type Token } from "./tokens.ts";
 

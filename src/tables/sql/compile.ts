@@ -1,5 +1,5 @@
 import type { NamedTables, SqlText } from "../../runtime/sql.ts";
-import type { Table } from "../../runtime/table.ts";
+import type { Table } from "../../runtime/values/table.ts";
 import { ParameterBinder } from "./bind-parameters.ts";
 import { ORDER, type Query, type Scalar } from "./protocol.ts";
 import { isWord, nameOf, quoteName, significant, type Token, tokenize } from "./tokens.ts";

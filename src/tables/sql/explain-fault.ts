@@ -1,7 +1,7 @@
+import { suggest } from "../../runtime/checking/suggest.ts";
 import { StepError } from "../../runtime/errors.ts";
 import type { NamedTables } from "../../runtime/sql.ts";
-import { suggest } from "../../runtime/suggest.ts";
-import type { Table } from "../../runtime/table.ts";
+import type { Table } from "../../runtime/values/table.ts";
 
 const LONGEST_MESSAGE = 300;
 const HINTS: readonly [RegExp, string][] = [

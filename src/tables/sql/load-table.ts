@@ -1,5 +1,5 @@
 import type { DuckDBAppender, DuckDBConnection } from "@duckdb/node-api";
-import type { Cell, ColumnType, Row } from "../../runtime/table.ts";
+import type { Cell, ColumnType, Row } from "../../runtime/values/table.ts";
 import { type BoundTable, ORDER, type Query } from "./protocol.ts";
 import { tableView } from "./relations.ts";
 import { quoteName } from "./tokens.ts";

@@ -1,4 +1,4 @@
-import type { Cell, ColumnType, Row } from "../../runtime/table.ts";
+import type { Cell, ColumnType, Row } from "../../runtime/values/table.ts";
 
 /** Results up to this many rows become JavaScript rows. Larger ones stay in DuckDB's hands. */
 export const MAX_ROWS_IN_MEMORY = 10_000;

@@ -6,7 +6,7 @@ import {
   type DuckDBValueConverter,
   JsonDuckDBValueConverter,
 } from "@duckdb/node-api";
-import type { Cell, ColumnType } from "../../runtime/table.ts";
+import type { Cell, ColumnType } from "../../runtime/values/table.ts";
 
 const KINDS: readonly [RegExp, ColumnType][] = [
   [/^U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?$|^BIGNUM$/, "integer"],

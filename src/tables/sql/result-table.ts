@@ -1,4 +1,4 @@
-import type { Cell, Column, ColumnSpec, Row, Table } from "../../runtime/table.ts";
+import type { Cell, Column, ColumnSpec, Row, Table } from "../../runtime/values/table.ts";
 import type { Rows } from "./protocol.ts";
 
 /** A result's columns. One that carries an input's handle gets back that column's header, and a type that SQL lacks. */

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { StepError } from "../../runtime/errors.ts";
 import type { NamedTables, SqlText } from "../../runtime/sql.ts";
-import { type Row, type RowRange, type RowStorage, Table } from "../../runtime/table.ts";
+import { type Row, type RowRange, type RowStorage, Table } from "../../runtime/values/table.ts";
 import { type Compiled, compile } from "./compile.ts";
 import { explainFault } from "./explain-fault.ts";
 import type { Bounds, ProcessPool } from "./process-pool.ts";

@@ -1,6 +1,6 @@
 import { once } from "../../runtime/once.ts";
 import type { SqlSession } from "../../runtime/sql.ts";
-import type { Table } from "../../runtime/table.ts";
+import type { Table } from "../../runtime/values/table.ts";
 import type { ProcessPool } from "./process-pool.ts";
 
 /** A session that can also read files. Only Stepline's own readers get these methods; a program's SQL never does. */

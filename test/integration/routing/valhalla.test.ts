@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { reachable } from "../../../src/interpreters/geo/reachable.ts";
 import { route } from "../../../src/interpreters/geo/route.ts";
 import { routerFromSettings } from "../../../src/providers/routing/from-settings.ts";
-import { Table } from "../../../src/runtime/table.ts";
+import { Table } from "../../../src/runtime/values/table.ts";
 import { recordsOf, run } from "../../support/run.ts";
 import { BLOCK_M, crossing, streetGrid } from "./street-grid.ts";
 import { startValhalla } from "./valhalla.ts";

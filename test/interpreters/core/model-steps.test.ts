@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Table } from "../../../src/runtime/table.ts";
+import { Table } from "../../../src/runtime/values/table.ts";
 import { run } from "../../support/run.ts";
 import { scriptedModel } from "../../support/scripted-model.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Table } from "../../../src/runtime/table.ts";
+import { Table } from "../../../src/runtime/values/table.ts";
 import { codesOf, runGeocoding } from "../../support/geocoding.ts";
 import { recordsOf } from "../../support/run.ts";
 

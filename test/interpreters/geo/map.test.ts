@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { map } from "../../../src/interpreters/geo/map.ts";
-import { Table } from "../../../src/runtime/table.ts";
+import { Table } from "../../../src/runtime/values/table.ts";
 import { diagnose, run } from "../../support/run.ts";
 
 const PINS = [

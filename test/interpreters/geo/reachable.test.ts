@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { reachable } from "../../../src/interpreters/geo/reachable.ts";
 import { routerFromSettings } from "../../../src/providers/routing/from-settings.ts";
-import { Table } from "../../../src/runtime/table.ts";
+import { Table } from "../../../src/runtime/values/table.ts";
 import { fakeGoogleRoutes, fakeOsrm, GOOGLE_KEY, pointsFrom } from "../../providers/routing/fakes.ts";
 import { diagnose, recordsOf, run } from "../../support/run.ts";
 

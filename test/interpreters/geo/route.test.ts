@@ -3,8 +3,8 @@ import { map } from "../../../src/interpreters/geo/map.ts";
 import { reachable } from "../../../src/interpreters/geo/reachable.ts";
 import { route } from "../../../src/interpreters/geo/route.ts";
 import { routerFromSettings } from "../../../src/providers/routing/from-settings.ts";
-import { fromJson } from "../../../src/runtime/from-json.ts";
-import { Table } from "../../../src/runtime/table.ts";
+import { fromJson } from "../../../src/runtime/values/from-json.ts";
+import { Table } from "../../../src/runtime/values/table.ts";
 import { fakeGoogleRoutes, fakeOsrm, GOOGLE_KEY, pointsFrom } from "../../providers/routing/fakes.ts";
 import { diagnose, recordsOf, run } from "../../support/run.ts";
 

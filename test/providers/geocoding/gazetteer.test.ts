@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { gazetteerGeocoder } from "../../../src/providers/geocoding/gazetteer/geocoder.ts";
 import { regionCodeOf } from "../../../src/providers/geocoding/region-code.ts";
-import { metresBetween } from "../../../src/runtime/place.ts";
+import { metresBetween } from "../../../src/runtime/values/place.ts";
 import { callContext } from "../../support/context.ts";
 
 const lookUp = (name, within, language = "en") =>

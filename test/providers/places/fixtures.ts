@@ -1,5 +1,5 @@
 import { LocalPlaces } from "../../../src/providers/places/local-places.ts";
-import { Table } from "../../../src/runtime/table.ts";
+import { Table } from "../../../src/runtime/values/table.ts";
 
 export const STATION = { lat: 34.9858, lng: 135.7588 };
 export const PARIS = { lat: 48.8566, lng: 2.3522 };

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { LocalPlaces } from "../../../src/providers/places/local-places.ts";
-import { Table } from "../../../src/runtime/table.ts";
+import { Table } from "../../../src/runtime/values/table.ts";
 import { callContext } from "../../support/context.ts";
 import { codesOf, localPlaces, namesOf, north, PARIS, STATION } from "./fixtures.ts";
 

@@ -1,5 +1,5 @@
 import polyline from "@mapbox/polyline";
-import { metresBetween } from "../../../src/runtime/place.ts";
+import { metresBetween } from "../../../src/runtime/values/place.ts";
 import { loopback } from "../../support/loopback.ts";
 
 export const GOOGLE_KEY = "routes-key-0123456789";

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { exactNumber } from "../../../src/providers/sources/collector.ts";
 import { loadDriver } from "../../../src/providers/sources/faults.ts";
-import { BIGQUERY, MYSQL, POSTGRES, SQLITE, TRINO } from "../../../src/providers/sources/sql/dialects.ts";
-import { lex } from "../../../src/providers/sources/sql/lexer.ts";
-import { ensureReadOnly } from "../../../src/providers/sources/sql/read-only.ts";
-import { tableReferences } from "../../../src/providers/sources/sql/table-references.ts";
 import { SqlText } from "../../../src/runtime/sql.ts";
+import { BIGQUERY, MYSQL, POSTGRES, SQLITE, TRINO } from "../../../src/sql/dialects.ts";
+import { lex } from "../../../src/sql/lexer.ts";
+import { ensureReadOnly } from "../../../src/sql/read-only.ts";
+import { tableReferences } from "../../../src/sql/table-references.ts";
 import { testEngine } from "../../support/engine.ts";
 import { loopback } from "../../support/loopback.ts";
 import { scriptedModel } from "../../support/scripted-model.ts";

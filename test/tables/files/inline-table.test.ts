@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { Cell } from "../../../src/runtime/table.ts";
+import type { Cell } from "../../../src/runtime/values/table.ts";
 import { readInlineTable } from "../../../src/tables/files/inline-table.ts";
 import type { ReadOptions } from "../../../src/tables/files/read-options.ts";
 

@@ -1,10 +1,10 @@
 import { labelColumn, placeColumnsIn, pointIn, textIn } from "../../../providers/places/place-columns.ts";
-import type { CallContext } from "../../../runtime/context.ts";
 import { StepError } from "../../../runtime/errors.ts";
-import { isMappable } from "../../../runtime/geojson.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import { coordinateFault } from "../../../runtime/place.ts";
-import { Table } from "../../../runtime/table.ts";
+import { isMappable } from "../../../runtime/results/geojson.ts";
+import type { CallContext } from "../../../runtime/steps/context.ts";
+import { coordinateFault } from "../../../runtime/values/place.ts";
+import { Table } from "../../../runtime/values/table.ts";
 import { someOf } from "../places/warnings.ts";
 
 /** A map is drawn from `lat` and `lng`, so columns such as `緯度` and `longitude` are copied to those. */

@@ -1,9 +1,9 @@
 import { BOUNDARIES_ATTRIBUTION, boundaryOf } from "../../../providers/boundaries.ts";
 import { regionCodeOf } from "../../../providers/geocoding/region-code.ts";
-import type { CallContext } from "../../../runtime/context.ts";
 import { StepError } from "../../../runtime/errors.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import { type Cell, Table } from "../../../runtime/table.ts";
+import type { CallContext } from "../../../runtime/steps/context.ts";
+import { type Cell, Table } from "../../../runtime/values/table.ts";
 
 const NAMED = 10;
 const MAX_SHAPES = 100_000;

@@ -1,7 +1,7 @@
 import { nearestFirst } from "../../../providers/places/nearest-first.ts";
-import type { CallContext } from "../../../runtime/context.ts";
-import type { Place } from "../../../runtime/place.ts";
-import { Table } from "../../../runtime/table.ts";
+import type { CallContext } from "../../../runtime/steps/context.ts";
+import type { Place } from "../../../runtime/values/place.ts";
+import { Table } from "../../../runtime/values/table.ts";
 import { type Condition, placesMeeting } from "./conditions.ts";
 import { DEFAULT_PLACES, DISTANCE, OPEN, placeList, wholeMetres } from "./place-list.ts";
 import { placedRows } from "./placed-rows.ts";

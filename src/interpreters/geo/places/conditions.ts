@@ -1,8 +1,8 @@
 import { warnUnchecked } from "../../../providers/places/warnings.ts";
-import type { CallContext } from "../../../runtime/context.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import type { LatLng, Place } from "../../../runtime/place.ts";
-import { numberOf } from "../../../runtime/value.ts";
+import type { CallContext } from "../../../runtime/steps/context.ts";
+import type { LatLng, Place } from "../../../runtime/values/place.ts";
+import { numberOf } from "../../../runtime/values/value.ts";
 import { openIntervals } from "../hours/opening-hours.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
 import { someOf } from "./warnings.ts";

@@ -1,6 +1,6 @@
 import { labelColumn, placeColumnsIn, textIn } from "../../../providers/places/place-columns.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import type { Table } from "../../../runtime/table.ts";
+import type { Table } from "../../../runtime/values/table.ts";
 import { distanceText, durationText } from "../travel/wording.ts";
 
 const LISTED = 10;

@@ -1,8 +1,8 @@
 import type { Router, TravelMode } from "../../../providers/routing/router.ts";
-import { exceeded } from "../../../runtime/budget.ts";
-import type { CallContext } from "../../../runtime/context.ts";
+import { exceeded } from "../../../runtime/executing/budget.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import type { RowRecord, Table } from "../../../runtime/table.ts";
+import type { CallContext } from "../../../runtime/steps/context.ts";
+import type { RowRecord, Table } from "../../../runtime/values/table.ts";
 import { minutesOf } from "../travel/wording.ts";
 import { forEachRow, neighboursOf } from "./neighbours.ts";
 import { wholeMetres } from "./place-list.ts";

@@ -1,5 +1,5 @@
-import { type LatLng, metresBetween, type Place } from "../../../runtime/place.ts";
-import { type ColumnSpec, type RowRecord, Table } from "../../../runtime/table.ts";
+import { type LatLng, metresBetween, type Place } from "../../../runtime/values/place.ts";
+import { type ColumnSpec, type RowRecord, Table } from "../../../runtime/values/table.ts";
 
 export const DEFAULT_PLACES = 20;
 export const OFFER_RADIUS_M = 3_000;

@@ -1,9 +1,9 @@
 import { labelColumn, placeColumnsIn, pointIn, textIn } from "../../../providers/places/place-columns.ts";
-import type { CallContext } from "../../../runtime/context.ts";
 import { StepError } from "../../../runtime/errors.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import { coordinateFault, type LatLng } from "../../../runtime/place.ts";
-import type { Row, Table } from "../../../runtime/table.ts";
+import type { CallContext } from "../../../runtime/steps/context.ts";
+import { coordinateFault, type LatLng } from "../../../runtime/values/place.ts";
+import type { Row, Table } from "../../../runtime/values/table.ts";
 import { someOf } from "./warnings.ts";
 
 const MOST_ROWS = 1_000_000;

@@ -1,6 +1,6 @@
 import { compact } from "../../../providers/places/fold.ts";
-import { type LatLng, metresBetween } from "../../../runtime/place.ts";
-import type { Table } from "../../../runtime/table.ts";
+import { type LatLng, metresBetween } from "../../../runtime/values/place.ts";
+import type { Table } from "../../../runtime/values/table.ts";
 import type { PlacedRow } from "./placed-rows.ts";
 
 export type Named = LatLng & { readonly name: string };

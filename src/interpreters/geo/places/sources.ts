@@ -2,8 +2,8 @@ import { PLACES_SETUP } from "../../../providers/places/from-settings.ts";
 import { placeColumnsIn } from "../../../providers/places/place-columns.ts";
 import type { PlaceFinder } from "../../../providers/places/place-finder.ts";
 import { StepError } from "../../../runtime/errors.ts";
-import type { ArgumentFault, KnownArguments } from "../../../runtime/step.ts";
-import type { Table } from "../../../runtime/table.ts";
+import type { ArgumentFault, KnownArguments } from "../../../runtime/steps/step.ts";
+import type { Table } from "../../../runtime/values/table.ts";
 
 const ONE_SOURCE = "Give either `query` (a kind of place, or a name) or `among` (a table of places).";
 

@@ -1,6 +1,6 @@
-import type { CallContext } from "../../../runtime/context.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import type { Place } from "../../../runtime/place.ts";
+import type { CallContext } from "../../../runtime/steps/context.ts";
+import type { Place } from "../../../runtime/values/place.ts";
 
 const NAMED = 5;
 /** Up to this distance, it matters that a point is only the middle of such an area. */

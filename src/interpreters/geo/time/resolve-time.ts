@@ -1,5 +1,5 @@
 import { StepError } from "../../../runtime/errors.ts";
-import type { LatLng } from "../../../runtime/place.ts";
+import type { LatLng } from "../../../runtime/values/place.ts";
 
 export interface ResolvedTime {
   /** Without a time of day, the start of the day; without a date, on the day of `now`. */

@@ -1,6 +1,6 @@
 import type { TravelMode } from "../../../providers/routing/router.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import type { RowRecord, Table } from "../../../runtime/table.ts";
+import type { RowRecord, Table } from "../../../runtime/values/table.ts";
 import { distanceText, durationText, estimateText, headRecords, modeText } from "./wording.ts";
 
 export function noTransitText(language: string): string {

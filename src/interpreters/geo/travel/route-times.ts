@@ -1,8 +1,8 @@
 import { DateTime } from "luxon";
 import type { Leg } from "../../../providers/routing/router.ts";
-import type { CallContext } from "../../../runtime/context.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import type { LatLng } from "../../../runtime/place.ts";
+import type { CallContext } from "../../../runtime/steps/context.ts";
+import type { LatLng } from "../../../runtime/values/place.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
 
 /** A time as the clocks at `point` show it. A day alone means the present time of day on it, not its midnight. */

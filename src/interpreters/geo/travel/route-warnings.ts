@@ -1,8 +1,8 @@
 import type { Leg, RouteRequest, Router } from "../../../providers/routing/router.ts";
 import { NOTABLE_GAP_M } from "../../../providers/routing/snapping.ts";
-import type { CallContext } from "../../../runtime/context.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import { metresBetween, type Place } from "../../../runtime/place.ts";
+import type { CallContext } from "../../../runtime/steps/context.ts";
+import { metresBetween, type Place } from "../../../runtime/values/place.ts";
 import { warnOfCentres } from "../places/warnings.ts";
 
 /** Names each condition of the request that the legs do not meet, or were not checked against. */

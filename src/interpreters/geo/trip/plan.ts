@@ -1,5 +1,5 @@
 import { inLanguage } from "../../../runtime/language.ts";
-import { Table } from "../../../runtime/table.ts";
+import { Table } from "../../../runtime/values/table.ts";
 import { explain } from "./explain.ts";
 import { itinerary } from "./itinerary.ts";
 import { type Outings, timesOf } from "./outings.ts";

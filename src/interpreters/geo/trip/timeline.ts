@@ -1,6 +1,6 @@
 import type { TravelMode } from "../../../providers/routing/router.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import type { ColumnType, RowRecord, Table } from "../../../runtime/table.ts";
+import type { ColumnType, RowRecord, Table } from "../../../runtime/values/table.ts";
 
 export const COLUMNS: readonly { readonly header: string; readonly type: ColumnType }[] = [
   { header: "name", type: "text" },

@@ -1,9 +1,9 @@
 import { type Router, TRAVEL_MODES, type TravelMode } from "../../../providers/routing/router.ts";
-import type { StepContext } from "../../../runtime/context.ts";
 import { StepError } from "../../../runtime/errors.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import { metresBetween, type Place } from "../../../runtime/place.ts";
-import { numberOf } from "../../../runtime/value.ts";
+import type { StepContext } from "../../../runtime/steps/context.ts";
+import { metresBetween, type Place } from "../../../runtime/values/place.ts";
+import { numberOf } from "../../../runtime/values/value.ts";
 import { warnOfCentres } from "../places/warnings.ts";
 
 export const MOST_DAYS = 14;

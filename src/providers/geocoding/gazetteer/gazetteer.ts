@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { promisify } from "node:util";
 import { brotliDecompress } from "node:zlib";
 import { once } from "../../../runtime/once.ts";
-import { type LatLng, metresBetween } from "../../../runtime/place.ts";
+import { type LatLng, metresBetween } from "../../../runtime/values/place.ts";
 import { nameKey } from "../name-key.ts";
 import {
   DEGREE,

@@ -1,6 +1,6 @@
-import type { Attribution } from "../../../runtime/context.ts";
 import { inLanguage } from "../../../runtime/language.ts";
-import { metresBetween, type Place, type Precision } from "../../../runtime/place.ts";
+import type { Attribution } from "../../../runtime/steps/context.ts";
+import { metresBetween, type Place, type Precision } from "../../../runtime/values/place.ts";
 import { type Geocoder, matched } from "../geocoder.ts";
 import { isJapanese } from "../name-key.ts";
 import type { Kind } from "./format.ts";

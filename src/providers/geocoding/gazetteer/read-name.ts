@@ -1,4 +1,4 @@
-import { metresBetween } from "../../../runtime/place.ts";
+import { metresBetween } from "../../../runtime/values/place.ts";
 import { isJapanese, nameKey } from "../name-key.ts";
 import type { Kind } from "./format.ts";
 import { type Entry, type Gazetteer, isInside } from "./gazetteer.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Cell, ColumnType, Row } from "../../../runtime/table.ts";
+import type { Cell, ColumnType, Row } from "../../../runtime/values/table.ts";
 import { exactNumber, hex, type ResultColumn } from "../collector.ts";
 
 export interface Field {

@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
 import { z } from "zod";
-import type { Table } from "../../../runtime/table.ts";
+import type { Table } from "../../../runtime/values/table.ts";
+import type { Statement } from "../../../sql/bind.ts";
+import type { Scalar } from "../../../sql/dialects.ts";
 import { type HttpReply, httpFault } from "../../http.ts";
 import { ServiceFault } from "../../service.ts";
 import { baseUrlSetting, type Settings } from "../../settings.ts";
 import { Collector, tooManyRows } from "../collector.ts";
 import { BACKSTOP_MS, CANCEL_MS, type ColumnFacts, type Driver, type Job, untilAborted } from "../driver.ts";
 import { columnFault, loadDriver, sqlFault } from "../faults.ts";
-import type { Statement } from "../sql/bind.ts";
-import type { Scalar } from "../sql/dialects.ts";
 import { columnOf, fieldSchema, recordSchema, rowOf } from "./bigquery-rows.ts";
 import { JsonApi } from "./json-api.ts";
 

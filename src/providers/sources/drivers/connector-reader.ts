@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
 import { z } from "zod";
 import { StepError } from "../../../runtime/errors.ts";
-import { handlesOf } from "../../../runtime/handles.ts";
-import { type Cell, COLUMN_TYPES, type ColumnType, type Row, type Table } from "../../../runtime/table.ts";
+import { handlesOf } from "../../../runtime/values/handles.ts";
+import { type Cell, COLUMN_TYPES, type ColumnType, type Row, type Table } from "../../../runtime/values/table.ts";
 import { Collector } from "../collector.ts";
 import type { Connector, TableName } from "../connector.ts";
 import { type ColumnFacts, type Job, type TableReader, untilAborted } from "../driver.ts";

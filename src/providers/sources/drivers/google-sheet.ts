@@ -1,4 +1,4 @@
-import { Table } from "../../../runtime/table.ts";
+import { Table } from "../../../runtime/values/table.ts";
 import { httpFault, send } from "../../http.ts";
 import { Service, ServiceFault } from "../../service.ts";
 import { baseUrlSetting, type Settings } from "../../settings.ts";

@@ -3,11 +3,11 @@ import type { Duplex } from "node:stream";
 import { DateTime } from "luxon";
 import type { Connection, ConnectionOptions, FieldPacket, QueryError, RowDataPacket } from "mysql2";
 import { StepError } from "../../../runtime/errors.ts";
-import type { Cell, ColumnType, Table } from "../../../runtime/table.ts";
+import type { Cell, ColumnType, Table } from "../../../runtime/values/table.ts";
+import type { Statement } from "../../../sql/bind.ts";
 import { Collector, hex } from "../collector.ts";
 import { BACKSTOP_MS, CANCEL_MS, CONNECT_MS, type Driver, type Job, textRows, untilAborted } from "../driver.ts";
 import { columnFault, loadDriver, sqlFault } from "../faults.ts";
-import type { Statement } from "../sql/bind.ts";
 
 const [FLOAT, TIMESTAMP, BIT] = [4, 7, 16];
 const TYPES: readonly (readonly [ColumnType, readonly number[]])[] = [

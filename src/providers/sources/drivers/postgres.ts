@@ -1,13 +1,13 @@
 import type { Client, FieldDef, QueryArrayConfig } from "pg";
 import { StepError } from "../../../runtime/errors.ts";
 import { SqlText } from "../../../runtime/sql.ts";
-import type { Cell, ColumnType, Table } from "../../../runtime/table.ts";
+import type { Cell, ColumnType, Table } from "../../../runtime/values/table.ts";
+import type { Statement } from "../../../sql/bind.ts";
+import { POSTGRES } from "../../../sql/dialects.ts";
+import { lex } from "../../../sql/lexer.ts";
 import { Collector } from "../collector.ts";
 import { BACKSTOP_MS, CANCEL_MS, CONNECT_MS, type Driver, type Job, textRows, untilAborted } from "../driver.ts";
 import { columnFault, loadDriver, sqlFault } from "../faults.ts";
-import type { Statement } from "../sql/bind.ts";
-import { POSTGRES } from "../sql/dialects.ts";
-import { lex } from "../sql/lexer.ts";
 
 const [BOOLEAN, MONEY] = [16, 790];
 const TYPES: Readonly<Record<number, ColumnType>> = {

@@ -3,9 +3,9 @@ import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import Database from "libsql";
 import { messageOf, StepError } from "../../../runtime/errors.ts";
-import type { Cell, ColumnType, Row } from "../../../runtime/table.ts";
+import type { Cell, ColumnType, Row } from "../../../runtime/values/table.ts";
+import type { Statement } from "../../../sql/bind.ts";
 import { Collector, hex, type ResultColumn } from "../collector.ts";
-import type { Statement } from "../sql/bind.ts";
 
 export interface SqliteRequest extends Statement {
   readonly path: string;

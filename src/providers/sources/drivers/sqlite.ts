@@ -3,13 +3,13 @@ import { stat } from "node:fs/promises";
 import { dirname, extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SqlText } from "../../../runtime/sql.ts";
-import type { Table } from "../../../runtime/table.ts";
+import type { Table } from "../../../runtime/values/table.ts";
+import type { Statement } from "../../../sql/bind.ts";
+import { SQLITE } from "../../../sql/dialects.ts";
+import { lex, nameOf } from "../../../sql/lexer.ts";
 import { Collector } from "../collector.ts";
 import { type Driver, type Job, textRows, untilAborted } from "../driver.ts";
 import { columnFault, sqlFault } from "../faults.ts";
-import type { Statement } from "../sql/bind.ts";
-import { SQLITE } from "../sql/dialects.ts";
-import { lex, nameOf } from "../sql/lexer.ts";
 import type { SqliteReply, SqliteRequest } from "./sqlite-process.ts";
 
 const ENTRY = fileURLToPath(new URL(`./sqlite-process${extname(import.meta.url)}`, import.meta.url));

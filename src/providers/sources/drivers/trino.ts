@@ -1,13 +1,13 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
-import type { Cell, ColumnType, Table } from "../../../runtime/table.ts";
+import type { Cell, ColumnType, Table } from "../../../runtime/values/table.ts";
+import type { Statement } from "../../../sql/bind.ts";
+import type { Scalar } from "../../../sql/dialects.ts";
 import { type HttpReply, httpFault } from "../../http.ts";
 import { ServiceFault } from "../../service.ts";
 import { Collector, hex } from "../collector.ts";
 import { CANCEL_MS, type Driver, type Job, textRows } from "../driver.ts";
 import { columnFault, sqlFault } from "../faults.ts";
-import type { Statement } from "../sql/bind.ts";
-import type { Scalar } from "../sql/dialects.ts";
 import { JsonApi } from "./json-api.ts";
 
 const pageSchema = z.object({

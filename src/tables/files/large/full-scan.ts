@@ -1,5 +1,5 @@
 import { OptionsError } from "../../../runtime/errors.ts";
-import type { Row, Table } from "../../../runtime/table.ts";
+import type { Row, Table } from "../../../runtime/values/table.ts";
 import { ColumnCensus } from "../../cells/column-census.ts";
 import { type Conventions, planColumns } from "../../cells/column-plan.ts";
 import { quoteText } from "../../sql/tokens.ts";

@@ -1,5 +1,5 @@
 import { StepError } from "../../../runtime/errors.ts";
-import { Table } from "../../../runtime/table.ts";
+import { Table } from "../../../runtime/values/table.ts";
 import { EMPTY_MARKS, MISSING_MARKS } from "../../cells/column-census.ts";
 import { type ColumnPlan, type Conventions, planColumns } from "../../cells/column-plan.ts";
 import { quoteText } from "../../sql/tokens.ts";

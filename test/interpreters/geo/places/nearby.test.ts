@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { Table } from "../../../../src/runtime/table.ts";
+import { Table } from "../../../../src/runtime/values/table.ts";
 import { north, STATION } from "../../../providers/places/fixtures.ts";
 import { runPlaces } from "./run-places.ts";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { StepError } from "../../../../src/runtime/errors.ts";
-import { metresBetween } from "../../../../src/runtime/place.ts";
-import { Table } from "../../../../src/runtime/table.ts";
+import { metresBetween } from "../../../../src/runtime/values/place.ts";
+import { Table } from "../../../../src/runtime/values/table.ts";
 import { googlePlace, north, PARIS } from "../../../providers/places/fixtures.ts";
 import { loopback } from "../../../support/loopback.ts";
 import { runPlaces } from "./run-places.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { resolveTime, timezoneAt } from "../../../../src/interpreters/geo/time/resolve-time.ts";
-import { localIso } from "../../../../src/runtime/start-variables.ts";
+import { localIso } from "../../../../src/runtime/executing/start-variables.ts";
 
 /** Thursday 1 April, 01:00, in Tokyo, while it is still March in UTC. */
 const NOW = "2027-03-31T16:00Z";

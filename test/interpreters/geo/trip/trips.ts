@@ -1,5 +1,5 @@
 import { planTrip } from "../../../../src/interpreters/geo/plan-trip.ts";
-import { Table } from "../../../../src/runtime/table.ts";
+import { Table } from "../../../../src/runtime/values/table.ts";
 import { recordsOf, run } from "../../../support/run.ts";
 
 /** Sunday 6 June 2027, 08:00, in Kyoto. */

@@ -3,7 +3,7 @@ import type { Position } from "../../../../src/parser/diagnostic.ts";
 import { CloseParen, Comma, Newline, Semicolon } from "../../../../src/parser/lexer.ts";
 import { parseProgram } from "../../../../src/parser/parse.ts";
 import type { Expression } from "../../../../src/parser/syntax-tree.ts";
-import { SLOTS } from "../../../../src/runtime/start-variables.ts";
+import { SLOTS } from "../../../../src/runtime/executing/start-variables.ts";
 import { isNamedInCode, namesIn, type Reading } from "./names.ts";
 import { type Span, type Token, tokensOf } from "./tokens.ts";
 

@@ -1,5 +1,5 @@
 import type { Json, Result } from "stepline/client";
-import { handlesOf } from "../../../../src/runtime/handles.ts";
+import { handlesOf } from "../../../../src/runtime/values/handles.ts";
 import { isTable } from "../../see/cells.tsx";
 
 /** The column handles of the uploaded tables, and of every table that the last run read or made. */

@@ -1,0 +1,124 @@
+import { RunStopped } from "../errors.ts";
+import type { Pin } from "../results/result.ts";
+import type { Attribution, StepContext } from "../steps/context.ts";
+import type { Step } from "../steps/step.ts";
+import type { Json } from "../values/table.ts";
+import type { Value } from "../values/value.ts";
+import type { Run } from "./run.ts";
+import { fetchForStep } from "./step-fetch.ts";
+
+/** What a line reported while it ran. */
+export class LineNotes {
+  readonly warnings: { readonly code: string; readonly message: string }[] = [];
+  readonly attributions: Attribution[] = [];
+  readonly bound: Map<string, Value> = new Map();
+  /** The tables and places that the step was given, for the map. */
+  readonly consumed: Value[] = [];
+  /** With `traceArguments`, what the step was given in each of its calls. */
+  readonly calls: Json[] = [];
+  partial = false;
+}
+
+/** How a running step reaches the execution that it is part of. */
+export interface LineHooks {
+  readonly abort: AbortController;
+  readonly onPin: ((pin: Pin) => void) | undefined;
+  readonly shareEarly: StepContext["shareEarly"];
+}
+
+const MAX_WARNINGS_A_LINE = 50;
+const RUN = Symbol("run");
+const ABORT = Symbol("abort");
+
+/** A getter, because making a signal costs more than running a simple step. Contexts share it, to keep one shape. */
+const LAZY_SIGNAL = {
+  enumerable: true,
+  configurable: true,
+  get(this: { [ABORT]: AbortController }): AbortSignal {
+    return this[ABORT].signal;
+  },
+};
+
+/** The run that a step is part of, for a step that is itself a program. */
+export function runOf(context: StepContext): Run {
+  return (context as StepContext & { [RUN]: Run })[RUN];
+}
+
+export function createContext(
+  run: Run,
+  step: Step,
+  variables: Readonly<Record<string, Value>>,
+  notes: LineNotes,
+  { abort, onPin, shareEarly }: LineHooks,
+): StepContext {
+  const { limits, providers, model } = run.services;
+  const declared = [...(step.needs ?? []), ...(step.uses ?? [])];
+  const warn: StepContext["warn"] = (code, message, options) => {
+    notes.partial ||= options?.partial === true;
+    const { warnings } = notes;
+    if (warnings.some((earlier) => earlier.message === message)) return;
+    if (warnings.length < MAX_WARNINGS_A_LINE) warnings.push({ code, message });
+    else
+      warnings[MAX_WARNINGS_A_LINE] = {
+        code: "more_warnings",
+        message: "This line has more warnings than are listed.",
+      };
+  };
+  const context: Omit<StepContext, "signal"> & { [RUN]: Run; [ABORT]: AbortController } = {
+    language: run.input.language,
+    timezone: run.input.timezone,
+    now: run.input.now,
+    limits,
+    variables,
+    links: run.links,
+    providers: Object.fromEntries(declared.map((name) => [name, providers[name]])),
+    model: {
+      name: model?.name ?? "none",
+      acceptsImages: model?.acceptsImages,
+      async generate(request) {
+        const signal = request.signal ? AbortSignal.any([request.signal, abort.signal]) : abort.signal;
+        const reply = await run.budget.generate(run.requireModel(), { ...request, signal });
+        for (const { code, message } of reply.warnings ?? []) warn(code, message);
+        return reply;
+      },
+    },
+    warn,
+    pin: onPin && (({ name, lat, lng }) => onPin({ name, lat, lng, attributions: [...notes.attributions] })),
+    shareEarly,
+    attribute(attribution) {
+      if (!notes.attributions.some(({ text }) => text === attribution.text)) notes.attributions.push(attribution);
+    },
+    countProviderCall: () => run.budget.countProviderCall(),
+    async sql(query, tables = {}) {
+      abort.signal.throwIfAborted();
+      return run.sql.query(query, tables, { signal: abort.signal, timeoutMs: limits.queryMs });
+    },
+    fetch: (url, init) =>
+      fetchForStep(run.services.fetch ?? fetch, url, init, {
+        signal: abort.signal,
+        countProviderCall: () => run.budget.countProviderCall(),
+      }),
+    bind(name, value) {
+      if (!step.binds?.includes(name)) throw new TypeError(`${name} is not among the variables in \`binds\`.`);
+      notes.bound.set(name, value);
+    },
+    stop(status, message) {
+      throw new RunStopped(status, message);
+    },
+    [RUN]: run,
+    [ABORT]: abort,
+  };
+  return Object.defineProperty(context, "signal", LAZY_SIGNAL) as typeof context & Pick<StepContext, "signal">;
+}
+
+/** Sends each of a line's pins once, and none after the line has ended or been given up. */
+export function pinEmitter(run: Run, attempt: number, line: number, isLive: () => boolean): LineHooks["onPin"] {
+  if (!run.input.onEvent) return undefined;
+  const sent = new Set<string>();
+  return (pin) => {
+    const key = `${pin.lat},${pin.lng},${pin.name}`;
+    if (sent.has(key) || !isLive()) return;
+    sent.add(key);
+    run.emit({ type: "pin", attempt, line, ...pin });
+  };
+}

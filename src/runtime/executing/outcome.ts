@@ -1,0 +1,66 @@
+import type { CheckedLine } from "../checking/checker.ts";
+import { messageOf, RunStopped, StepError } from "../errors.ts";
+import { redact } from "../results/redact.ts";
+import type { RunError, StepReport } from "../results/result.ts";
+import { previewOf } from "../values/json.ts";
+import type { Value } from "../values/value.ts";
+import type { LineNotes } from "./line-context.ts";
+
+/** How one line ended. */
+export interface Outcome {
+  /** The variables that the line could see, each with the line that set it. */
+  readonly inputs?: ReadonlyMap<string, { readonly value: Value; readonly source?: FinishedLine }>;
+  readonly status: StepReport["status"];
+  readonly value: Value;
+  readonly ms: number;
+  readonly notes?: LineNotes;
+  /** Why the run ends at this line. */
+  readonly end?: StepError | RunStopped;
+  /** The earlier line whose value this one only passed on, as `RESULT` does. */
+  readonly passedOn?: FinishedLine;
+}
+
+export interface FinishedLine {
+  readonly line: CheckedLine;
+  readonly outcome: Outcome;
+}
+
+export const NOT_RUN: Outcome = { status: "not_run", value: null, ms: 0 };
+export const SKIPPED: Outcome = { status: "skipped", value: null, ms: 0 };
+
+export function outcomeOfError(error: unknown, stepName: string, ms: number, notes?: LineNotes): Outcome {
+  if (error instanceof RunStopped) return { status: "ok", value: null, ms, notes, end: error };
+  const end =
+    error instanceof StepError
+      ? error
+      : new StepError(`${stepName} has a bug: ${messageOf(error)}`, { code: "step_crashed", cause: error });
+  return { status: "failed", value: null, ms, notes, end };
+}
+
+export function errorOf({ line, outcome }: FinishedLine, secrets: readonly string[]): RunError | undefined {
+  const { end } = outcome;
+  return end instanceof StepError
+    ? { code: end.code, message: redact(end.message, secrets), line: line.call.at.line }
+    : undefined;
+}
+
+export function reportOf(finished: FinishedLine, secrets: readonly string[]): StepReport {
+  const { call } = finished.line;
+  const { status, ms, value, notes } = finished.outcome;
+  const error = errorOf(finished, secrets);
+  const inputs = [...(finished.outcome.inputs ?? [])].flatMap(([name, input]) => {
+    if (input.source?.line.call.variable === name) return { name };
+    return input.value === null ? [] : { name, preview: previewOf(input.value) };
+  });
+  return {
+    line: call.at.line,
+    name: call.step,
+    variable: call.variable,
+    status,
+    ms: Math.round(ms * 10) / 10,
+    preview: previewOf(value),
+    ...(notes?.calls.length ? { calls: notes.calls } : {}),
+    ...(inputs.length > 0 && { inputs }),
+    ...(error && { error }),
+  };
+}

@@ -1,0 +1,91 @@
+import { inLanguage } from "../language.ts";
+import { type Cell, Table } from "../values/table.ts";
+import { isList, isRecord, unwrap, type Value, type ValueRecord } from "../values/value.ts";
+
+const LISTED = 10;
+const LONGEST_CELL = 200;
+/** Columns that serve the map or the next step, and say little to a reader. */
+const UNSPOKEN = new Set(["lat", "lng", "precision", "geometry"]);
+
+/** Words a value for a person, with no model call. */
+export function answerText(value: Value, language: string): string {
+  const single = unwrap(value);
+  if (single instanceof Table)
+    return listing(
+      single.head.slice(0, LISTED).map((row) => rowText(entriesOf(single, row), single.rowCount === 1, language)),
+      single.rowCount,
+      language,
+    );
+  if (isList(single))
+    return listing(
+      single.slice(0, LISTED).map((item) => answerText(item, language)),
+      single.length,
+      language,
+    );
+  if (isRecord(single)) return rowText(recordEntries(single), true, language);
+  return single === null
+    ? inLanguage(language, { en: "There is no value.", ja: "値がありません。" })
+    : scalarText(single, language);
+}
+
+interface Entry {
+  readonly handle: string;
+  readonly header: string;
+  readonly value: Value;
+}
+
+function entriesOf(table: Table, row: readonly Cell[]): Entry[] {
+  return table.columns.flatMap(({ handle, header, type }, index) =>
+    type === "geometry" ? [] : { handle, header: header || handle, value: row[index] ?? null },
+  );
+}
+
+function recordEntries(record: ValueRecord): Entry[] {
+  return Object.entries(record).map(([key, value]) => ({ handle: key, header: key, value: value ?? null }));
+}
+
+function scalarText(value: string | number | boolean, language: string): string {
+  if (typeof value === "boolean")
+    return inLanguage(language, value ? { en: "Yes", ja: "はい" } : { en: "No", ja: "いいえ" });
+  // Twelve digits hide the noise of binary fractions, as in 0.1 + 0.2.
+  return typeof value === "number" && !Number.isInteger(value) ? String(Number(value.toPrecision(12))) : String(value);
+}
+
+function rowText(entries: readonly Entry[], alone: boolean, language: string): string {
+  const cell = (handle: string): Value => entries.find((entry) => entry.handle === handle)?.value ?? null;
+  const text = (value: Value): string => {
+    const whole = answerText(value, language).replace(/\s*\n\s*/g, " ");
+    return whole.length > LONGEST_CELL ? `${[...whole].slice(0, LONGEST_CELL).join("")}…` : whole;
+  };
+  if (entries.length === 1) return entries[0]?.value === null ? "–" : text(entries[0]?.value ?? null);
+
+  const [name, address, lat, lng] = [cell("name"), cell("address"), cell("lat"), cell("lng")];
+  const isPlace = name !== null && typeof lat === "number" && typeof lng === "number";
+  const spoken = entries.filter(({ handle, value }) => {
+    if (value === null || handle === "name") return false;
+    return !(isPlace && (UNSPOKEN.has(handle) || (alone && handle === "address")));
+  });
+  const details = spoken.map(({ header, value }) => `${header}: ${text(value)}`).join(", ");
+  if (name === null) return details;
+  if (!isPlace || !alone) return details ? `${text(name)} (${details})` : text(name);
+
+  const [north, east] = [Number(lat.toFixed(5)), Number(lng.toFixed(5))];
+  const where = address !== null && address !== name ? text(address) : undefined;
+  const sentence = inLanguage(language, {
+    en: `${text(name)}${where ? ` (${where})` : ""} is at ${north}, ${east}.`,
+    ja: `${text(name)}${where ? `（${where}）` : ""}は緯度${north}、経度${east}にあります。`,
+  });
+  return details ? `${sentence}\n${details}` : sentence;
+}
+
+function listing(items: readonly string[], total: number, language: string): string {
+  if (total === 0)
+    return inLanguage(language, { en: "Nothing was found.", ja: "該当するものは見つかりませんでした。" });
+  if (total === 1) return items[0] ?? "";
+  const rest = total - items.length;
+  return [
+    inLanguage(language, { en: `${total} results:`, ja: `${total}件あります。` }),
+    ...items.map((item, index) => `${index + 1}. ${item}`),
+    ...(rest > 0 ? [inLanguage(language, { en: `…and ${rest} more.`, ja: `ほか${rest}件。` })] : []),
+  ].join("\n");
+}

@@ -1,0 +1,97 @@
+import type { FeatureCollection, Geometry } from "geojson";
+import type { Diagnostic } from "../../parser/diagnostic.ts";
+import type { ErrorCode } from "../errors.ts";
+import type { Attribution } from "../steps/context.ts";
+import type { ColumnType, Json, Row, RowRecord } from "../values/table.ts";
+import type { ValueType } from "../values/value.ts";
+
+export type Status = "ok" | "empty" | "partial" | "needs_input" | "unsupported" | "failed";
+
+export type TableJson = {
+  readonly header: readonly string[];
+  readonly columns: readonly { readonly handle: string; readonly type: ColumnType }[];
+  readonly rows: readonly Row[];
+  readonly rowCount: number;
+  /** True when `rows` holds fewer than `rowCount`. */
+  readonly truncated: boolean;
+};
+
+export interface RunError {
+  readonly code: ErrorCode;
+  readonly message: string;
+  readonly line?: number;
+  readonly diagnostics?: readonly Diagnostic[];
+}
+
+export interface StepReport {
+  readonly line: number;
+  readonly name: string;
+  readonly variable: string;
+  readonly status: "ok" | "failed" | "skipped" | "not_run";
+  readonly ms: number;
+  /** The line's value, cut short: a table's first rows, or a long text's beginning. */
+  readonly preview: Json;
+  /** With `traceArguments`: the resolved arguments of each call, of which a step that runs for each row makes many. */
+  readonly calls?: readonly Json[];
+  /** The variables that the line read. Each has a `preview` unless it is an earlier line's value. */
+  readonly inputs?: readonly { readonly name: string; readonly preview?: Json }[];
+  readonly error?: RunError;
+}
+
+export interface Warning {
+  readonly code: string;
+  readonly message: string;
+  readonly line?: number;
+}
+
+/** A program that was given up, and why. */
+export interface Attempt {
+  readonly program: string;
+  readonly diagnostics?: readonly Diagnostic[];
+  readonly critique?: string;
+}
+
+export interface Usage {
+  readonly modelCalls: number;
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  /** Those of the input tokens that the model did not have to read again. */
+  readonly cachedTokens: number;
+}
+
+export type ResultGeoJson = FeatureCollection<Geometry> & { readonly style?: RowRecord };
+
+/** How every `ask` and `run` ends. */
+export interface Result {
+  readonly status: Status;
+  /** Text for a person, in the question's language. */
+  readonly answer: string;
+  /** A table is a `TableJson`. */
+  readonly value: Json;
+  readonly valueType: ValueType;
+  readonly program: string;
+  /** The planner that wrote the program, or `null` when the caller did. */
+  readonly strategy: string | null;
+  readonly steps: readonly StepReport[];
+  readonly attempts: readonly Attempt[];
+  readonly geojson: ResultGeoJson | null;
+  readonly warnings: readonly Warning[];
+  readonly attributions: readonly Attribution[];
+  readonly usage: Usage;
+  readonly error?: RunError;
+}
+
+/** A place that a line has just found. It is only a glimpse: a later line may leave it out of the result. */
+export interface Pin {
+  readonly name: string;
+  readonly lat: number;
+  readonly lng: number;
+  /** The line's sources so far, whose terms hold for the pin too. */
+  readonly attributions: readonly Attribution[];
+}
+
+/** Progress. `attempt` counts from 1; when it goes up, the earlier lines have been given up. */
+export type RunEvent =
+  | { readonly type: "line"; readonly attempt: number; readonly line: number; readonly text: string }
+  | ({ readonly type: "step"; readonly attempt: number; readonly attributions?: readonly Attribution[] } & StepReport)
+  | ({ readonly type: "pin"; readonly attempt: number; readonly line: number } & Pin);

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { SqlText } from "../sql.ts";
+import type { Place } from "../values/place.ts";
+import { Table } from "../values/table.ts";
+import type { Value } from "../values/value.ts";
+
+/** The kinds of argument that the runtime prepares itself before a step sees them. */
+export type SpecialKind = "table" | "place" | "places" | "sql" | "sql_list" | "raw" | "expression" | "any";
+
+function special<T>(kind: SpecialKind, accepts: (value: unknown) => boolean): z.ZodType<T, T> {
+  return z.custom<T>(accepts).meta({ steplineKind: kind });
+}
+
+const isGiven = (value: unknown): boolean => value !== undefined;
+
+/** A table. A list arrives as a table with one column, `name`, and a row as a table with one row. */
+export function table(): z.ZodType<Table, Table> {
+  return special("table", (value) => value instanceof Table);
+}
+
+/**
+ * One place, given as a name, `"lat,lng"`, a row or a table, and looked up before the step runs.
+ * With `orHere`, leaving the argument out means `GPS`.
+ */
+export function place(options: { orHere?: boolean } = {}): z.ZodType<Place, Place> {
+  return z.custom<Place>(isGiven).meta({ steplineKind: "place", steplineOrHere: options.orHere === true });
+}
+
+/** Any number of places, given as one place, a list of them or a table. With `orHere`, as for `place`. */
+export function places(options: { orHere?: boolean } = {}): z.ZodType<Place[], Place[]> {
+  return z.custom<Place[]>(Array.isArray).meta({ steplineKind: "places", steplineOrHere: options.orHere === true });
+}
+
+/** SQL, which a program must write as a literal. Its placeholders arrive as parameters. */
+export function sql(): z.ZodType<SqlText, SqlText> {
+  return special("sql", (value) => value instanceof SqlText);
+}
+
+/** One piece of SQL or a list of them. */
+export function sqlList(): z.ZodType<SqlText[], SqlText[]> {
+  return special("sql_list", Array.isArray);
+}
+
+/** Text in which braces mean nothing. */
+export function raw(): z.ZodType<string, string> {
+  return special("raw", (value) => typeof value === "string");
+}
+
+/** A value that may be written as an expression in quotes, whose placeholders are references. */
+export function expression(): z.ZodType<Value, Value> {
+  return special("expression", isGiven);
+}
+
+/** Any value, as it is. Unless the argument is optional, that includes `None`. */
+export function anyValue(): z.ZodType<Value, Value> {
+  return special("any", isGiven);
+}

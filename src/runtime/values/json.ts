@@ -1,0 +1,48 @@
+import type { TableJson } from "../results/result.ts";
+import { CustomValue } from "./custom-value.ts";
+import { type Json, type Row, Table } from "./table.ts";
+import { isList, isRecord, type Value } from "./value.ts";
+
+const PREVIEW_ITEMS = 20;
+const PREVIEW_CHARACTERS = 300;
+
+function tableJson(table: Table, rows: readonly Row[]): TableJson {
+  return {
+    header: table.columns.map((column) => column.header),
+    columns: table.columns.map(({ handle, type }) => ({ handle, type })),
+    rows,
+    rowCount: table.rowCount,
+    truncated: rows.length < table.rowCount,
+  };
+}
+
+/** A value as a Result carries it, with at most `maxRows` rows of each table. */
+export async function toJson(value: Value, maxRows: number): Promise<Json> {
+  if (value instanceof Table) return tableJson(value, await value.rows({ limit: maxRows }));
+  if (isList(value)) return Promise.all(value.map((item) => toJson(item, maxRows)));
+  if (!isRecord(value)) return value ?? null;
+  const entries = Object.entries(value).map(async ([key, item]) => [key, await toJson(item, maxRows)]);
+  return { ...Object.fromEntries(await Promise.all(entries)), ...ownPreview(value) };
+}
+
+/** The beginning of a value, small enough to send with every step. */
+export function previewOf(value: Value, depth = 0): Json {
+  if (typeof value === "string") {
+    return value.length > PREVIEW_CHARACTERS ? `${value.slice(0, PREVIEW_CHARACTERS).replace(/\p{Cs}$/u, "")}…` : value;
+  }
+  if (typeof value !== "object" || value === null) return value ?? null;
+  if (depth > 2) return "…";
+  const shorten = (item: Value): Json => previewOf(item, depth + 1);
+  if (value instanceof Table)
+    return tableJson(
+      value,
+      value.head.slice(0, PREVIEW_ITEMS).map((row) => row.map(shorten)),
+    );
+  if (isList(value)) return value.slice(0, PREVIEW_ITEMS).map(shorten);
+  const fields = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, shorten(item)]));
+  return depth === 0 ? { ...fields, ...ownPreview(value) } : fields;
+}
+
+function ownPreview(value: object): { preview?: Json } {
+  return value instanceof CustomValue ? { preview: value.preview() } : {};
+}

@@ -1,0 +1,47 @@
+import { StepError } from "../errors.ts";
+import { fieldOf, isRecord, numberOf, type Value } from "./value.ts";
+
+export type LatLng = { readonly lat: number; readonly lng: number };
+
+/** What a point stands for, from finest to coarsest. From `town` on it is only the centre of an area. */
+export type Precision = "exact" | "street" | "district" | "town" | "region" | "country";
+
+/** A named point. When it came from a row, the row's other columns come with it, keyed by handle. */
+export type Place = LatLng & {
+  readonly name: string;
+  readonly address?: string | null;
+  readonly precision?: Precision | null;
+  readonly [column: string]: Value | undefined;
+};
+
+/** What is wrong with a pair of coordinates, if anything. */
+export function coordinateFault({ lat, lng }: LatLng): string | undefined {
+  if (Math.abs(lat) <= 90 && Math.abs(lng) <= 180) return undefined;
+  const swapped = Math.abs(lng) <= 90 && Math.abs(lat) <= 180;
+  return swapped
+    ? `Latitude ${lat} is out of range: lat and lng look swapped.`
+    : `${lat},${lng} is not on Earth: lat runs from -90 to 90 and lng from -180 to 180.`;
+}
+
+/** The point that `"lat,lng"` or a row with `lat` and `lng` stands for. Fails on coordinates that cannot be. */
+export function coordinatesOf(value: Value): LatLng | undefined {
+  let parts: Value[] = [];
+  if (typeof value === "string") parts = value.normalize("NFKC").split(",", 3);
+  else if (isRecord(value)) parts = [fieldOf(value, "lat") ?? null, fieldOf(value, "lng") ?? null];
+  const [lat, lng] = parts.map(numberOf);
+  if (parts.length !== 2 || lat === undefined || lng === undefined) return undefined;
+  const fault = coordinateFault({ lat, lng });
+  if (fault) throw new StepError(fault, { code: "invalid_argument" });
+  return { lat, lng };
+}
+
+const EARTH_RADIUS_M = 6_371_008.8;
+
+/** Great-circle distance in metres. */
+export function metresBetween(from: LatLng, to: LatLng): number {
+  const radians = Math.PI / 180;
+  const north = Math.sin(((to.lat - from.lat) * radians) / 2);
+  const east = Math.sin(((to.lng - from.lng) * radians) / 2);
+  const haversine = north ** 2 + Math.cos(from.lat * radians) * Math.cos(to.lat * radians) * east ** 2;
+  return 2 * EARTH_RADIUS_M * Math.asin(Math.min(1, Math.sqrt(haversine)));
+}

@@ -1,0 +1,130 @@
+import type { Context } from "hono";
+import { matchedRoutes } from "hono/route";
+import type { Engine } from "../../engine.ts";
+import { messageOf, StoreError } from "../../runtime/errors.ts";
+import type { Payer } from "../../runtime/executing/watch.ts";
+import type { Result } from "../../runtime/results/result.ts";
+import { httpStatusOf } from "../status.ts";
+import type { Caller } from "./keys.ts";
+import { faultOf, type LogEntry, type Logging } from "./log.ts";
+import type { Queue } from "./queue.ts";
+import { refusalOf } from "./refusal.ts";
+
+const VISIT = "steplineVisit";
+const HUNG_UP = 499;
+
+export const visitOf = (context: Context): Visit => context.get(VISIT);
+
+/** One request, from the door until its work has ended, which for a stream is after its response began. */
+export class Visit {
+  readonly runId: string = crypto.randomUUID();
+  caller: Caller | undefined;
+  question: string | undefined;
+  readonly #context: Context;
+  readonly #logging: Logging;
+  readonly #start = performance.now();
+  readonly #hungUp = new AbortController();
+  readonly #charges: Promise<unknown>[] = [];
+  #providerCalls = 0;
+  #running: Promise<unknown> | undefined;
+  #leaveQueue: (() => void) | undefined;
+  #queuedMs: number | undefined;
+  #result: Result | undefined;
+  #failure: { readonly reason: unknown } | undefined;
+
+  constructor(context: Context, logging: Logging) {
+    this.#context = context;
+    this.#logging = logging;
+    context.set(VISIT, this);
+    const { signal } = context.req.raw;
+    if (signal.aborted) this.hangUp();
+    signal.addEventListener("abort", this.hangUp);
+  }
+
+  get signal(): AbortSignal {
+    return this.#hungUp.signal;
+  }
+
+  readonly hangUp = (): void => this.#hungUp.abort();
+
+  /** The engine as this caller may see it. */
+  async engine(): Promise<Engine> {
+    if (!this.caller) throw new TypeError("The request has not passed the door.");
+    return this.caller.engine();
+  }
+
+  async waitIn(queue: Queue): Promise<void> {
+    const start = performance.now();
+    this.#leaveQueue = await queue.enter(this.signal);
+    this.#queuedMs = Math.round(performance.now() - start);
+  }
+
+  /** The Result is held back until its costs are in the store, so that the caller's next request meets them anywhere. */
+  run(start: (payer: Payer) => Promise<Result>): Promise<Result> {
+    const allowance = this.caller?.allowance;
+    const payer: Payer = {
+      runId: this.runId,
+      allow: (cost) => allowance?.allow(cost),
+      charge: (cost, amount) => {
+        if (cost === "providerCalls") this.#providerCalls += amount;
+        if (allowance) this.#charges.push(allowance.charge(cost, amount));
+      },
+    };
+    const running = (async () => {
+      try {
+        await allowance?.admitRun();
+        this.#result = await start(payer);
+        return this.#result;
+      } finally {
+        await Promise.all(this.#charges);
+      }
+    })();
+    this.#running = running.catch((reason: unknown) => this.fail(reason));
+    return running;
+  }
+
+  fail(reason: unknown): void {
+    this.#failure = { reason };
+  }
+
+  /** Never rejects. */
+  async end(): Promise<void> {
+    await this.#running;
+    this.#leaveQueue?.();
+    try {
+      this.#logging.log(this.#entry());
+    } catch {
+      // A faulty logger must not change the answer.
+    }
+  }
+
+  #entry(): LogEntry {
+    const [result, failure] = [this.#result, this.signal.aborted ? undefined : this.#failure];
+    const refusal = failure && refusalOf(failure.reason);
+    const unanswered = this.signal.aborted ? HUNG_UP : (refusal?.status ?? this.#context.res.status);
+    const status = result ? httpStatusOf(result) : unanswered;
+    const message = failure ? messageOf(failure.reason) : result?.error?.message;
+    return {
+      time: new Date().toISOString(),
+      level: status >= 500 ? "error" : status >= 400 ? "warn" : "info",
+      event: "request",
+      runId: this.runId,
+      method: this.#context.req.method,
+      route: matchedRoutes(this.#context).find(({ path }) => !path.endsWith("*"))?.path ?? "unknown",
+      status,
+      ms: Math.round(performance.now() - this.#start),
+      queuedMs: this.#queuedMs,
+      key: this.caller?.name,
+      code: refusal?.code ?? result?.error?.code,
+      ...(result && {
+        outcome: result.status,
+        strategy: result.strategy,
+        steps: result.steps.map(({ name }) => name),
+        usage: { ...result.usage, providerCalls: this.#providerCalls },
+      }),
+      ...(refusal?.status === 500 && { fault: faultOf(failure?.reason) }),
+      ...(failure?.reason instanceof StoreError && { fault: failure.reason.message }),
+      ...(this.#logging.logContent && { question: this.question, program: result?.program, message }),
+    };
+  }
+}
