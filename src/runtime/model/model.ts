@@ -3,6 +3,8 @@ export interface Message {
   readonly content: string;
   /** Pictures that go before the text of a user's message. */
   readonly images?: readonly { readonly mediaType: string; readonly bytes: Uint8Array }[];
+  /** Marks the last message that stays the same between questions, so that a server can cache the prompt up to here. */
+  readonly endsPrefix?: boolean;
 }
 
 /** One language in the two notations that model servers take. */
