@@ -17,7 +17,7 @@ import {
   embeddedFile,
   embedderFromSettings,
   homeFolder,
-  type ModelFace,
+  type ModelDefaults,
   modelFromSettings,
 } from "./providers/model/from-settings.ts";
 import type { Settings } from "./providers/settings.ts";
@@ -44,16 +44,16 @@ export interface Configuration extends EngineParts {
 const EMBEDDED_DEADLINE_MS = 3_600_000;
 const SECRET_SETTING = /_(API_KEYS?|ACCESS_KEY|APPLICATION_ID)$/;
 
-/** Turns options and settings into an engine's parts. `face` says whether the default model may be downloaded. */
+/** Turns options and settings into an engine's parts. `modelDefaults` says whether the default model may be downloaded. */
 export async function configure(
   options: EngineOptions,
-  face: ModelFace,
+  modelDefaults: ModelDefaults,
   defaults: Settings = {},
 ): Promise<Configuration> {
   validate(engineOptionsSchema, options, "options");
   const opened = new Opened();
   try {
-    return await openParts(options, { ...defaults, ...settingsOf(options) }, face, opened);
+    return await openParts(options, { ...defaults, ...settingsOf(options) }, modelDefaults, opened);
   } catch (error) {
     // The caller needs to hear what was wrong, more than of a failure to close.
     await opened.close().catch(() => {});
@@ -64,13 +64,15 @@ export async function configure(
 async function openParts(
   options: EngineOptions,
   settings: Settings,
-  face: ModelFace,
+  modelDefaults: ModelDefaults,
   opened: Opened,
 ): Promise<Configuration> {
   const workspace = opened.add(new Workspace());
-  const store = opened.add(new Store(options.store ?? (face.embedded ? commandLineStore(settings) : undefined)));
+  const store = opened.add(
+    new Store(options.store ?? (modelDefaults.embedded ? commandLineStore(settings) : undefined)),
+  );
   const givenModel = options.model === undefined ? undefined : await adoptModel(options.model);
-  const ownModel = givenModel ? undefined : opened.add(modelFromSettings(settings, face));
+  const ownModel = givenModel ? undefined : opened.add(modelFromSettings(settings, modelDefaults));
   const embedder = embedderFromSettings(settings);
   const { sources, secrets: sourceSecrets } = await loadSources(options.sources ?? {}, settings, workspace.open());
   for (const source of sources) opened.add(source);

@@ -14,9 +14,9 @@ import {
 import type { Diagnostic } from "./parser/diagnostic.ts";
 import { checkProgram } from "./runtime/checking/checker.ts";
 import { OptionsError } from "./runtime/errors.ts";
+import { Meter } from "./runtime/executing/meter.ts";
 import { Run, type RunInput } from "./runtime/executing/run.ts";
 import { runProgram } from "./runtime/executing/run-program.ts";
-import { Watch } from "./runtime/executing/watch.ts";
 import { detectLanguage } from "./runtime/language.ts";
 import { buildResult, type Conclusion } from "./runtime/results/build-result.ts";
 import type { Result } from "./runtime/results/result.ts";
@@ -86,12 +86,12 @@ function engineFrom(parts: EngineParts): Engine {
         signal: options.signal,
         onEvent: options.onEvent,
         traceArguments: options.traceArguments,
-        watch: new Watch(options),
+        meter: new Meter(options),
       };
       const run = new Run(services, input);
       run.warnings.push(...warnings, ...stale);
       try {
-        return await run.budget.watch.run(question ? "ask" : "run", async () => buildResult(run, await work(run)));
+        return await run.budget.meter.run(question ? "ask" : "run", async () => buildResult(run, await work(run)));
       } finally {
         await run.close();
       }

@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
 import type { RunOptions } from "../options.ts";
-import { PAYER } from "../runtime/executing/watch.ts";
+import { PAYER } from "../runtime/executing/meter.ts";
 import type { Result, RunEvent } from "../runtime/results/result.ts";
 import { refusalOf } from "./middleware/refusal.ts";
 import { visitOf } from "./middleware/visit.ts";

@@ -14,7 +14,7 @@ const DEFAULT_EMBEDDED = "hf:unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instru
 const DEFAULT_HOSTED = "gpt-5-mini";
 const GRAMMAR_MODES: readonly GrammarMode[] = ["gbnf", "lark", "off"];
 
-export interface ModelFace {
+export interface ModelDefaults {
   /** Whether to fall back on the default embedded model, which may mean a download. */
   readonly embedded: boolean;
   readonly onDownload?: OnDownload;
@@ -38,18 +38,18 @@ export function embeddedFile(settings: Settings): ModelFile | undefined {
 }
 
 /** Nothing is imported, downloaded or loaded until the model's first call. */
-export function modelFromSettings(settings: Settings, face: ModelFace): Model | undefined {
+export function modelFromSettings(settings: Settings, defaults: ModelDefaults): Model | undefined {
   const chosen = GRAMMAR_MODES.find((mode) => mode === settings.STEPLINE_GRAMMAR?.toLowerCase());
   if (settings.STEPLINE_GRAMMAR && !chosen)
     throw new OptionsError(`STEPLINE_GRAMMAR must be one of ${GRAMMAR_MODES.join(", ")}.`);
 
   const file = embeddedFile(settings);
   if (file) {
-    if (!face.embedded && !settings.STEPLINE_MODEL) return undefined;
+    if (!defaults.embedded && !settings.STEPLINE_MODEL) return undefined;
     const options = {
       file,
-      onDownload: face.onDownload,
-      prefixFolder: face.savesPrefix ? join(homeFolder(settings), "prefixes") : undefined,
+      onDownload: defaults.onDownload,
+      prefixFolder: defaults.savesPrefix ? join(homeFolder(settings), "prefixes") : undefined,
       useGrammar: chosen !== "off",
       threads: wholeNumberSetting(settings, "STEPLINE_THREADS"),
       contextTokens: wholeNumberSetting(settings, "STEPLINE_CONTEXT_TOKENS"),

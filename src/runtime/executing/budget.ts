@@ -2,11 +2,11 @@ import { messageOf, StepError } from "../errors.ts";
 import type { Limits } from "../limits.ts";
 import type { Model, ModelReply, ModelRequest } from "../model/model.ts";
 import type { Usage } from "../results/result.ts";
-import type { Watch } from "./watch.ts";
+import type { Meter } from "./meter.ts";
 
 /** Keeps one run's count of model calls, tokens and provider calls, and refuses what goes past its limits. */
 export class Budget {
-  readonly watch: Watch;
+  readonly meter: Meter;
   readonly #limits: Limits;
   #modelCalls = 0;
   #inputTokens = 0;
@@ -14,8 +14,8 @@ export class Budget {
   #cachedTokens = 0;
   #providerCalls = 0;
 
-  constructor(limits: Limits, watch: Watch) {
-    this.watch = watch;
+  constructor(limits: Limits, meter: Meter) {
+    this.meter = meter;
     this.#limits = limits;
   }
 
@@ -30,7 +30,7 @@ export class Budget {
 
   countProviderCall(): void {
     if (++this.#providerCalls > this.#limits.providerCalls) throw exceeded("providerCalls", this.#limits);
-    this.watch.providerCall();
+    this.meter.providerCall();
   }
 
   async generate(model: Model, request: ModelRequest): Promise<ModelReply> {
@@ -40,9 +40,9 @@ export class Budget {
     }
     if (this.#modelCalls >= this.#limits.modelCalls) throw exceeded("modelCalls", this.#limits);
     this.#ensureTokens();
-    this.watch.allowModelCall();
+    this.meter.allowModelCall();
     this.#modelCalls++;
-    const reply = await this.watch.generate(model, request).catch((error: unknown) => {
+    const reply = await this.meter.generate(model, request).catch((error: unknown) => {
       request.signal?.throwIfAborted();
       if (error instanceof StepError) throw error;
       throw new StepError(`The model ${model.name} failed: ${messageOf(error)}`, {

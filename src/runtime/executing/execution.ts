@@ -203,7 +203,7 @@ export class Execution {
       const visible = step.reads === "tables" ? read.filter(([, value]) => value instanceof Table) : read;
       const context = createContext(this.#run, step, Object.fromEntries(visible), notes, started);
       if (step.writes) this.#wrote = true;
-      const value = await this.#run.budget.watch.step(line, () => invoke(line, scope, this.#run, context, notes));
+      const value = await this.#run.budget.meter.step(line, () => invoke(line, scope, this.#run, context, notes));
 
       const used = line.uses.flatMap((name) => inputs.get(name) ?? []);
       if (notes.consumed.length === 0) notes.consumed.push(...used.map((binding) => binding.value));

@@ -10,7 +10,7 @@ import type { LatLng, Place } from "../values/place.ts";
 import type { Value } from "../values/value.ts";
 import { Budget } from "./budget.ts";
 import { Links } from "./links.ts";
-import { Watch } from "./watch.ts";
+import { Meter } from "./meter.ts";
 
 /** Looks up names together, so that they can settle each other's ambiguity. Each gives a place, or why it does not. */
 export type Locate = (names: readonly string[], context: CallContext, near?: LatLng) => Promise<(Place | StepError)[]>;
@@ -45,7 +45,7 @@ export interface RunInput {
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
   readonly traceArguments?: boolean;
-  readonly watch?: Watch;
+  readonly meter?: Meter;
 }
 
 /** One `ask` or `run`: its deadline, its budget and what its attempts share. */
@@ -66,7 +66,7 @@ export class Run {
     this.#outer = outer;
     this.services = services;
     this.input = input;
-    this.budget = outer?.budget ?? new Budget(services.limits, input.watch ?? new Watch());
+    this.budget = outer?.budget ?? new Budget(services.limits, input.meter ?? new Meter());
     this.links = outer?.links ?? new Links(input.trustedText);
     const { deadlineMs } = services.limits;
     this.#deadline = setTimeout(() => {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Host } from "../../hosting/host.ts";
 import { StepError } from "../../runtime/errors.ts";
-import type { Cost } from "../../runtime/executing/watch.ts";
+import type { Cost } from "../../runtime/executing/meter.ts";
 import { Counter, PERIODS, type Period, periodAround } from "./counter.ts";
 import { Refusal, retryAfter } from "./refusal.ts";
 

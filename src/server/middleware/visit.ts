@@ -2,7 +2,7 @@ import type { Context } from "hono";
 import { matchedRoutes } from "hono/route";
 import type { Engine } from "../../engine.ts";
 import { messageOf, StoreError } from "../../runtime/errors.ts";
-import type { Payer } from "../../runtime/executing/watch.ts";
+import type { Payer } from "../../runtime/executing/meter.ts";
 import type { Result } from "../../runtime/results/result.ts";
 import { httpStatusOf } from "../status.ts";
 import type { Caller } from "./keys.ts";

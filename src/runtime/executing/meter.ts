@@ -19,7 +19,7 @@ export const PAYER: unique symbol = Symbol.for("stepline.payer");
 const BYTES_A_TOKEN = 4;
 
 /** Traces one run, and charges its calls as they are made. */
-export class Watch {
+export class Meter {
   readonly #payer: Payer | undefined;
   #spans: Spans | undefined;
 
