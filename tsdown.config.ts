@@ -24,7 +24,7 @@ export default defineConfig([
     // What every engine needs is one file, which loads sooner than the forty that it would be split into.
     outputOptions: {
       comments: { jsdoc: false },
-      codeSplitting: { groups: [{ name: "core", test: /src[\\/](config|engine)\.ts$/ }] },
+      codeSplitting: { groups: [{ name: "core", test: /src[\\/](config|engine[\\/]index)\.ts$/ }] },
     },
   },
   {

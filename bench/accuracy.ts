@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { configure } from "../src/config.ts";
-import { assembleEngine, type Engine } from "../src/engine.ts";
+import { assembleEngine, type Engine } from "../src/engine/index.ts";
 import { evaluate, parseCases, summaryText } from "../src/evaluation/index.ts";
 import type { AskOptions } from "../src/options.ts";
 import type { ExampleLibrary } from "../src/prompts/example-library.ts";
@@ -86,7 +86,7 @@ for (const set of sets) {
       },
       { embedded: false },
     );
-    const library = await parts.shelf.library();
+    const library = await parts.exampleCache.library();
     if (variant.search) library.search = variant.search(library.search.bind(library));
     const engine = assembleEngine(parts);
     const summary = await evaluate(parseCases(readFileSync(set, "utf8")), {

@@ -1,7 +1,7 @@
 // Example retrieval among 10,000, as the planner and reuse do it: npx tsx bench/retrieval.ts
 import MiniSearch from "minisearch";
 import { configure } from "../src/config.ts";
-import { assembleEngine } from "../src/engine.ts";
+import { assembleEngine } from "../src/engine/index.ts";
 import { Prompter } from "../src/prompts/prompter.ts";
 import { searchTerms } from "../src/prompts/words.ts";
 import { Run } from "../src/runtime/executing/run.ts";
@@ -24,7 +24,7 @@ const nth = (index: number, seed: number) => {
 const examples = JSON.parse(JSON.stringify(Array.from({ length: EXAMPLES }, (_, index) => nth(index, index))));
 const questions = Array.from({ length: QUESTIONS }, (_, index) => nth(index * 7, index * 13).question);
 
-const library = await parts.shelf.library();
+const library = await parts.exampleCache.library();
 const indexMs = await timed(() => examples.map((example) => library.upsert(example)));
 const peer = new MiniSearch({ fields: ["question"], tokenize: searchTerms });
 peer.addAll(examples);

@@ -5,7 +5,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { configure } from "../src/config.ts";
-import { assembleEngine, type Engine } from "../src/engine.ts";
+import { assembleEngine, type Engine } from "../src/engine/index.ts";
 import { wilson } from "../src/evaluation/intervals.ts";
 import { type Entry, openJournal } from "../src/evaluation/journal.ts";
 import { entryOf, outageOf } from "../src/evaluation/score.ts";
@@ -79,7 +79,7 @@ async function openEngine(db: string, { examples }: Variant): Promise<Engine> {
     { embedded: false },
   );
   if (examples !== undefined) {
-    const library = await parts.shelf.library();
+    const library = await parts.exampleCache.library();
     const search = library.search.bind(library);
     library.search = async (question, options) =>
       examples === 0 ? [] : search(question, { ...options, limit: examples });

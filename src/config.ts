@@ -1,16 +1,16 @@
 import { join } from "node:path";
 import { type EngineOptions, engineOptionsSchema, withoutUndefined } from "./config/engine-options.ts";
 import { adoptModel } from "./config/model.ts";
-import { Opened } from "./config/opened.ts";
 import { type Outside, openOutside } from "./config/outside.ts";
 import { openProviders } from "./config/providers.ts";
+import { Resources } from "./config/resources.ts";
 import { reuseFromSettings } from "./config/reuse.ts";
 import { loadSources } from "./config/sources.ts";
 import { registerSteps } from "./config/steps.ts";
 import { callTableLoader, loadShared } from "./config/tables.ts";
 import { warmer } from "./config/warmer.ts";
-import type { EngineParts } from "./engine.ts";
-import { createHost } from "./hosting/create-host.ts";
+import { createHost } from "./engine/create-host.ts";
+import type { EngineParts } from "./engine/index.ts";
 import { validate } from "./options.ts";
 import { storable } from "./prompts/examples.ts";
 import {
@@ -24,7 +24,7 @@ import type { Settings } from "./providers/settings.ts";
 import type { Source } from "./providers/sources/source.ts";
 import type { Services } from "./runtime/executing/run.ts";
 import { DEFAULT_LIMITS } from "./runtime/limits.ts";
-import { ExampleShelf } from "./saved/example-shelf.ts";
+import { ExampleCache } from "./saved/example-cache.ts";
 import { Published } from "./saved/published.ts";
 import { Store } from "./store/store.ts";
 import { Workspace } from "./tables/sql/workspace.ts";
@@ -51,12 +51,12 @@ export async function configure(
   defaults: Settings = {},
 ): Promise<Configuration> {
   validate(engineOptionsSchema, options, "options");
-  const opened = new Opened();
+  const resources = new Resources();
   try {
-    return await openParts(options, { ...defaults, ...settingsOf(options) }, modelDefaults, opened);
+    return await openParts(options, { ...defaults, ...settingsOf(options) }, modelDefaults, resources);
   } catch (error) {
     // The caller needs to hear what was wrong, more than of a failure to close.
-    await opened.close().catch(() => {});
+    await resources.close().catch(() => {});
     throw error;
   }
 }
@@ -65,25 +65,25 @@ async function openParts(
   options: EngineOptions,
   settings: Settings,
   modelDefaults: ModelDefaults,
-  opened: Opened,
+  resources: Resources,
 ): Promise<Configuration> {
-  const workspace = opened.add(new Workspace());
-  const store = opened.add(
+  const workspace = resources.add(new Workspace());
+  const store = resources.add(
     new Store(options.store ?? (modelDefaults.embedded ? commandLineStore(settings) : undefined)),
   );
   const givenModel = options.model === undefined ? undefined : await adoptModel(options.model);
-  const ownModel = givenModel ? undefined : opened.add(modelFromSettings(settings, modelDefaults));
+  const ownModel = givenModel ? undefined : resources.add(modelFromSettings(settings, modelDefaults));
   const embedder = embedderFromSettings(settings);
   const { sources, secrets: sourceSecrets } = await loadSources(options.sources ?? {}, settings, workspace.open());
-  for (const source of sources) opened.add(source);
-  const outside = await openOutside(options, settings, opened);
+  for (const source of sources) resources.add(source);
+  const outside = await openOutside(options, settings, resources);
   const steps = registerSteps(options, sources, outside.steps);
   const { shared, local } = await loadShared(options, workspace);
 
   const isEmbedded = ownModel !== undefined && embeddedFile(settings) !== undefined;
   const services: Services = {
     ...steps,
-    ...(await openProviders(options.providers, settings, local, opened)),
+    ...(await openProviders(options.providers, settings, local, resources)),
     model: givenModel ?? ownModel,
     limits: {
       ...DEFAULT_LIMITS,
@@ -100,17 +100,17 @@ async function openParts(
   return {
     services,
     published,
-    shelf: new ExampleShelf(store, services.registry, examples, embedder),
+    exampleCache: new ExampleCache(store, services.registry, examples, embedder),
     host: createHost({
       sources,
       steps: options.steps,
-      shelfOver: (registry, shows) => new ExampleShelf(store, registry, examples, embedder, shows),
+      shelfOver: (registry, shows) => new ExampleCache(store, registry, examples, embedder, shows),
     }),
     allowWrites: options.allowWrites ?? false,
     reuse: reuseFromSettings(settings, local),
     warm: warmer(workspace),
     loadTables: callTableLoader(shared, workspace),
-    close: () => opened.close(),
+    close: () => resources.close(),
     settings,
     sources,
     outside,

@@ -1,5 +1,5 @@
 import { configure, type EngineOptions } from "./config.ts";
-import { assembleEngine, type Engine } from "./engine.ts";
+import { assembleEngine, type Engine } from "./engine/index.ts";
 
 /** Makes an engine from its options and the environment's settings. Rejects with `OptionsError` when they are wrong. */
 export async function createEngine(options: EngineOptions = {}): Promise<Engine> {

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import type { Engine } from "../engine.ts";
+import type { Engine } from "../engine/index.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../exports/formats.ts";
 import type { RunOptions } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";

@@ -1,5 +1,5 @@
 import type { Configuration } from "../config.ts";
-import type { Engine } from "../engine.ts";
+import type { Engine } from "../engine/index.ts";
 import { embeddedFile } from "../providers/model/from-settings.ts";
 import { needsDownload } from "../providers/model/model-file.ts";
 import { messageOf } from "../runtime/errors.ts";

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { Configuration } from "../config.ts";
-import type { Engine } from "../engine.ts";
+import type { Engine } from "../engine/index.ts";
 import { evaluate, parseCases, requireKnownSteps, summaryText } from "../evaluation/index.ts";
 import { readText } from "./files.ts";
 import { type Flags, readOptionsOf } from "./flags.ts";

@@ -1,6 +1,6 @@
 import { OptionsError } from "../runtime/errors.ts";
 import type { Result } from "../runtime/results/result.ts";
-import type { Proposal } from "../saved/mine.ts";
+import type { Proposal } from "../saved/propose-programs.ts";
 import { readText } from "./files.ts";
 import type { Flags } from "./flags.ts";
 import { withEngine } from "./open-engine.ts";

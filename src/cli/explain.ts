@@ -1,5 +1,5 @@
 import type { Configuration } from "../config.ts";
-import { assembleEngine } from "../engine.ts";
+import { assembleEngine } from "../engine/index.ts";
 import type { AskOptions } from "../options.ts";
 import { OptionsError, StepError } from "../runtime/errors.ts";
 import type { Model, ModelRequest } from "../runtime/model/model.ts";
@@ -26,8 +26,8 @@ async function listenTo(configuration: Configuration, question: string, options:
       throw new StepError("The prompt has been heard.");
     },
   };
-  const { services, published, shelf } = configuration;
-  const library = await shelf.library();
+  const { services, published, exampleCache } = configuration;
+  const library = await exampleCache.library();
   const search = library.search.bind(library);
   library.search = async (...args) => {
     const found = await search(...args);

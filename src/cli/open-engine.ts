@@ -1,5 +1,5 @@
 import { type Configuration, configure } from "../config.ts";
-import { assembleEngine, type Engine } from "../engine.ts";
+import { assembleEngine, type Engine } from "../engine/index.ts";
 import type { Settings } from "../providers/settings.ts";
 import { type Flags, readOptionsOf, tablesOf } from "./flags.ts";
 import { endpointsOf, mcpServersOf } from "./outside-flags.ts";

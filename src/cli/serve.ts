@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, OptionsError } from "../runtime/errors.ts";
 import { type ApiKey, createApp } from "../server/index.ts";
-import { isLoopback } from "../server/middleware/browsers.ts";
+import { isLoopback } from "../server/middleware/origins.ts";
 import { LONGEST_WAIT_MS } from "../server/middleware/queue.ts";
 import { withEngine } from "./open-engine.ts";
 import { PLAIN_SUGGESTIONS, SAMPLE_SUGGESTIONS, withSampleData } from "./sample.ts";

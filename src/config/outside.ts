@@ -4,7 +4,7 @@ import type { Settings } from "../providers/settings.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import type { Step } from "../runtime/steps/step.ts";
 import type { EngineOptions } from "./engine-options.ts";
-import type { Opened } from "./opened.ts";
+import type { Resources } from "./resources.ts";
 import { BUILTIN_NAMES } from "./steps.ts";
 
 interface ServerSteps {
@@ -23,14 +23,14 @@ export interface Outside {
 export async function openOutside(
   { endpoints = {}, mcpServers = {} }: EngineOptions,
   settings: Settings,
-  opened: Opened,
+  resources: Resources,
 ): Promise<Outside> {
   const secrets = new Secrets(settings);
   const steps: Step[] = [];
   if (Object.keys(endpoints).length > 0) {
     steps.push(...(await import("../interpreters/outside/http-json.ts")).endpointSteps(endpoints, secrets));
   }
-  const servers = Object.keys(mcpServers).length > 0 ? await connectAll(mcpServers, secrets, opened) : [];
+  const servers = Object.keys(mcpServers).length > 0 ? await connectAll(mcpServers, secrets, resources) : [];
   steps.push(...servers.flatMap((server) => server.steps));
   return { steps, secrets: secrets.all, servers, endpoints: Object.keys(endpoints) };
 }
@@ -38,7 +38,7 @@ export async function openOutside(
 async function connectAll(
   inputs: Readonly<Record<string, McpServerInput>>,
   secrets: Secrets,
-  opened: Opened,
+  resources: Resources,
 ): Promise<ServerSteps[]> {
   // The name is not quoted, since a URL may have been given in its place.
   if (Object.keys(inputs).some((name) => !/^[A-Za-z][\w-]{0,63}$/.test(name))) {
@@ -52,7 +52,7 @@ async function connectAll(
   const connecting = Object.entries(inputs).map(async ([name, given]) => {
     try {
       const input = readServerInput(given, secrets);
-      return { name, steps: await mcpSteps(name, input, opened.add(new McpConnection(input, secrets)), secrets) };
+      return { name, steps: await mcpSteps(name, input, resources.add(new McpConnection(input, secrets)), secrets) };
     } catch (error) {
       throw error instanceof OptionsError ? new OptionsError(`MCP server ${name}: ${error.message}`) : error;
     }

@@ -17,7 +17,7 @@ import { SEARCH_SETUP, searchFromSettings } from "../providers/search/from-setti
 import type { Settings } from "../providers/settings.ts";
 import type { Services } from "../runtime/executing/run.ts";
 import { withoutUndefined } from "./engine-options.ts";
-import type { Opened } from "./opened.ts";
+import type { Resources } from "./resources.ts";
 
 const SETUP = {
   model: MODEL_SETUP,
@@ -35,14 +35,14 @@ export async function openProviders(
   given: Partial<Providers> | undefined,
   settings: Settings,
   local: LocalPlaces | undefined,
-  opened: Opened,
+  resources: Resources,
 ): Promise<Pick<Services, "providers" | "setup" | "locate">> {
   const geocoding = geocoderFromSettings(settings, { local, provider: given?.geocoding });
   const finders = placesFromSettings(settings, { local, provider: given?.places });
   const { python, setup: pythonSetup } = await pythonFromSettings(settings);
   const providers: Partial<Providers> = {
     search: searchFromSettings(settings),
-    pages: opened.add(pagesFromSettings(settings)),
+    pages: resources.add(pagesFromSettings(settings)),
     python,
     routing: routerFromSettings(settings),
     ...finders,

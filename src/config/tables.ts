@@ -1,11 +1,11 @@
-import type { EngineParts, LoadedTables } from "../engine.ts";
-import { untilAborted } from "../hosting/until-aborted.ts";
+import type { EngineParts, LoadedTables } from "../engine/index.ts";
 import type { TableInput } from "../options.ts";
 import type { LocalPlaces } from "../providers/places/local-places.ts";
 import type { Warning } from "../runtime/results/result.ts";
 import type { Workspace, WorkspaceSession } from "../tables/sql/workspace.ts";
 import type { EngineOptions } from "./engine-options.ts";
 import { loadTables, readInput } from "./table-inputs.ts";
+import { untilAborted } from "./until-aborted.ts";
 
 /** Reads the tables and places that every call sees, so that a faulty file is refused before any question. */
 export async function loadShared(

@@ -1,12 +1,12 @@
-import type { MakeHost } from "../hosting/create-host.ts";
 import type { TableInput } from "../options.ts";
 import type { ReuseSetup } from "../planners/reuse/reuse.ts";
 import type { Run } from "../runtime/executing/run.ts";
 import type { Warning } from "../runtime/results/result.ts";
 import type { SqlSession } from "../runtime/sql.ts";
 import type { Table } from "../runtime/values/table.ts";
-import type { ExampleShelf } from "../saved/example-shelf.ts";
+import type { ExampleCache } from "../saved/example-cache.ts";
 import type { Published } from "../saved/published.ts";
+import type { MakeHost } from "./create-host.ts";
 
 export interface LoadedTables {
   readonly tables: ReadonlyMap<string, Table>;
@@ -19,7 +19,7 @@ export interface LoadedTables {
 export interface EngineParts {
   /** Holds the services too. */
   readonly published: Published;
-  readonly shelf: ExampleShelf;
+  readonly exampleCache: ExampleCache;
   readonly allowWrites: boolean;
   /** Without it, every question goes to the model. */
   readonly reuse?: ReuseSetup;

@@ -13,18 +13,18 @@ type Planner = (question: string, options: AskOptions, run: Run) => Promise<Conc
 const loadPlanners = once(() => Promise.all([import("../prompts/prompter.ts"), import("../planners/plan.ts")]));
 
 /** Loads the planners at the first question, and keeps what they share between questions. */
-export function createPlanner({ shelf, allowWrites, reuse, warm }: EngineParts): Planner {
+export function createPlanner({ exampleCache, allowWrites, reuse, warm }: EngineParts): Planner {
   let reuser: Reuse | undefined;
   // A prompter lasts until a program is published or withdrawn.
   const prompters = new WeakMap<Services, Prompter>();
 
   return async (question, options, run) => {
     const [{ Prompter }, { plan }] = await loadPlanners();
-    await shelf.refresh().catch((error: unknown) => {
+    await exampleCache.refresh().catch((error: unknown) => {
       // `published.current` warns of a store that is away.
       if (!(error instanceof StoreError)) throw error;
     });
-    const library = await shelf.library();
+    const library = await exampleCache.library();
     const prompter = prompters.get(run.services) ?? new Prompter(run.services, library, allowWrites);
     prompters.set(run.services, prompter);
     if (reuse && !reuser) {

@@ -7,9 +7,9 @@ import type { ScoredExample, StoredExample } from "../runtime/steps/step.ts";
 import type { Table } from "../runtime/values/table.ts";
 import { hasExample, putExamples, removeExample } from "../store/example-rows.ts";
 import { parsed } from "./definition.ts";
-import type { ExampleShelf } from "./example-shelf.ts";
+import type { ExampleCache } from "./example-cache.ts";
 import { examplesFromText, examplesToText } from "./example-text.ts";
-import type { Proposal } from "./mine.ts";
+import type { Proposal } from "./propose-programs.ts";
 import type { Published } from "./published.ts";
 
 interface InNamespace {
@@ -50,7 +50,7 @@ export const keptResult = z.looseObject({ status: z.string(), program: z.string(
 const keepOptions = inNamespace.extend(runOptionsSchema.pick({ tables: true, variables: true }).shape);
 const mineOptions = inNamespace.extend({ minCount: z.int().min(2).optional() });
 
-export function manageExamples(published: Published, shelf: ExampleShelf, readTables: ReadTables): Examples {
+export function manageExamples(published: Published, exampleCache: ExampleCache, readTables: ReadTables): Examples {
   const { store } = published;
   const put = (examples: readonly StoredExample[]): Promise<void> =>
     store.write((query, revision) => putExamples(query, revision, examples));
@@ -63,7 +63,7 @@ export function manageExamples(published: Published, shelf: ExampleShelf, readTa
 
   async function list(options: InNamespace = {}): Promise<StoredExample[]> {
     const { namespace } = parsed(inNamespace, options, "options");
-    return (await shelf.stored()).filter((example) => example.namespace === namespace);
+    return (await exampleCache.stored()).filter((example) => example.namespace === namespace);
   }
 
   return {
@@ -83,12 +83,13 @@ export function manageExamples(published: Published, shelf: ExampleShelf, readTa
       return store.write((query, revision) => removeExample(query, revision, example));
     },
     list,
-    namespaces: async () => [...new Set((await shelf.stored()).flatMap(({ namespace }) => namespace ?? []))].sort(),
+    namespaces: async () =>
+      [...new Set((await exampleCache.stored()).flatMap(({ namespace }) => namespace ?? []))].sort(),
     async search(question, options = {}) {
       parsed(questionSchema, question, "question");
       const { namespace, limit = 5 } = parsed(searchOptions, options, "options");
-      await shelf.refresh();
-      return (await shelf.library()).search(question, { namespace, limit });
+      await exampleCache.refresh();
+      return (await exampleCache.library()).search(question, { namespace, limit });
     },
     async import(text, options = {}) {
       const { namespace } = parsed(inNamespace, options, "options");
@@ -112,8 +113,8 @@ export function manageExamples(published: Published, shelf: ExampleShelf, readTa
     export: async (options) => examplesToText(await list(options)),
     async mine(options = {}) {
       const { namespace, minCount = 3 } = parsed(mineOptions, options, "options");
-      const [{ mine }, examples] = await Promise.all([import("./mine.ts"), list({ namespace })]);
-      return mine(examples, (await published.refresh()).registry, minCount);
+      const [{ proposePrograms }, examples] = await Promise.all([import("./propose-programs.ts"), list({ namespace })]);
+      return proposePrograms(examples, (await published.refresh()).registry, minCount);
     },
   };
 }

@@ -1,13 +1,13 @@
 import { type Context, Hono } from "hono";
-import type { Engine } from "../engine.ts";
+import type { Engine } from "../engine/index.ts";
 import type { ExportInput } from "../exports/exportable.ts";
 import { EXPORT_FORMATS } from "../exports/formats.ts";
 import type { AskOptions, RunOptions } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import { describeUpload } from "./describe.ts";
-import { addDoor, type DoorOptions, needsRightToChange, refuse } from "./middleware/door.ts";
-import { Refusal } from "./middleware/refusal.ts";
-import { visitOf } from "./middleware/visit.ts";
+import { HttpError } from "./middleware/http-error.ts";
+import { addMiddleware, type MiddlewareOptions, needsRightToChange, refuse } from "./middleware/index.ts";
+import { stateOf } from "./middleware/request-state.ts";
 import { openApiDocument } from "./openapi.ts";
 import { addPage, type PageOptions } from "./page.ts";
 import { readBody, readJson } from "./read-body.ts";
@@ -20,7 +20,7 @@ import { askBody, exportBody, programBody } from "./schemas.ts";
 export type { ApiKey } from "./middleware/keys.ts";
 export type { LogEntry } from "./middleware/log.ts";
 
-export interface AppOptions extends DoorOptions {
+export interface AppOptions extends MiddlewareOptions {
   /** The path that requests start with, where no other Hono app mounts this one, as in a Next.js route. */
   readonly basePath?: string;
   /** The settings of the page at the root, or `false` to serve none. */
@@ -28,9 +28,9 @@ export interface AppOptions extends DoorOptions {
 }
 
 /** Stepline's HTTP interface, as a Hono app to serve or to mount in another. */
-export function createApp(engine: Engine, { basePath = "/", page = {}, ...door }: AppOptions = {}): Hono {
+export function createApp(engine: Engine, { basePath = "/", page = {}, ...middleware }: AppOptions = {}): Hono {
   const app = new Hono().basePath(basePath);
-  addDoor(app, engine, door);
+  addMiddleware(app, engine, middleware);
   addRoutes(app);
   mount(app, engine, READING_ROUTES.map(asTheCaller));
   mount(app, engine, CHANGING_ROUTES.map(asTheCaller), needsRightToChange);
@@ -40,14 +40,14 @@ export function createApp(engine: Engine, { basePath = "/", page = {}, ...door }
   if (page) addPage(app, page);
   refuseOtherMethods(app, basePath);
   app.notFound((context) =>
-    refuse(new Refusal(404, "not_found", "There is no such route: see /openapi.json."), context),
+    refuse(new HttpError(404, "not_found", "There is no such route: see /openapi.json."), context),
   );
   app.onError(refuse);
   return app;
 }
 
 /** Routes use the engine only as the caller's key may see it. */
-const engineOf = (context: Context): Promise<Engine> => visitOf(context).engine();
+const engineOf = (context: Context): Promise<Engine> => stateOf(context).engine();
 
 function asTheCaller(route: Route): Route {
   return { ...route, handle: async (_whole, input, context) => route.handle(await engineOf(context), input, context) };
@@ -57,7 +57,7 @@ function addRoutes(app: Hono): void {
   app.post("/v1/ask", async (context) => {
     const { question, ...options } = await readBody(context.req, askBody);
     const engine = await engineOf(context);
-    visitOf(context).question = question;
+    stateOf(context).question = question;
     return respond(context, (live) => engine.ask(question, { ...(options as AskOptions), ...live }));
   });
   app.post("/v1/run", async (context) => {
@@ -68,7 +68,7 @@ function addRoutes(app: Hono): void {
   app.post("/v1/check", async (context) => {
     const { program, ...options } = await readBody(context.req, programBody);
     const engine = await engineOf(context);
-    return context.json(await engine.check(program, { ...(options as RunOptions), signal: visitOf(context).signal }));
+    return context.json(await engine.check(program, { ...(options as RunOptions), signal: stateOf(context).signal }));
   });
   app.post("/v1/export/:format", async (context) => {
     const format = EXPORT_FORMATS.find((known) => known === context.req.param("format"));
@@ -102,7 +102,7 @@ function refuseOtherMethods(app: Hono, basePath: string): void {
         .slice(depth + 1)
         .join("/")}`,
       () => {
-        throw new Refusal(405, "method_not_allowed", `This route takes ${allow}.`, { allow });
+        throw new HttpError(405, "method_not_allowed", `This route takes ${allow}.`, { allow });
       },
     );
   }

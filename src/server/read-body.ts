@@ -5,7 +5,7 @@ import { describeIssues, type TableInput } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import { UNTIL_FIRST_FAULT } from "../runtime/first-fault.ts";
 import { readOptionsSchema } from "../tables/files/read-options.ts";
-import { Refusal } from "./middleware/refusal.ts";
+import { HttpError } from "./middleware/http-error.ts";
 import { checkFieldCount, checkFileCount, checkTextSize, checkUnzipped } from "./upload-limits.ts";
 
 export function isUpload(request: HonoRequest): boolean {
@@ -37,7 +37,7 @@ async function readForm(request: HonoRequest): Promise<FormData> {
     checkFieldCount(Buffer.from(bytes), type.params.get("boundary") ?? "");
     return await new Response(bytes, { headers: { "content-type": String(type) } }).formData();
   } catch (error) {
-    throw error instanceof Refusal ? error : new OptionsError("The body is not a valid multipart form.");
+    throw error instanceof HttpError ? error : new OptionsError("The body is not a valid multipart form.");
   }
 }
 

@@ -3,8 +3,8 @@ import { streamSSE } from "hono/streaming";
 import type { RunOptions } from "../options.ts";
 import { PAYER } from "../runtime/executing/meter.ts";
 import type { Result, RunEvent } from "../runtime/results/result.ts";
-import { refusalOf } from "./middleware/refusal.ts";
-import { visitOf } from "./middleware/visit.ts";
+import { httpErrorOf } from "./middleware/http-error.ts";
+import { stateOf } from "./middleware/request-state.ts";
 import { httpStatusOf } from "./status.ts";
 
 type Start = (live: Pick<RunOptions, "signal" | "onEvent">) => Promise<Result>;
@@ -16,9 +16,9 @@ const OPEN_AFTER_MS = 2_000;
 
 /** Answers with the Result, or with its events and then the Result. A caller that hangs up cancels the run. */
 export async function respond(context: Context, start: Start): Promise<Response> {
-  const visit = visitOf(context);
+  const state = stateOf(context);
   const begin = (onEvent?: RunOptions["onEvent"]): Promise<Result> =>
-    visit.run((payer) => start({ signal: visit.signal, onEvent, ...{ [PAYER]: payer } }));
+    state.run((payer) => start({ signal: state.signal, onEvent, ...{ [PAYER]: payer } }));
   if (!context.req.header("accept")?.includes("text/event-stream")) {
     const result = await begin();
     return context.json(result as object, httpStatusOf(result));
@@ -41,7 +41,7 @@ export async function respond(context: Context, start: Start): Promise<Response>
   // Otherwise nginx holds the events back until the last.
   context.header("x-accel-buffering", "no");
   return streamSSE(context, async (stream) => {
-    stream.onAbort(visit.hangUp);
+    stream.onAbort(state.hangUp);
     let written = Promise.resolve();
     const write = (event: string, data: unknown): void => {
       written = written.then(() => stream.writeSSE({ event, data: JSON.stringify(data) }));
@@ -49,7 +49,7 @@ export async function respond(context: Context, start: Start): Promise<Response>
     send = (event) => write(event.type, event);
     early.forEach(send);
     const heartbeat = setInterval(() => stream.write(": waiting\n\n"), HEARTBEAT_MS);
-    const result = await running.catch(lateRefusal);
+    const result = await running.catch(failedResult);
     clearInterval(heartbeat);
     send = () => {};
     write("result", result);
@@ -58,8 +58,8 @@ export async function respond(context: Context, start: Start): Promise<Response>
 }
 
 /** Once the stream is open, its one `result` is the only way left to say that the request could not run. */
-function lateRefusal(reason: unknown): Result {
-  const { code, message } = refusalOf(reason);
+function failedResult(reason: unknown): Result {
+  const { code, message } = httpErrorOf(reason);
   return {
     status: "failed",
     answer: message,

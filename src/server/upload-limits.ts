@@ -1,4 +1,4 @@
-import { Refusal } from "./middleware/refusal.ts";
+import { HttpError } from "./middleware/http-error.ts";
 
 export const MAX_JSON_MB = 10;
 export const MAX_UPLOAD_MB = 50;
@@ -11,18 +11,18 @@ export const MAX_UNZIPPED_MB = 128;
 export function checkFieldCount(form: Buffer, boundary: string): void {
   const mark = `--${boundary}`;
   for (let at = form.indexOf(mark), fields = 0; at >= 0; at = form.indexOf(mark, at + mark.length)) {
-    if (fields++ > MAX_FIELDS) throw new Refusal(413, "too_large", `A form may have at most ${MAX_FIELDS} fields.`);
+    if (fields++ > MAX_FIELDS) throw new HttpError(413, "too_large", `A form may have at most ${MAX_FIELDS} fields.`);
   }
 }
 
 /** The room that a form has is for its files. */
 export function checkTextSize(texts: readonly string[]): void {
   if (texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0) > MAX_JSON_MB * 2 ** 20)
-    throw new Refusal(413, "too_large", `Apart from its files, a form may have at most ${MAX_JSON_MB} MB.`);
+    throw new HttpError(413, "too_large", `Apart from its files, a form may have at most ${MAX_JSON_MB} MB.`);
 }
 
 export function checkFileCount(count: number): void {
-  if (count > MAX_FILES) throw new Refusal(413, "too_large", `A form may have at most ${MAX_FILES} files.`);
+  if (count > MAX_FILES) throw new HttpError(413, "too_large", `A form may have at most ${MAX_FILES} files.`);
 }
 
 /** Goes by the sizes that the archives declare, past which the reader never inflates them. */
@@ -43,5 +43,5 @@ export async function checkUnzipped(files: readonly Uint8Array[]): Promise<void>
     }
   }
   if (bytes > MAX_UNZIPPED_MB * 2 ** 20)
-    throw new Refusal(413, "too_large", `Once unzipped, the files are larger than ${MAX_UNZIPPED_MB} MB.`);
+    throw new HttpError(413, "too_large", `Once unzipped, the files are larger than ${MAX_UNZIPPED_MB} MB.`);
 }

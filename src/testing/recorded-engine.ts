@@ -2,7 +2,7 @@ import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { z } from "zod";
 import { type Configuration, configure, type EngineOptions } from "../config.ts";
-import { assembleEngine, type Engine } from "../engine.ts";
+import { assembleEngine, type Engine } from "../engine/index.ts";
 import { createLocate } from "../interpreters/geo/locate.ts";
 import type { RunOptions } from "../options.ts";
 import type { Geocoder } from "../providers/geocoding/geocoder.ts";

@@ -1,5 +1,5 @@
 import { configure, type EngineOptions } from "../config.ts";
-import { assembleEngine } from "../engine.ts";
+import { assembleEngine } from "../engine/index.ts";
 import type { RunOptions } from "../options.ts";
 import { printExpression } from "../parser/print.ts";
 import { OptionsError } from "../runtime/errors.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Engine } from "../engine.ts";
+import type { Engine } from "../engine/index.ts";
 import { type AskOptions, askOptionsSchema, questionSchema, validate } from "../options.ts";
 import type { Result } from "../runtime/results/result.ts";
 import { digest } from "./digest.ts";

@@ -6,7 +6,7 @@ import {
   type ServerContext,
   type Tool,
 } from "@modelcontextprotocol/server";
-import type { Engine } from "../engine.ts";
+import type { Engine } from "../engine/index.ts";
 import { OptionsError, StoreError } from "../runtime/errors.ts";
 import type { Result, RunEvent } from "../runtime/results/result.ts";
 import { VERSION } from "../runtime/version.ts";

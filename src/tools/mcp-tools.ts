@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Engine } from "../engine.ts";
+import type { Engine } from "../engine/index.ts";
 import { type AskOptions, askFields, type RunOptions } from "../options.ts";
 import { parseProgram } from "../parser/parse.ts";
 import { suggest } from "../runtime/checking/suggest.ts";

@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { untilAborted } from "../../src/hosting/until-aborted.ts";
+import { untilAborted } from "../../src/config/until-aborted.ts";
 import { defineConnector } from "../../src/index.ts";
 import { Workspace } from "../../src/tables/sql/workspace.ts";
 import { listening, ONE, serving } from "../server/middleware/serving.ts";

@@ -1,4 +1,4 @@
-import type { Host, UsageRow } from "../../hosting/host.ts";
+import type { Host, UsageRow } from "../../engine/host.ts";
 
 export const PERIODS = ["minute", "hour", "day", "month"] as const;
 export type Period = (typeof PERIODS)[number];

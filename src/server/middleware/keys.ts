@@ -1,11 +1,11 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
-import type { Engine } from "../../engine.ts";
-import { hostOf } from "../../hosting/host.ts";
+import { hostOf } from "../../engine/host.ts";
+import type { Engine } from "../../engine/index.ts";
 import { describeIssues } from "../../options.ts";
 import { OptionsError } from "../../runtime/errors.ts";
-import { Allowance, type KeyLimits, keyLimitsSchema } from "./allowance.ts";
-import { Refusal } from "./refusal.ts";
+import { HttpError } from "./http-error.ts";
+import { type KeyLimits, keyLimitsSchema, Quota } from "./quota.ts";
 
 /** A bearer key with only the rights that it names. */
 export interface ApiKey {
@@ -27,7 +27,7 @@ export interface Caller {
   readonly name?: string;
   readonly canChange: boolean;
   readonly engine: () => Engine | Promise<Engine>;
-  readonly allowance?: Allowance;
+  readonly quota?: Quota;
 }
 
 const token = z.string().regex(/^[!-~]+$/, "must be ASCII without spaces, and not empty");
@@ -53,13 +53,13 @@ function checked(given: string | ApiKey, position: number): ApiKey {
 }
 
 function callerOf({ name, canChange = false, sources = [], limits }: ApiKey, engine: Engine): Caller {
-  const allowance = limits && new Allowance(name, limits, hostOf(engine));
-  if (sources === "all") return { name, canChange, allowance, engine: () => engine };
+  const quota = limits && new Quota(name, limits, hostOf(engine));
+  if (sources === "all") return { name, canChange, quota, engine: () => engine };
   const host = hostOf(engine);
   const unknown = sources.find((source) => !host.sourceNames.includes(source));
   if (unknown !== undefined)
     throw new OptionsError(`The API key ${name} names a source that is not set up: ${unknown}.`);
-  return { name, canChange, allowance, engine: () => host.withSources(sources) };
+  return { name, canChange, quota, engine: () => host.withSources(sources) };
 }
 
 export class Keys {
@@ -81,7 +81,7 @@ export class Keys {
   }
 
   get haveLimits(): boolean {
-    return this.#known.some(({ caller }) => caller.allowance);
+    return this.#known.some(({ caller }) => caller.quota);
   }
 
   /** Every key is compared, by a digest of one length, so that the time tells nothing about any of them. */
@@ -92,6 +92,6 @@ export class Keys {
     const [match] = this.#known.filter((known) => timingSafeEqual(known.digest, digest));
     if (match && offered) return match.caller;
     const message = "Send a valid key as `Authorization: Bearer KEY`.";
-    throw new Refusal(401, "unauthorized", message, { "www-authenticate": "Bearer" });
+    throw new HttpError(401, "unauthorized", message, { "www-authenticate": "Bearer" });
   }
 }

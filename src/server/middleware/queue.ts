@@ -1,4 +1,4 @@
-import { Refusal, retryAfter } from "./refusal.ts";
+import { HttpError, retryAfter } from "./http-error.ts";
 
 export const DEFAULT_CONCURRENCY = 64;
 export const DEFAULT_QUEUE_SIZE = 200;
@@ -54,8 +54,8 @@ export class Queue {
     });
   }
 
-  #busy(): Refusal {
+  #busy(): HttpError {
     const ms = Math.min(LONGEST_WAIT_MS, (this.#typicalMs * (this.#waiting.size + 1)) / this.#concurrency);
-    return new Refusal(429, "overloaded", "The server is busy. Try again shortly.", retryAfter(ms));
+    return new HttpError(429, "overloaded", "The server is busy. Try again shortly.", retryAfter(ms));
   }
 }

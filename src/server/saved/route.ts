@@ -1,6 +1,6 @@
 import type { Context, Hono, MiddlewareHandler } from "hono";
 import type { z } from "zod";
-import type { Engine } from "../../engine.ts";
+import type { Engine } from "../../engine/index.ts";
 import { parsed } from "../../saved/definition.ts";
 import { readBody, readJson } from "../read-body.ts";
 

@@ -9,7 +9,7 @@ import { exampleChanges } from "../store/example-rows.ts";
 import type { Store } from "../store/store.ts";
 
 /** The store's examples, copied into memory when first wanted and then kept up to date by reading only what changed. */
-export class ExampleShelf {
+export class ExampleCache {
   readonly #store: Store;
   readonly #declared: readonly StoredExample[];
   readonly #stored = new Map<string, StoredExample>();

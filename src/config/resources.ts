@@ -3,7 +3,7 @@ interface Closable {
 }
 
 /** Everything that an engine has opened so far. */
-export class Opened {
+export class Resources {
   readonly #all: Closable[] = [];
   #closing: Promise<void> | undefined;
 

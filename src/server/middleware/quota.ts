@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Host } from "../../hosting/host.ts";
+import type { Host } from "../../engine/host.ts";
 import { StepError } from "../../runtime/errors.ts";
 import type { Cost } from "../../runtime/executing/meter.ts";
 import { Counter, PERIODS, type Period, periodAround } from "./counter.ts";
-import { Refusal, retryAfter } from "./refusal.ts";
+import { HttpError, retryAfter } from "./http-error.ts";
 
 type Metric = "requests" | Cost;
 
@@ -30,7 +30,7 @@ interface Cap {
 }
 
 /** Holds one key to its rate limits and spending caps. */
-export class Allowance {
+export class Quota {
   readonly #name: string;
   readonly #limits: KeyLimits;
   readonly #host: Pick<Host, "addUsage">;
@@ -86,6 +86,6 @@ export class Allowance {
   }
 }
 
-function tooMany(code: string, { message, counter }: Cap): Refusal {
-  return new Refusal(429, code, message, retryAfter(counter.row.expiresAt - Date.now()));
+function tooMany(code: string, { message, counter }: Cap): HttpError {
+  return new HttpError(429, code, message, retryAfter(counter.row.expiresAt - Date.now()));
 }

@@ -1,22 +1,22 @@
 import type { Context } from "hono";
 import { matchedRoutes } from "hono/route";
-import type { Engine } from "../../engine.ts";
+import type { Engine } from "../../engine/index.ts";
 import { messageOf, StoreError } from "../../runtime/errors.ts";
 import type { Payer } from "../../runtime/executing/meter.ts";
 import type { Result } from "../../runtime/results/result.ts";
 import { httpStatusOf } from "../status.ts";
+import { httpErrorOf } from "./http-error.ts";
 import type { Caller } from "./keys.ts";
 import { faultOf, type LogEntry, type Logging } from "./log.ts";
 import type { Queue } from "./queue.ts";
-import { refusalOf } from "./refusal.ts";
 
-const VISIT = "steplineVisit";
+const STATE = "steplineRequest";
 const HUNG_UP = 499;
 
-export const visitOf = (context: Context): Visit => context.get(VISIT);
+export const stateOf = (context: Context): RequestState => context.get(STATE);
 
 /** One request, from the door until its work has ended, which for a stream is after its response began. */
-export class Visit {
+export class RequestState {
   readonly runId: string = crypto.randomUUID();
   caller: Caller | undefined;
   question: string | undefined;
@@ -35,7 +35,7 @@ export class Visit {
   constructor(context: Context, logging: Logging) {
     this.#context = context;
     this.#logging = logging;
-    context.set(VISIT, this);
+    context.set(STATE, this);
     const { signal } = context.req.raw;
     if (signal.aborted) this.hangUp();
     signal.addEventListener("abort", this.hangUp);
@@ -61,18 +61,18 @@ export class Visit {
 
   /** The Result is held back until its costs are in the store, so that the caller's next request meets them anywhere. */
   run(start: (payer: Payer) => Promise<Result>): Promise<Result> {
-    const allowance = this.caller?.allowance;
+    const quota = this.caller?.quota;
     const payer: Payer = {
       runId: this.runId,
-      allow: (cost) => allowance?.allow(cost),
+      allow: (cost) => quota?.allow(cost),
       charge: (cost, amount) => {
         if (cost === "providerCalls") this.#providerCalls += amount;
-        if (allowance) this.#charges.push(allowance.charge(cost, amount));
+        if (quota) this.#charges.push(quota.charge(cost, amount));
       },
     };
     const running = (async () => {
       try {
-        await allowance?.admitRun();
+        await quota?.admitRun();
         this.#result = await start(payer);
         return this.#result;
       } finally {
@@ -100,7 +100,7 @@ export class Visit {
 
   #entry(): LogEntry {
     const [result, failure] = [this.#result, this.signal.aborted ? undefined : this.#failure];
-    const refusal = failure && refusalOf(failure.reason);
+    const refusal = failure && httpErrorOf(failure.reason);
     const unanswered = this.signal.aborted ? HUNG_UP : (refusal?.status ?? this.#context.res.status);
     const status = result ? httpStatusOf(result) : unanswered;
     const message = failure ? messageOf(failure.reason) : result?.error?.message;

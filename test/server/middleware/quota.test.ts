@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { StoreError } from "../../../src/index.ts";
-import { Allowance } from "../../../src/server/middleware/allowance.ts";
 import { periodAround } from "../../../src/server/middleware/counter.ts";
+import { Quota } from "../../../src/server/middleware/quota.ts";
 import { Store } from "../../../src/store/store.ts";
 import { scratchFolder } from "../../support/cli.ts";
 import { scriptedModel } from "../../support/scripted-model.ts";
@@ -94,7 +94,7 @@ test("what was spent while the store was away is saved when it is back", async (
     total += amount;
     return total;
   };
-  const allowance = new Allowance("app", { tokens: { day: 100 } }, { addUsage });
+  const allowance = new Quota("app", { tokens: { day: 100 } }, { addUsage });
   await Promise.all([allowance.charge("tokens", 30), allowance.charge("tokens", 40)]);
   await expect(allowance.admitRun()).rejects.toThrow("Away.");
   isAway = false;

@@ -1,7 +1,7 @@
-import type { Engine, EngineParts } from "../engine.ts";
 import { once } from "../runtime/once.ts";
 import { addUsage, removeUsageBefore } from "../store/usage-rows.ts";
 import type { Host } from "./host.ts";
+import type { Engine, EngineParts } from "./index.ts";
 import type { Makings } from "./restricted-engine.ts";
 
 /** Ended periods are kept this long, as another server's clock may run behind. */

@@ -1,8 +1,4 @@
 import { z } from "zod";
-import type { EngineParts, LoadedTables } from "./engine/parts.ts";
-import { createPlanner } from "./engine/planner.ts";
-import { startOf } from "./engine/run-start.ts";
-import { withHost } from "./hosting/host.ts";
 import {
   type AskOptions,
   askOptionsSchema,
@@ -10,19 +6,23 @@ import {
   type RunOptions,
   runOptionsSchema,
   validate,
-} from "./options.ts";
-import type { Diagnostic } from "./parser/diagnostic.ts";
-import { checkProgram } from "./runtime/checking/checker.ts";
-import { OptionsError } from "./runtime/errors.ts";
-import { Meter } from "./runtime/executing/meter.ts";
-import { Run, type RunInput } from "./runtime/executing/run.ts";
-import { runProgram } from "./runtime/executing/run-program.ts";
-import { detectLanguage } from "./runtime/language.ts";
-import { buildResult, type Conclusion } from "./runtime/results/build-result.ts";
-import type { Result } from "./runtime/results/result.ts";
-import { describeSteps, type StepInfo } from "./runtime/steps/step-info.ts";
-import { type Examples, manageExamples } from "./saved/examples.ts";
-import { managePrograms, type Programs } from "./saved/programs.ts";
+} from "../options.ts";
+import type { Diagnostic } from "../parser/diagnostic.ts";
+import { checkProgram } from "../runtime/checking/checker.ts";
+import { OptionsError } from "../runtime/errors.ts";
+import { Meter } from "../runtime/executing/meter.ts";
+import { Run, type RunInput } from "../runtime/executing/run.ts";
+import { runProgram } from "../runtime/executing/run-program.ts";
+import { detectLanguage } from "../runtime/language.ts";
+import { buildResult, type Conclusion } from "../runtime/results/build-result.ts";
+import type { Result } from "../runtime/results/result.ts";
+import { describeSteps, type StepInfo } from "../runtime/steps/step-info.ts";
+import { type Examples, manageExamples } from "../saved/examples.ts";
+import { managePrograms, type Programs } from "../saved/programs.ts";
+import { withHost } from "./host.ts";
+import type { EngineParts, LoadedTables } from "./parts.ts";
+import { createPlanner } from "./planner.ts";
+import { startOf } from "./run-start.ts";
 
 /** `ask` and `run` reject only for invalid options or the caller's abort. Every other end is a Result. */
 export interface Engine {
@@ -48,7 +48,7 @@ export function assembleEngine(parts: EngineParts): Engine {
 }
 
 function engineFrom(parts: EngineParts): Engine {
-  const { published, shelf, loadTables } = parts;
+  const { published, exampleCache, loadTables } = parts;
   const plan = createPlanner(parts);
   let closed = false;
   let localZone: string | undefined;
@@ -120,7 +120,7 @@ function engineFrom(parts: EngineParts): Engine {
       });
     },
     steps: () => describeSteps(published.services),
-    examples: manageExamples(published, shelf, (tables) => withTables({ tables }, (loaded) => loaded.tables)),
+    examples: manageExamples(published, exampleCache, (tables) => withTables({ tables }, (loaded) => loaded.tables)),
     programs: managePrograms(published, (program, options, work) => answer(program, undefined, options, work)),
     async close() {
       closed = true;

@@ -1,20 +1,20 @@
 import type { Context, Hono, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
-import type { Engine } from "../../engine.ts";
-import { hostOf } from "../../hosting/host.ts";
+import { hostOf } from "../../engine/host.ts";
+import type { Engine } from "../../engine/index.ts";
 import { validate } from "../../options.ts";
 import { ForbiddenError } from "../../runtime/errors.ts";
 import { isUpload } from "../read-body.ts";
 import { MAX_JSON_MB, MAX_UPLOAD_MB } from "../upload-limits.ts";
-import { checkHost, checkOrigin } from "./browsers.ts";
+import { HttpError, httpErrorOf, retryAfter } from "./http-error.ts";
 import { type ApiKey, Keys } from "./keys.ts";
 import { type LogEntry, logFaults } from "./log.ts";
+import { checkHost, checkOrigin } from "./origins.ts";
 import { DEFAULT_CONCURRENCY, DEFAULT_QUEUE_SIZE, Queue } from "./queue.ts";
-import { Refusal, refusalOf, retryAfter } from "./refusal.ts";
-import { Visit, visitOf } from "./visit.ts";
+import { RequestState, stateOf } from "./request-state.ts";
 
-export interface DoorOptions {
+export interface MiddlewareOptions {
   /** When there are any, every `/v1` request must carry one as a bearer token. A plain string has every right. */
   readonly apiKeys?: readonly (string | ApiKey)[];
   /** Other sites whose pages may call the API, such as `https://app.example.com`, or `*` for any. */
@@ -50,7 +50,7 @@ const optionsSchema = z.strictObject({
 
 function limitTo(megabytes: number): MiddlewareHandler {
   const onError = (): never => {
-    throw new Refusal(413, "too_large", `The body is larger than ${megabytes} MB.`);
+    throw new HttpError(413, "too_large", `The body is larger than ${megabytes} MB.`);
   };
   const maxSize = megabytes * 2 ** 20;
   const counting = bodyLimit({ maxSize, onError });
@@ -62,48 +62,48 @@ function limitTo(megabytes: number): MiddlewareHandler {
 }
 
 export function refuse(reason: unknown, context: Context): Response {
-  // There is no visit outside `/v1`.
-  (visitOf(context) as Visit | undefined)?.fail(reason);
-  const { code, message, status, headers } = refusalOf(reason);
+  // There is no state outside `/v1`.
+  (stateOf(context) as RequestState | undefined)?.fail(reason);
+  const { code, message, status, headers } = httpErrorOf(reason);
   return context.json({ error: { code, message } }, status, headers);
 }
 
 export const needsRightToChange: MiddlewareHandler = (context, next) => {
-  if (visitOf(context).caller?.canChange) return next();
+  if (stateOf(context).caller?.canChange) return next();
   throw new ForbiddenError("This key has no right to change saved programs and examples.");
 };
 
 /** Puts the checks before every `/v1` route that is added later, the cheapest first, and adds the probes. */
-export function addDoor(app: Hono, engine: Engine, options: DoorOptions): void {
+export function addMiddleware(app: Hono, engine: Engine, options: MiddlewareOptions): void {
   validate(optionsSchema, options, "options");
   const { allowedHosts, allowedOrigins = [], shutdown, log = logFaults, logContent = false } = options;
   const keys = new Keys(options.apiKeys ?? [], engine);
   const queue = new Queue(options.concurrency ?? DEFAULT_CONCURRENCY, options.queueSize ?? DEFAULT_QUEUE_SIZE);
   const [limitJson, limitUpload] = [limitTo(MAX_JSON_MB), limitTo(MAX_UPLOAD_MB)];
   const ensureOpen = (): void => {
-    if (shutdown?.aborted) throw new Refusal(503, "shutting_down", "The server is shutting down.", retryAfter(0));
+    if (shutdown?.aborted) throw new HttpError(503, "shutting_down", "The server is shutting down.", retryAfter(0));
   };
 
   app.use("/v1/*", async (context, next) => {
-    const visit = new Visit(context, { log, logContent });
+    const state = new RequestState(context, { log, logContent });
     try {
       await next();
-      context.res.headers.set("stepline-run-id", visit.runId);
+      context.res.headers.set("stepline-run-id", state.runId);
       // What a key may see is for that key alone.
       if (!context.res.headers.has("cache-control")) context.res.headers.set("cache-control", "no-store");
     } finally {
-      void visit.end();
+      void state.end();
     }
   });
   if (allowedHosts) app.use(checkHost(allowedHosts));
   for (const path of ["/v1/*", "/openapi.json"]) app.use(path, checkOrigin(allowedOrigins));
   app.use("/v1/*", async (context, next) => {
     ensureOpen();
-    const visit = visitOf(context);
-    visit.caller = keys.identify(context.req.header("authorization"));
-    await visit.caller.allowance?.countRequest();
+    const state = stateOf(context);
+    state.caller = keys.identify(context.req.header("authorization"));
+    await state.caller.quota?.countRequest();
     // A body is not read before its turn, so those who wait take next to no memory.
-    if (context.req.method !== "GET") await visit.waitIn(queue);
+    if (context.req.method !== "GET") await state.waitIn(queue);
     return (isUpload(context.req) ? limitUpload : limitJson)(context, next);
   });
 

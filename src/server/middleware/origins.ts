@@ -1,7 +1,7 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import { OptionsError } from "../../runtime/errors.ts";
-import { Refusal } from "./refusal.ts";
+import { HttpError } from "./http-error.ts";
 
 const urlOf = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined);
 
@@ -40,7 +40,7 @@ export function checkOrigin(given: readonly string[]): MiddlewareHandler {
     // The CORS middleware of an app that mounts this one has its say too.
     if (isOwn(context) || (origin && isAmong([context.res.headers.get("access-control-allow-origin")]))) return next();
     const message = "Pages of this origin may not call the server. List it in --allow-origin or `allowedOrigins`.";
-    throw new Refusal(403, "forbidden_origin", message);
+    throw new HttpError(403, "forbidden_origin", message);
   };
 }
 
@@ -59,6 +59,6 @@ export function checkHost(given: readonly string[]): MiddlewareHandler {
     const hostname = urlOf(`http://${req.header("host") ?? new URL(req.url).host}`)?.hostname ?? "";
     if (isLoopback(hostname) || names.includes(hostname)) return next();
     const message = "The server does not answer to this host name. List it in --allow-host or `allowedHosts`.";
-    throw new Refusal(403, "forbidden_host", message);
+    throw new HttpError(403, "forbidden_host", message);
   };
 }

@@ -1,6 +1,6 @@
-import type { Engine } from "../engine.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import type { UsageRow } from "../store/usage-rows.ts";
+import type { Engine } from "./index.ts";
 
 export type { UsageRow };
 

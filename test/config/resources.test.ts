@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { Opened } from "../../src/config/opened.ts";
+import { Resources } from "../../src/config/resources.ts";
 import { createEngine } from "../../src/index.ts";
 import { Source } from "../../src/providers/sources/source.ts";
 import { Store } from "../../src/store/store.ts";
@@ -22,11 +22,11 @@ test.each([
 
 test("things close newest first and once, even past one that fails", async () => {
   const closed = [];
-  const opened = new Opened();
-  opened.add({ close: async () => closed.push("first") });
-  opened.add({ close: () => Promise.reject(new Error("stuck")) });
-  opened.add({ close: async () => closed.push("last") });
-  await expect(opened.close()).rejects.toThrow("stuck");
-  await expect(opened.close()).rejects.toThrow("stuck");
+  const resources = new Resources();
+  resources.add({ close: async () => closed.push("first") });
+  resources.add({ close: () => Promise.reject(new Error("stuck")) });
+  resources.add({ close: async () => closed.push("last") });
+  await expect(resources.close()).rejects.toThrow("stuck");
+  await expect(resources.close()).rejects.toThrow("stuck");
   expect(closed).toEqual(["last", "first"]);
 });

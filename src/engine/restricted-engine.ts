@@ -1,13 +1,13 @@
-import type { Engine, EngineParts } from "../engine.ts";
 import { sqlStepOver } from "../interpreters/table/sql.ts";
 import type { Source } from "../providers/sources/source.ts";
 import type { Registry } from "../runtime/steps/registry.ts";
 import { signatureOf } from "../runtime/steps/signature.ts";
 import type { Step, StoredExample } from "../runtime/steps/step.ts";
 import type { SavedProgram } from "../saved/definition.ts";
-import type { ExampleShelf } from "../saved/example-shelf.ts";
+import type { ExampleCache } from "../saved/example-cache.ts";
 import type { Linked } from "../saved/link.ts";
 import { Published } from "../saved/published.ts";
+import type { Engine, EngineParts } from "./index.ts";
 import { restrictedExamples, restrictedPrograms } from "./restricted-store.ts";
 import { Visibility } from "./visibility.ts";
 
@@ -16,7 +16,7 @@ export interface Makings {
   readonly sources: readonly Source[];
   /** The caller's own steps, among which may be a `SQL` that takes the built-in one's place. */
   readonly steps: readonly Step[] | undefined;
-  readonly shelfOver: (registry: Registry, shows: (example: StoredExample) => boolean) => ExampleShelf;
+  readonly shelfOver: (registry: Registry, shows: (example: StoredExample) => boolean) => ExampleCache;
 }
 
 interface Whole extends Makings {
@@ -53,8 +53,8 @@ export async function restrictedEngine(whole: Engine, allowed: readonly string[]
   const published = new VisiblePrograms(store, services, tables);
   await published.current();
   // An example that calls a hidden program does not check here, which keeps it from prompts and from reuse.
-  const shelf = made.shelfOver(registry, (example) => direct.shows(example));
-  const engine = made.assemble({ ...parts, published, shelf });
+  const exampleCache = made.shelfOver(registry, (example) => direct.shows(example));
+  const engine = made.assemble({ ...parts, published, exampleCache });
   const visibility = async (): Promise<Visibility> => new Visibility(allowed, await whole.programs.list());
   return {
     ...engine,

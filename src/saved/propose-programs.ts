@@ -157,7 +157,7 @@ function sequencesIn(examples: readonly StoredExample[], registry: Registry): Ma
 }
 
 /** Those that would save the most lines come first. */
-export function mine(examples: readonly StoredExample[], registry: Registry, minCount: number): Proposal[] {
+export function proposePrograms(examples: readonly StoredExample[], registry: Registry, minCount: number): Proposal[] {
   const stepsOf = (group: Map<StoredExample, Occurrence>): string[] =>
     [...group.values()][0]?.calls.map(({ step }) => step) ?? [];
   const groups = sequencesIn(examples, registry)

@@ -3,7 +3,7 @@ import { ForbiddenError, NotFoundError, OptionsError, StoreError } from "../../r
 type Status = 400 | 401 | 403 | 404 | 405 | 413 | 429 | 500 | 503;
 
 /** A request that is turned away before it runs. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   readonly status: Status;
   readonly code: string;
   readonly headers: Readonly<Record<string, string>>;
@@ -20,13 +20,13 @@ export const retryAfter = (ms: number): Record<string, string> => ({
   "retry-after": String(Math.max(1, Math.ceil(ms / 1000))),
 });
 
-export function refusalOf(reason: unknown): Refusal {
-  if (reason instanceof Refusal) return reason;
-  if (reason instanceof NotFoundError) return new Refusal(404, "not_found", reason.message);
-  if (reason instanceof ForbiddenError) return new Refusal(403, "forbidden", reason.message);
-  if (reason instanceof OptionsError) return new Refusal(400, "invalid_request", reason.message);
+export function httpErrorOf(reason: unknown): HttpError {
+  if (reason instanceof HttpError) return reason;
+  if (reason instanceof NotFoundError) return new HttpError(404, "not_found", reason.message);
+  if (reason instanceof ForbiddenError) return new HttpError(403, "forbidden", reason.message);
+  if (reason instanceof OptionsError) return new HttpError(400, "invalid_request", reason.message);
   // The store's own message names its file or its address.
   if (reason instanceof StoreError)
-    return new Refusal(503, "store_unavailable", "The server cannot use its store now.", retryAfter(5_000));
-  return new Refusal(500, "internal_error", "The server failed to handle the request.");
+    return new HttpError(503, "store_unavailable", "The server cannot use its store now.", retryAfter(5_000));
+  return new HttpError(500, "internal_error", "The server failed to handle the request.");
 }
