@@ -1,6 +1,7 @@
 import { createLocate } from "../interpreters/geo/locate.ts";
 import { ENDPOINT_SETUP } from "../interpreters/outside/index.ts";
-import { GEOCODING_SETUP, geocoderFromSettings } from "../providers/geocoding/from-settings.ts";
+import { messages } from "../messages/index.ts";
+import { geocoderFromSettings } from "../providers/geocoding/from-settings.ts";
 import { MODEL_SETUP } from "../providers/model/from-settings.ts";
 import { pagesFromSettings } from "../providers/pages/from-settings.ts";
 import {
@@ -22,7 +23,7 @@ import type { Resources } from "./resources.ts";
 const SETUP = {
   model: MODEL_SETUP,
   search: SEARCH_SETUP,
-  geocoding: GEOCODING_SETUP,
+  geocoding: messages("en").geocoding.setup,
   places: PLACES_SETUP,
   restaurants: RESTAURANTS_SETUP,
   hotels: HOTELS_SETUP,

@@ -8,8 +8,3 @@ export function detectLanguage(text: string): string {
   }
   return "en";
 }
-
-/** Picks the wording for a language. Languages without one of their own get English. */
-export function inLanguage(language: string, wording: { readonly en: string; readonly ja: string }): string {
-  return language === "ja" ? wording.ja : wording.en;
-}

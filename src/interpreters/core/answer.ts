@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { inLanguage } from "../../runtime/language.ts";
+import { messages } from "../../messages/index.ts";
 import { generateJson } from "../../runtime/model/generate-json.ts";
 import { isEmpty } from "../../runtime/results/build-result.ts";
 import { anyValue } from "../../runtime/steps/arguments.ts";
@@ -90,10 +90,7 @@ export const answer = defineStep({
     });
     const items = [...new Set([reply.answer ?? []].flat())].filter((given) => String(given).trim() !== "");
     if (items.length > 0) return items.length === 1 ? (items[0] ?? null) : items;
-    return context.stop(
-      "unsupported",
-      inLanguage(context.language, { en: "The data cannot answer that.", ja: "このデータからは答えられません。" }),
-    );
+    return context.stop("unsupported", messages(context.language).answer.notInData);
   },
 });
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { inLanguage } from "../../runtime/language.ts";
+import { messages } from "../../messages/index.ts";
 import { generateJson } from "../../runtime/model/generate-json.ts";
 import { table } from "../../runtime/steps/arguments.ts";
 import { Table } from "../../runtime/values/table.ts";
@@ -38,10 +38,7 @@ export const list = defineStep({
       decodeAs: z.object({ names: z.array(z.string().max(80)).max(max) }),
       maxTokens: 50 + max * TOKENS_A_NAME,
     });
-    const unverified = inLanguage(context.language, {
-      en: "These names come from the model's own knowledge, and no source confirms them.",
-      ja: "この一覧はモデルの知識によるもので、出典では確認していません。",
-    });
+    const unverified = messages(context.language).answer.fromModelKnowledge;
     context.warn("model_knowledge", unverified);
     const distinct = new Set(names.map((name) => name.trim()).filter(Boolean));
     return new Table(

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { messages } from "../../messages/index.ts";
 import { suggest } from "../../runtime/checking/suggest.ts";
 import { StepError } from "../../runtime/errors.ts";
-import { inLanguage } from "../../runtime/language.ts";
 import { anyValue, table } from "../../runtime/steps/arguments.ts";
 import type { CallContext, StepContext } from "../../runtime/steps/context.ts";
 import { single } from "../../runtime/values/coerce.ts";
@@ -97,9 +97,6 @@ async function areaOf(to: Value): Promise<Surroundings> {
 
 function blankRows(clues: readonly Clue[], { language }: CallContext): StepError[] {
   const count = clues.filter(({ query, point }) => !query && !point).length;
-  const message = inLanguage(language, {
-    en: `${count} of ${clues.length} rows had no name or address to look up.`,
-    ja: `${clues.length}行のうち${count}行には、検索する名前も住所もありません。`,
-  });
+  const message = messages(language).geocoding.blankRows(count, clues.length);
   return count > 0 ? [new StepError(message, { code: "place_not_found" })] : [];
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { messages } from "../../messages/index.ts";
 import { HOTELS_SETUP } from "../../providers/places/from-settings.ts";
 import type { HotelSearch } from "../../providers/places/hotel-finder.ts";
 import { warnUnchecked } from "../../providers/places/warnings.ts";
@@ -15,7 +16,6 @@ import { resolveTime, timezoneAt } from "./time/resolve-time.ts";
 import { withUnit } from "./with-unit.ts";
 
 const MOST_NIGHTS = 90;
-const NO_DATE = { en: "Rooms are checked only with `check_in`.", ja: "空室の確認には `check_in` が必要です。" };
 
 /** The days of a stay, by the calendar at the hotel. */
 async function stayFrom(
@@ -73,7 +73,12 @@ export const hotels = defineStep({
     const finder = context.providers.hotels;
     const stay = check_in ? await stayFrom(check_in, input, near, context) : undefined;
     const undated = Object.entries(stay ? {} : { nights, party }).filter(([, value]) => value !== undefined);
-    if (undated.length > 0) warnUnchecked(undated.map((pair) => pair.join("=")).join(", "), NO_DATE, context);
+    if (undated.length > 0)
+      warnUnchecked(
+        undated.map((pair) => pair.join("=")).join(", "),
+        messages(context.language).conditions.roomsNeedDate,
+        context,
+      );
     warnOfCentres([near], radiusM, context);
     const found = await placesMeeting(
       async (max) =>

@@ -1,11 +1,10 @@
-import { GEOCODING_SETUP } from "../../providers/geocoding/from-settings.ts";
+import { messages } from "../../messages/index.ts";
 import type { Candidate, Geocoder } from "../../providers/geocoding/geocoder.ts";
 import { KeyRejected } from "../../providers/geocoding/key-rejected.ts";
 import { type Choice, namesakesAmong, settle } from "../../providers/geocoding/settle.ts";
 import { endsTheRun, StepError } from "../../runtime/errors.ts";
 import { exceeded } from "../../runtime/executing/budget.ts";
 import type { Locate } from "../../runtime/executing/run.ts";
-import { inLanguage } from "../../runtime/language.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { LatLng, Place } from "../../runtime/values/place.ts";
 
@@ -23,13 +22,10 @@ const NAMES_IN_A_MESSAGE = 10;
 const RIVALS_IN_A_MESSAGE = 5;
 /** A line keeps only so many warnings, and doubts must leave room for the misses. */
 const WARNINGS_OF_A_KIND = 10;
-const SETUP_IN_JAPANESE =
-  "施設や番地を探すには、GOOGLE_MAPS_API_KEY を設定するか、--contact にメールアドレスを渡して Wikipedia と Photon を使うか、--places で地点ファイルを指定してください。";
 
 interface Doubt {
   readonly code: string;
-  readonly en: string;
-  readonly ja: string;
+  readonly message: string;
 }
 
 /** Resolves the names in `place()` arguments. */
@@ -60,7 +56,7 @@ export async function locateAll(
     const [outcome, choice] = [outcomes[index], choices[index]];
     if (outcome instanceof StepError) found.set(name, outcome);
     if (!choice) continue;
-    doubts.push(...doubtsOf(name, choice, surroundings.within));
+    doubts.push(...doubtsOf(name, choice, surroundings.within, context.language));
     const place = placeFor(name, choice.place);
     found.set(name, place);
     context.pin?.(place);
@@ -105,52 +101,32 @@ export async function lookUp(
 
 function warnOf(doubts: readonly Doubt[], { warn, language }: CallContext): void {
   for (const code of new Set(doubts.map((doubt) => doubt.code))) {
-    const messages = [
-      ...new Set(doubts.filter((doubt) => doubt.code === code).map((doubt) => inLanguage(language, doubt))),
-    ];
-    for (const message of messages.slice(0, WARNINGS_OF_A_KIND)) warn(code, message);
-    const more = messages.length - WARNINGS_OF_A_KIND;
-    if (more > 0)
-      warn(
-        code,
-        inLanguage(language, {
-          en: `${more} more names have a warning like these (${code}).`,
-          ja: `同様の警告（${code}）がほかに${more}件あります。`,
-        }),
-      );
+    const texts = [...new Set(doubts.filter((doubt) => doubt.code === code).map((doubt) => doubt.message))];
+    for (const message of texts.slice(0, WARNINGS_OF_A_KIND)) warn(code, message);
+    const more = texts.length - WARNINGS_OF_A_KIND;
+    if (more > 0) warn(code, messages(language).geocoding.moreWarnings(more, code));
   }
 }
 
-function doubtsOf(name: string, { place, rivals }: Choice, within: string | undefined): Doubt[] {
+function doubtsOf(name: string, { place, rivals }: Choice, within: string | undefined, language: string): Doubt[] {
+  const say = messages(language).geocoding;
   const doubts: Doubt[] = [];
-  const warn = (code: string, wording: Omit<Doubt, "code">): unknown => doubts.push({ code, ...wording });
+  const warn = (code: string, message: string): unknown => doubts.push({ code, message });
   const label = (candidate: Candidate): string =>
     candidate.address ?? `${candidate.name} (${candidate.lat.toFixed(3)}, ${candidate.lng.toFixed(3)})`;
   if (place.$match?.inexact) {
     const match = place.precision === "exact" ? `${place.name} (${label(place)})` : label(place);
-    warn("approximate_place", {
-      en: `"${name}" had no exact match, and was placed at ${match}.`,
-      ja: `「${name}」の正確な位置は分からないため、${match}の位置で代用しています。`,
-    });
+    warn("approximate_place", say.inexact(name, match));
   }
   if (place.$match?.areaUnchecked) {
-    warn("area_unchecked", {
-      en: `The area "${within}" could not be checked, so a place may lie outside it.`,
-      ja: `「${within}」の範囲を確認できなかったため、範囲外の場所が含まれる可能性があります。`,
-    });
+    warn("area_unchecked", say.areaUnchecked(within ?? ""));
   }
   if (place.$match?.namesake) {
-    warn("ambiguous_place", {
-      en: `"${name}" was taken to mean the ${place.precision} of ${label(place)}. ${GEOCODING_SETUP}`,
-      ja: `「${name}」は${label(place)}という地名と解釈しました。${SETUP_IN_JAPANESE}`,
-    });
+    warn("ambiguous_place", say.namesake(name, label(place), String(place.precision)));
   }
   if (rivals.length > 0) {
     const others = rivals.slice(0, RIVALS_IN_A_MESSAGE).map(label);
-    warn("ambiguous_place", {
-      en: `"${name}" was taken to mean ${label(place)}. It may also mean: ${others.join("; ")}.`,
-      ja: `「${name}」は${label(place)}と解釈しました。ほかの候補: ${others.join(" / ")}`,
-    });
+    warn("ambiguous_place", say.ambiguous(name, label(place), others));
   }
   return doubts;
 }
@@ -164,11 +140,6 @@ export function notFound(
 ): StepError {
   const shown = names.slice(0, NAMES_IN_A_MESSAGE);
   const more = names.length - shown.length;
-  const en = `${shown.map((name) => `"${name}"`).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
-  const ja = `${shown.map((name) => `「${name}」`).join("")}${more > 0 ? `ほか${more}件` : ""}`;
-  const message = inLanguage(language, {
-    en: `${en} could not be found${within ? ` in ${within}` : ""} (searched: ${geocoder.name}). ${GEOCODING_SETUP}`,
-    ja: `${ja}は${within ? `${within}の中に` : ""}見つかりませんでした（検索先: ${geocoder.name}）。${SETUP_IN_JAPANESE}`,
-  });
+  const message = messages(language).geocoding.notFound(shown, more, within ?? "", geocoder.name);
   return new StepError(message, { code: "place_not_found" });
 }

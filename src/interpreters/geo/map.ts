@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { messages } from "../../messages/index.ts";
 import { suggest } from "../../runtime/checking/suggest.ts";
 import { StepError } from "../../runtime/errors.ts";
-import { inLanguage } from "../../runtime/language.ts";
 import { answerText } from "../../runtime/results/answer-text.ts";
 import { isMappable } from "../../runtime/results/geojson.ts";
 import { table } from "../../runtime/steps/arguments.ts";
@@ -76,8 +76,7 @@ export const map = defineStep({
       program: 'SHADED=MAP(table=VOTES, region="ward", shapes=WARDS, color="turnout")',
     },
   ],
-  describe: (value, language) =>
-    `${inLanguage(language, { en: "Shown on the map.", ja: "地図に表示しました。" })}\n${answerText(value, language)}`,
+  describe: (value, language) => `${messages(language).map.shown}\n${answerText(value, language)}`,
   async run({ table: given, size, label, region, shapes, ...input }, context) {
     if (shapes && !region) throw new StepError(SHAPES_NEED_REGION, { code: "invalid_argument" });
     const needsOutlines = region && (shapes || !hasAreas(given));

@@ -1,19 +1,20 @@
 import { z } from "zod";
+import { messages } from "../../messages/index.ts";
 import { PLACES_SETUP } from "../../providers/places/from-settings.ts";
 import { labelColumn, placeColumnsIn, textIn } from "../../providers/places/place-columns.ts";
 import type { PlaceFinder } from "../../providers/places/place-finder.ts";
 import { TRAVEL_MODES, type TravelMode } from "../../providers/routing/router.ts";
 import { StepError } from "../../runtime/errors.ts";
-import { inLanguage } from "../../runtime/language.ts";
 import { places, table } from "../../runtime/steps/arguments.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { ArgumentFault, KnownArguments } from "../../runtime/steps/step.ts";
 import { metresBetween } from "../../runtime/values/place.ts";
 import { type Cell, type RowRecord, Table } from "../../runtime/values/table.ts";
+import { durationText } from "../../text/format.ts";
 import { defineStep } from "../define-step.ts";
 import { warnOfCentres } from "./places/warnings.ts";
 import { areaWithinReach, farthestMetres, type Reach, rowsWithinReach } from "./travel/within-reach.ts";
-import { durationText, headRecords, modeText } from "./travel/wording.ts";
+import { headRecords } from "./travel/wording.ts";
 
 const MAX_ORIGINS = 20;
 const MAX_CANDIDATES = 100;
@@ -64,10 +65,7 @@ async function searchWithinReach(
   const isReached = ({ lat, lng }: RowRecord): boolean =>
     farthest.some((place) => place.lat === lat && place.lng === lng);
   if (found.length >= MAX_CANDIDATES && (origins.length > 1 || headRecords(reached).some(isReached))) {
-    const more = inLanguage(context.language, {
-      en: `Only the nearest ${MAX_CANDIDATES} places were checked, and more may be within reach.`,
-      ja: `近い${MAX_CANDIDATES}件だけを調べました。ほかにも時間内に行ける場所があるかもしれません。`,
-    });
+    const more = messages(context.language).reach.onlyNearestChecked(MAX_CANDIDATES);
     context.warn("more_places", more, { partial: true });
   }
   const minutes = reached.require("minutes");
@@ -82,23 +80,23 @@ function describe(value: Table, language: string): string | undefined {
   const [first] = rows;
   const columns = placeColumnsIn(value.handles);
   if (first && columns.lat < 0) {
-    const [time, mode] = [durationText(Number(first.minutes), language), modeText(first.mode as TravelMode, language)];
-    return inLanguage(language, {
-      en: `The map shows the area within ${time} of ${first.origin} ${mode}.`,
-      ja: `${first.origin}から${mode}で${time}以内の範囲を地図に示しました。`,
-    });
+    const [time, mode] = [
+      durationText(Number(first.minutes), language),
+      messages(language).route.mode[first.mode as TravelMode],
+    ];
+    return messages(language).reach.area(time, String(first.origin), mode);
   }
   const { rowCount } = value;
   const rest = rowCount - rows.length;
   const lines = rows.map((row, index) => {
     const name = textIn(value.head[index] ?? [], labelColumn(value, columns)) || "–";
     const time = durationText(Number(row.minutes), language);
-    return `${index + 1}. ${name}${inLanguage(language, { en: ` (about ${time})`, ja: `（約${time}）` })}`;
+    return `${index + 1}. ${name}${messages(language).reach.about(time)}`;
   });
   return [
-    inLanguage(language, { en: `${rowCount} within reach:`, ja: `時間内に行ける場所は${rowCount}件です。` }),
+    messages(language).reach.heading(rowCount),
     ...lines,
-    ...(rest > 0 ? [inLanguage(language, { en: `…and ${rest} more.`, ja: `ほか${rest}件。` })] : []),
+    ...(rest > 0 ? [messages(language).answer.more(rest)] : []),
   ].join("\n");
 }
 
@@ -153,11 +151,8 @@ export const reachable = defineStep({
     }
     const mode = input.mode ?? (minutes <= LONGEST_WALK_MINUTES ? "walk" : "drive");
     if (!input.mode) {
-      const how = modeText(mode, context.language);
-      context.warn(
-        "assumed_mode",
-        inLanguage(context.language, { en: `Times are ${how}.`, ja: `${how}での所要時間です。` }),
-      );
+      const how = messages(context.language).route.mode[mode];
+      context.warn("assumed_mode", messages(context.language).reach.assumedMode(how));
     }
     const { routing: router, places: finder } = context.providers;
     const reach: Reach = { origins: [origin, ...others], minutes, mode, router };

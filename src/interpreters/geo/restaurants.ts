@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { messages } from "../../messages/index.ts";
 import { RESTAURANTS_SETUP } from "../../providers/places/from-settings.ts";
 import { warnUnchecked } from "../../providers/places/warnings.ts";
 import { place, table } from "../../runtime/steps/arguments.ts";
@@ -8,8 +9,6 @@ import { DEFAULT_PLACES, OFFER_COLUMNS, OFFER_RADIUS_M, OPEN, placeList } from "
 import { notCovered } from "./places/sources.ts";
 import { warnOfCentres } from "./places/warnings.ts";
 import { withUnit } from "./with-unit.ts";
-
-const NO_BOOKINGS = { en: "Ask the restaurant whether a table is free.", ja: "空席はお店に確認してください。" };
 
 export const restaurants = defineStep({
   name: "RESTAURANTS",
@@ -58,7 +57,8 @@ export const restaurants = defineStep({
       max,
       context,
     );
-    if (at && party && found.length > 0) warnUnchecked(`party=${party}, at="${at}"`, NO_BOOKINGS, context);
+    if (at && party && found.length > 0)
+      warnUnchecked(`party=${party}, at="${at}"`, messages(context.language).conditions.askForTable, context);
     return placeList(found, near, at ? [...OFFER_COLUMNS, OPEN] : OFFER_COLUMNS);
   },
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { messages } from "../../messages/index.ts";
 import { StepError } from "../../runtime/errors.ts";
-import { inLanguage } from "../../runtime/language.ts";
 import { place } from "../../runtime/steps/arguments.ts";
 import { defineStep } from "../define-step.ts";
 
@@ -27,20 +27,14 @@ export const reverseGeocode = defineStep({
   ],
   describe({ name, address, lat, lng, precision }, language) {
     const where = address?.includes(name) ? address : [name, address].filter(Boolean).join(", ");
-    return inLanguage(language, {
-      en: `${lat}, ${lng} is ${precision === "exact" ? "at" : "in or near"} ${where}.`,
-      ja: `緯度${lat}、経度${lng}は${where}${precision === "exact" ? "" : "付近"}です。`,
-    });
+    return messages(language).geocoding.pointIsAt(lat, lng, where, precision === "exact");
   },
   async run({ at }, context) {
     const { geocoding } = context.providers;
     const { lat, lng } = at;
     const found = await geocoding.reverse?.({ lat, lng }, context);
     if (!found) {
-      const message = inLanguage(context.language, {
-        en: `No named place is known near ${lat},${lng} (searched: ${geocoding.name}).`,
-        ja: `${lat},${lng} の近くに地名は見つかりませんでした（検索先: ${geocoding.name}）。`,
-      });
+      const message = messages(context.language).geocoding.nothingNear(lat, lng, geocoding.name);
       throw new StepError(message, { code: "place_not_found" });
     }
     // These columns replace a row's own, so the point stays where it is and a named row keeps its name.

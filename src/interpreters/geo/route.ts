@@ -1,16 +1,16 @@
 import { z } from "zod";
+import { messages } from "../../messages/index.ts";
 import { legsOf } from "../../providers/routing/legs.ts";
 import { type RouteRequest, TRAVEL_MODES, type TravelMode } from "../../providers/routing/router.ts";
 import { StepError } from "../../runtime/errors.ts";
-import { inLanguage } from "../../runtime/language.ts";
 import { place, places, table } from "../../runtime/steps/arguments.ts";
 import { metresBetween, type Place } from "../../runtime/values/place.ts";
 import { type Cell, Table } from "../../runtime/values/table.ts";
 import { defineStep } from "../define-step.ts";
 import { directionsLinks, legsPerLink } from "./maps-link.ts";
-import { describeRoute, noTransitText } from "./travel/describe-route.ts";
+import { describeRoute } from "./travel/describe-route.ts";
 import { warnOfConditions, warnOfEnds } from "./travel/route-warnings.ts";
-import { minutesOf, modeText } from "./travel/wording.ts";
+import { minutesOf } from "./travel/wording.ts";
 
 const MAX_STOPS = 100;
 const LONGEST_WALK_M = 2000;
@@ -124,12 +124,9 @@ export const route = defineStep({
       warnOfConditions(request, legs, router, context);
       warnOfEnds(points, legs, context);
     } else if (mode === "transit") {
-      context.warn("no_transit", `${noTransitText(language)} ${links[0]}`, { partial: true });
+      context.warn("no_transit", `${messages(language).route.noTransit} ${links[0]}`, { partial: true });
     } else {
-      const noRoute = inLanguage(language, {
-        en: `There is no route from ${from.name} to ${to.name} ${modeText(mode, language)}.`,
-        ja: `${from.name}から${to.name}まで${modeText(mode, language)}で行ける経路がありません。`,
-      });
+      const noRoute = messages(language).route.none(from.name, to.name, messages(language).route.mode[mode]);
       context.warn("no_route", noRoute);
       return new Table(COLUMNS, []);
     }

@@ -3,9 +3,6 @@ import { baseUrlSetting, type Settings } from "../settings.ts";
 import { chain, type Link } from "./chain.ts";
 import type { Geocoder } from "./geocoder.ts";
 
-export const GEOCODING_SETUP =
-  "To find landmarks and street addresses, set GOOGLE_MAPS_API_KEY, pass --contact with your email address to use Wikipedia and Photon, or give your own places with --places FILE.";
-
 /** `lastResort` has the user's places that are only named after the place sought, such as a bus stop. */
 type OwnPlaces = Geocoder & { readonly lastResort?: Geocoder };
 

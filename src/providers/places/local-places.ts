@@ -1,4 +1,4 @@
-import { inLanguage } from "../../runtime/language.ts";
+import { messages } from "../../messages/index.ts";
 import { once } from "../../runtime/once.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { LatLng, Place } from "../../runtime/values/place.ts";
@@ -57,10 +57,7 @@ export class LocalPlaces implements Geocoder, PlaceFinder {
   async held(query: string, context: CallContext): Promise<HeldPlaces> {
     const index = (await this.#catalogue()).matching(query, context);
     if (index.size === 0) {
-      const message = inLanguage(context.language, {
-        en: `Nothing in your places matches "${query}", and no other source was searched.`,
-        ja: `地点ファイルに「${query}」に当たる場所はありません。ほかの情報源は検索していません。`,
-      });
+      const message = messages(context.language).places.notInOwnPlaces(query);
       context.warn("not_in_places", message);
     }
     return { index, covers: () => true };

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { inLanguage } from "../../runtime/language.ts";
+import { messages } from "../../messages/index.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import { type LatLng, metresBetween, type Place } from "../../runtime/values/place.ts";
 import type { Table } from "../../runtime/values/table.ts";
@@ -56,10 +56,7 @@ export class PlaceCatalogue {
     const { index, fromOsm, guessedIn } = this.#matches.get(query) ?? this.#match(query);
     if (fromOsm) context.attribute(OSM_ATTRIBUTION);
     if (guessedIn !== undefined) {
-      const message = inLanguage(context.language, {
-        en: `Where ${guessedIn} does not say what kind a place is, that was read from its name.`,
-        ja: `${guessedIn}に種別の記載がない場所は、名前から種別を判断しました。`,
-      });
+      const message = messages(context.language).places.kindFromName(guessedIn);
       context.warn("kind_from_name", message);
     }
     return index;
@@ -89,10 +86,7 @@ export class PlaceCatalogue {
     }
     const places = distinct.map((entry) => located(entry, context));
     if (places[0] && (borrowed || called.length === 0)) {
-      const message = inLanguage(context.language, {
-        en: `"${name}" was taken to mean ${describe(places[0])} in your places.`,
-        ja: `「${name}」は地点ファイルの${describe(places[0])}と解釈しました。`,
-      });
+      const message = messages(context.language).geocoding.takenAsOwnPlace(name, describe(places[0]));
       context.warn("approximate_match", message);
     }
     return places;

@@ -1,3 +1,4 @@
+import { messages } from "../../messages/index.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { Place } from "../../runtime/values/place.ts";
 import { isKindOf } from "./categories.ts";
@@ -20,7 +21,7 @@ export function hotelsIn(finder: PlaceFinder): HotelFinder["search"] {
     const found = await searchKinds(finder, ["hotel"], search, context);
     const { stay } = search;
     if (stay && found.length > 0) {
-      const reason = { en: `Free rooms are unknown to ${finder.name}.`, ja: "空室の情報がありません。" };
+      const reason = messages(context.language).conditions.roomsUnknown(finder.name);
       warnUnchecked(`check_in=${stay.checkIn} (→ ${stay.checkOut}), party=${stay.party}`, reason, context);
     }
     return found;

@@ -1,5 +1,5 @@
 import type { Position } from "geojson";
-import { inLanguage } from "../../runtime/language.ts";
+import { messages } from "../../messages/index.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
 import { legsOf } from "./legs.ts";
@@ -63,16 +63,10 @@ function circle(centre: LatLng, metres: number): Position[] {
 
 function warnEstimated(mode: TravelMode, context: CallContext): void {
   if (mode === "transit") {
-    const noData = inLanguage(context.language, {
-      en: "No transit data here, so no line or timetable was checked.",
-      ja: "この地域の公共交通のデータがないため、路線や時刻表は確認していません。",
-    });
+    const noData = messages(context.language).route.noTimetable;
     context.warn("no_transit", noData, { partial: true });
   }
-  const estimated = inLanguage(context.language, {
-    en: "Travel times and distances are estimated from straight lines, and take no account of roads, water or hills.",
-    ja: "所要時間と距離は直線距離からの推定で、道路・川や海・坂は考慮していません。",
-  });
+  const estimated = messages(context.language).route.estimatedWarning;
   context.warn("estimated", estimated);
 }
 

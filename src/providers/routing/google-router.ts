@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { messages } from "../../messages/index.ts";
 import { StepError } from "../../runtime/errors.ts";
-import { inLanguage } from "../../runtime/language.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { LatLng } from "../../runtime/values/place.ts";
 import { GOOGLE_ATTRIBUTION } from "../google.ts";
@@ -46,10 +46,7 @@ function conditionsOf({ mode, avoid = [], departAt, arriveBy }: RouteRequest, co
   };
   if (!departAt) return { routeModifiers };
   if (departAt < context.now) {
-    const past = inLanguage(context.language, {
-      en: "The departure time has passed, so the traffic is that of now.",
-      ja: "出発時刻が過去のため、現在の交通状況で計算しました。",
-    });
+    const past = messages(context.language).route.departurePassed;
     context.warn("unchecked_condition", past, { partial: true });
   }
   return {
@@ -95,10 +92,7 @@ export class GoogleRouter implements Router {
       elapsedMs += legs.reduce((sum, { seconds }) => sum + seconds * 1000, 0);
     }
     if (mode === "walk" || mode === "bike") {
-      const required = inLanguage(context.language, {
-        en: "Google's walking and cycling routes may lack clear pavements or paths.",
-        ja: "Googleの徒歩・自転車ルートには、歩道や自転車道のない区間が含まれることがあります。",
-      });
+      const required = messages(context.language).route.pathsMayBeMissing;
       context.warn("paths_may_be_missing", required);
     }
     return (arriveBy ? found.toReversed() : found).flat();
@@ -149,10 +143,7 @@ export class GoogleRouter implements Router {
     if (elements.length === 0 && mode === "transit") return from.map(() => to.map(() => null));
     const answered = elements.filter(({ status, condition }) => condition && !status?.code);
     const failed = from.length * to.length - answered.length;
-    const message = inLanguage(context.language, {
-      en: `${this.name} failed to work out ${failed} of the travel times.`,
-      ja: `${this.name}は${failed}件の所要時間を計算できませんでした。`,
-    });
+    const message = messages(context.language).route.timesFailed(this.name, failed);
     if (answered.length === 0) throw new StepError(message, { code: "provider_failed" });
     if (failed > 0) context.warn("provider_failed", message, { partial: true });
     const found = new Map(

@@ -1,5 +1,5 @@
+import { messages } from "../../messages/index.ts";
 import { StepError } from "../../runtime/errors.ts";
-import { inLanguage } from "../../runtime/language.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { LatLng } from "../../runtime/values/place.ts";
 
@@ -19,10 +19,7 @@ function namesOf(points: readonly LatLng[]): string {
 }
 
 function offRoadText(points: readonly LatLng[], language: string): string {
-  return inLanguage(language, {
-    en: `The router knows no road within ${SNAP_LIMIT_M} m of ${namesOf(points)}.`,
-    ja: `${namesOf(points)}から${SNAP_LIMIT_M} m以内の道路が経路データにありません。`,
-  });
+  return messages(language).route.noRoadNear(SNAP_LIMIT_M, namesOf(points));
 }
 
 export function offRoadError(points: readonly LatLng[], context: CallContext): StepError {
@@ -37,9 +34,6 @@ export function warnOffRoad(points: readonly LatLng[], context: CallContext): vo
 export function warnOfGaps(points: readonly LatLng[], gaps: readonly number[], context: CallContext): void {
   const apart = points.filter((_, index) => (gaps[index] ?? 0) > NOTABLE_GAP_M && (gaps[index] ?? 0) <= SNAP_LIMIT_M);
   if (apart.length === 0) return;
-  const message = inLanguage(context.language, {
-    en: `Over ${NOTABLE_GAP_M} m from the nearest road, a stretch that the times leave out: ${namesOf(apart)}`,
-    ja: `最寄りの道路から${NOTABLE_GAP_M} m以上離れており、その区間は所要時間に含まれていません: ${namesOf(apart)}`,
-  });
+  const message = messages(context.language).route.farFromRoad(NOTABLE_GAP_M, namesOf(apart));
   context.warn("off_road", message);
 }

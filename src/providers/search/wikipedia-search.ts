@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { inLanguage } from "../../runtime/language.ts";
+import { messages } from "../../messages/index.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import { fetchJson, userAgent } from "../http.ts";
 import { wikipediaPace } from "../public-servers.ts";
@@ -61,8 +61,7 @@ export class WikipediaSearch implements SearchEngine {
         pageOf(await fetchJson(url, { headers, signal }, Reply), site),
       );
     });
-    const scope = { en: "Only Wikipedia was searched.", ja: "検索したのはウィキペディアだけです。" };
-    context.warn("wikipedia_only", inLanguage(context.language, scope));
+    context.warn("wikipedia_only", messages(context.language).search.onlyWikipedia);
     return hits;
   }
 }

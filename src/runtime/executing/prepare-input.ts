@@ -1,8 +1,8 @@
+import { messages } from "../../messages/index.ts";
 import { childrenOf, type Expression } from "../../parser/syntax-tree.ts";
 import type { CheckedArgument } from "../checking/check-argument.ts";
 import type { CheckedLine } from "../checking/checker.ts";
 import { RunStopped, StepError } from "../errors.ts";
-import { inLanguage } from "../language.ts";
 import type { CallContext } from "../steps/context.ts";
 import type { Parameter } from "../steps/signature.ts";
 import { coerce } from "../values/coerce.ts";
@@ -21,10 +21,7 @@ export interface EvaluatedInput {
 }
 
 function locationNeeded(language: string): RunStopped {
-  const message = inLanguage(language, {
-    en: "Where are you? Share your location, or name a place.",
-    ja: "現在地が分かりません。位置情報を共有するか、場所の名前を教えてください。",
-  });
+  const message = messages(language).answer.locationNeeded;
   return new RunStopped("needs_input", message);
 }
 

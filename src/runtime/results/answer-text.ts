@@ -1,4 +1,4 @@
-import { inLanguage } from "../language.ts";
+import { messages } from "../../messages/index.ts";
 import { type Cell, Table } from "../values/table.ts";
 import { isList, isRecord, unwrap, type Value, type ValueRecord } from "../values/value.ts";
 
@@ -23,9 +23,7 @@ export function answerText(value: Value, language: string): string {
       language,
     );
   if (isRecord(single)) return rowText(recordEntries(single), true, language);
-  return single === null
-    ? inLanguage(language, { en: "There is no value.", ja: "値がありません。" })
-    : scalarText(single, language);
+  return single === null ? messages(language).answer.noValue : scalarText(single, language);
 }
 
 interface Entry {
@@ -45,8 +43,7 @@ function recordEntries(record: ValueRecord): Entry[] {
 }
 
 function scalarText(value: string | number | boolean, language: string): string {
-  if (typeof value === "boolean")
-    return inLanguage(language, value ? { en: "Yes", ja: "はい" } : { en: "No", ja: "いいえ" });
+  if (typeof value === "boolean") return messages(language).answer[value ? "yes" : "no"];
   // Twelve digits hide the noise of binary fractions, as in 0.1 + 0.2.
   return typeof value === "number" && !Number.isInteger(value) ? String(Number(value.toPrecision(12))) : String(value);
 }
@@ -70,22 +67,18 @@ function rowText(entries: readonly Entry[], alone: boolean, language: string): s
   if (!isPlace || !alone) return details ? `${text(name)} (${details})` : text(name);
 
   const [north, east] = [Number(lat.toFixed(5)), Number(lng.toFixed(5))];
-  const where = address !== null && address !== name ? text(address) : undefined;
-  const sentence = inLanguage(language, {
-    en: `${text(name)}${where ? ` (${where})` : ""} is at ${north}, ${east}.`,
-    ja: `${text(name)}${where ? `（${where}）` : ""}は緯度${north}、経度${east}にあります。`,
-  });
+  const where = address !== null && address !== name ? text(address) : "";
+  const sentence = messages(language).answer.placeAt(text(name), where, north, east);
   return details ? `${sentence}\n${details}` : sentence;
 }
 
 function listing(items: readonly string[], total: number, language: string): string {
-  if (total === 0)
-    return inLanguage(language, { en: "Nothing was found.", ja: "該当するものは見つかりませんでした。" });
+  if (total === 0) return messages(language).answer.nothingFound;
   if (total === 1) return items[0] ?? "";
   const rest = total - items.length;
   return [
-    inLanguage(language, { en: `${total} results:`, ja: `${total}件あります。` }),
+    messages(language).answer.results(total),
     ...items.map((item, index) => `${index + 1}. ${item}`),
-    ...(rest > 0 ? [inLanguage(language, { en: `…and ${rest} more.`, ja: `ほか${rest}件。` })] : []),
+    ...(rest > 0 ? [messages(language).answer.more(rest)] : []),
   ].join("\n");
 }

@@ -1,7 +1,7 @@
+import { messages } from "../../messages/index.ts";
 import { RunStopped } from "../errors.ts";
 import { errorOf, type FinishedLine, reportOf } from "../executing/outcome.ts";
 import type { Run } from "../executing/run.ts";
-import { inLanguage } from "../language.ts";
 import { toJson } from "../values/json.ts";
 import { Table } from "../values/table.ts";
 import { isList, typeOfValue, type Value } from "../values/value.ts";
@@ -49,8 +49,7 @@ export async function buildResult(run: Run, conclusion: Conclusion): Promise<Res
   // MAP gives this warning itself.
   const isTold = lineWarnings.some(({ code }) => code === "map_truncated");
   const mapWarnings = isTold ? [] : cutMapWarnings(mapped, limits.resultRows, run.input.language);
-  const failure =
-    error && inLanguage(run.input.language, { en: "No answer: ", ja: "回答できませんでした: " }) + error.message;
+  const failure = error && messages(run.input.language).answer.failed(error.message);
   return {
     status,
     answer: failure ?? stop?.message ?? wording(value, source, status, run.input.language),
@@ -74,10 +73,7 @@ export async function buildResult(run: Run, conclusion: Conclusion): Promise<Res
 function cutMapWarnings(mapped: readonly Value[], maxRows: number, language: string): Warning[] {
   const left = rowsLeftOff(mapped, maxRows);
   if (left === 0) return [];
-  const message = inLanguage(language, {
-    en: `The map shows the first ${maxRows} rows of a table (limits.resultRows), and leaves out ${left}.`,
-    ja: `地図には表の最初の${maxRows}行（limits.resultRows）を表示し、残りの${left}行は省いています。`,
-  });
+  const message = messages(language).map.rowsLeftOff(maxRows, left);
   return [{ code: "map_truncated", message }];
 }
 
@@ -88,9 +84,6 @@ function wording(value: Value, source: FinishedLine | undefined, status: Status,
     !isEmpty(value) && source?.outcome.value === value && !(signature?.perRow && value instanceof Table);
   const text = (isOwnValue ? signature?.step.describe?.(value, language) : undefined) ?? answerText(value, language);
   if (status !== "partial") return text;
-  const caveat = inLanguage(language, {
-    en: "This is incomplete: see the warnings.",
-    ja: "一部を確認できませんでした。警告をご覧ください。",
-  });
+  const caveat = messages(language).answer.incomplete;
   return `${text}\n${caveat}`;
 }

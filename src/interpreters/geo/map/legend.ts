@@ -1,5 +1,5 @@
+import { messages } from "../../../messages/index.ts";
 import { StepError } from "../../../runtime/errors.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import type { CallContext } from "../../../runtime/steps/context.ts";
 import type { Cell, Column, RowRecord, Table } from "../../../runtime/values/table.ts";
 import { numberOf } from "../../../runtime/values/value.ts";
@@ -76,10 +76,7 @@ export async function colourStyle(table: Table, name: string, context: CallConte
     counts.set(text, (counts.get(text) ?? 0) + 1);
   }
   if (counts.size > CLASS_COLOURS.length) {
-    const crowded = inLanguage(context.language, {
-      en: `\`${column}\` has ${counts.size} values. The ${CLASS_COLOURS.length} commonest have a colour each, and the rest are grey.`,
-      ja: `「${column}」には${counts.size}種類の値があります。多い順に${CLASS_COLOURS.length}種類を色分けし、残りは灰色にしました。`,
-    });
+    const crowded = messages(context.language).map.manyClasses(column, counts.size, CLASS_COLOURS.length);
     context.warn("many_classes", crowded);
   }
   const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, CLASS_COLOURS.length);

@@ -1,6 +1,6 @@
+import { messages } from "../../../messages/index.ts";
 import { labelColumn, placeColumnsIn, pointIn, textIn } from "../../../providers/places/place-columns.ts";
 import { StepError } from "../../../runtime/errors.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import { isMappable } from "../../../runtime/results/geojson.ts";
 import type { CallContext } from "../../../runtime/steps/context.ts";
 import { coordinateFault } from "../../../runtime/values/place.ts";
@@ -41,18 +41,12 @@ export async function warnOfUndrawn(table: Table, context: CallContext): Promise
     return [];
   });
   if (unplaced.length > 0) {
-    const message = inLanguage(language, {
-      en: `Not on the map for want of coordinates: ${someOf(unplaced)}`,
-      ja: `座標がないため${unplaced.length}件は地図に表示していません: ${someOf(unplaced)}`,
-    });
+    const message = messages(language).map.noCoordinates(someOf(unplaced), unplaced.length);
     if (unplaced.length === table.rowCount) throw new StepError(message, { code: "place_not_found" });
     context.warn("no_coordinates", message, { partial: true });
   }
   if (rows.length < table.rowCount) {
-    const cut = inLanguage(language, {
-      en: `The map shows the first ${rows.length} of ${table.rowCount} rows.`,
-      ja: `${table.rowCount}行のうち、最初の${rows.length}行を地図に表示しています。`,
-    });
+    const cut = messages(language).map.truncated(rows.length, table.rowCount);
     context.warn("map_truncated", cut, { partial: true });
   }
 }

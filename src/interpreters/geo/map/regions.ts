@@ -1,16 +1,12 @@
+import { messages } from "../../../messages/index.ts";
 import { BOUNDARIES_ATTRIBUTION, boundaryOf } from "../../../providers/boundaries.ts";
 import { regionCodeOf } from "../../../providers/geocoding/region-code.ts";
 import { StepError } from "../../../runtime/errors.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import type { CallContext } from "../../../runtime/steps/context.ts";
 import { type Cell, Table } from "../../../runtime/values/table.ts";
 
 const NAMED = 10;
 const MAX_SHAPES = 100_000;
-const BUILT_IN_ONLY = {
-  en: " Names were read as countries or Japanese prefectures. For other areas, give `shapes`.",
-  ja: "名前は国または都道府県として読みました。それ以外の地域には `shapes` を指定してください。",
-};
 
 /** Each name's region, and each region's outline. Two spellings of one region have the same key. */
 interface Atlas {
@@ -73,10 +69,7 @@ async function atlasOf(shapes: Table, names: readonly string[], region: string, 
   const shared = [...best.found].filter(([, parts]) => parts.length > 1).map(([key]) => key);
   if (shared.length > 0) {
     const listed = shared.slice(0, NAMED).join(", ");
-    const together = inLanguage(context.language, {
-      en: `Several shapes have the same \`${best.header}\`, and are drawn as one region: ${listed}`,
-      ja: `「${best.header}」が同じ図形が複数あり、1つの地域として描きました: ${listed}`,
-    });
+    const together = messages(context.language).map.sharedRegion(best.header, listed);
     context.warn("shared_region", together);
   }
   return {
@@ -112,11 +105,8 @@ export async function withRegions(
   const missed = names.flatMap((name, index) => (outlines[index]?.[0] ? [] : name || `#${index + 1}`));
   if (missed.length > 0) {
     const listed = missed.slice(0, NAMED).join(", ") + (missed.length > NAMED ? ", …" : "");
-    const hint = shapes ? "" : inLanguage(context.language, BUILT_IN_ONLY);
-    const message = inLanguage(context.language, {
-      en: `No boundary was found for ${missed.length} of ${names.length} regions: ${listed}.${hint}`,
-      ja: `${names.length}件中${missed.length}件の地域は境界が見つかりませんでした: ${listed}。${hint}`,
-    });
+    const hint = shapes ? "" : messages(context.language).map.builtInRegionsOnly;
+    const message = messages(context.language).map.noBoundary(missed.length, names.length, listed, hint);
     if (missed.length === names.length) throw invalid(message);
     context.warn("unmatched_region", message, { partial: true });
   }

@@ -1,5 +1,5 @@
+import { type Messages, messages } from "../../../messages/index.ts";
 import { warnUnchecked } from "../../../providers/places/warnings.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import type { CallContext } from "../../../runtime/steps/context.ts";
 import type { LatLng, Place } from "../../../runtime/values/place.ts";
 import { numberOf } from "../../../runtime/values/value.ts";
@@ -12,7 +12,7 @@ export interface Condition {
   /** As the program gave it: `party=4`. */
   readonly label: string;
   /** What a row lacks when `holds` gives `undefined`. */
-  readonly needs: { readonly en: string; readonly ja: string };
+  readonly needs: keyof Messages["conditions"]["needs"];
   /** A column in which to show the verdict. */
   readonly column?: string;
   holds(place: Place): boolean | undefined | Promise<boolean | undefined>;
@@ -32,7 +32,7 @@ export async function openAt(argument: string, text: string, near: LatLng, conte
     : DateTime.fromJSDate(from, { zone }).endOf("day").toJSDate();
   return {
     label: `${argument}="${text}"`,
-    needs: { en: "opening hours", ja: "営業時間" },
+    needs: "hours",
     column: "open",
     async holds(place) {
       const intervals = await openIntervals(place, { from, to, timezone: await timezoneAt(place) });
@@ -44,7 +44,7 @@ export async function openAt(argument: string, text: string, near: LatLng, conte
 export function seats(party: number): Condition {
   return {
     label: `party=${party}`,
-    needs: { en: "largest party", ja: "受け入れ人数" },
+    needs: "party",
     holds: ({ max_party }) => compare(max_party, (most) => party <= most),
   };
 }
@@ -52,7 +52,7 @@ export function seats(party: number): Condition {
 export function costsUpTo(budget: number): Condition {
   return {
     label: `budget=${budget}`,
-    needs: { en: "price", ja: "料金" },
+    needs: "price",
     holds: ({ price_from, price }) => compare(price_from ?? price, (least) => least <= budget),
   };
 }
@@ -94,8 +94,8 @@ export async function placesMeeting<Found extends Place>(
   for (const [index, { label, needs }] of conditions.entries()) {
     const unknown = kept.filter(({ verdicts }) => verdicts[index] === undefined).map(({ place }) => place.name);
     if (unknown.length === 0) continue;
-    const names = someOf(unknown);
-    warnUnchecked(label, { en: `No usable ${needs.en} for: ${names}`, ja: `${needs.ja}が不明: ${names}` }, context);
+    const [what, names] = [messages(context.language).conditions.needs[needs], someOf(unknown)];
+    warnUnchecked(label, messages(context.language).conditions.unknownFor(what, names), context);
   }
   return kept.map(({ place, verdicts }) => {
     const shown = conditions.flatMap(({ column }, index) => (column ? [[column, verdicts[index] ?? null]] : []));
@@ -104,9 +104,6 @@ export async function placesMeeting<Found extends Place>(
 }
 
 function warnOfRest(checked: number, context: CallContext): void {
-  const message = inLanguage(context.language, {
-    en: `Only the nearest ${checked} places were checked against the conditions (limits.fanOut).`,
-    ja: `条件を確認したのは近い${checked}件だけです（limits.fanOut）。`,
-  });
+  const message = messages(context.language).conditions.onlyNearestChecked(checked);
   context.warn("more_places", message, { partial: true });
 }

@@ -1,6 +1,6 @@
+import { messages } from "../../../messages/index.ts";
 import type { Router, TravelMode } from "../../../providers/routing/router.ts";
 import { exceeded } from "../../../runtime/executing/budget.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import type { CallContext } from "../../../runtime/steps/context.ts";
 import type { RowRecord, Table } from "../../../runtime/values/table.ts";
 import { minutesOf } from "../travel/wording.ts";
@@ -41,11 +41,8 @@ export async function nearestCells(
   const alone = rows.filter((_, at) => around[at]?.closest.length === 0).map(({ name }) => name);
   if (alone.length > 0) {
     const names = someOf(alone);
-    const wording = {
-      en: `No other place was found for: ${names}`,
-      ja: `最寄りの場所が見つかりませんでした: ${names}`,
-    };
-    context.warn("no_neighbour", inLanguage(context.language, wording));
+    const message = messages(context.language).places.noNeighbour(names);
+    context.warn("no_neighbour", message);
   }
   const journeys = rows.flatMap((row, at) => {
     const closest = around[at]?.closest ?? [];
@@ -77,7 +74,7 @@ async function quickest(
   const least = Math.min(...seconds);
   const place = closest[seconds.indexOf(least)];
   if (place && least < Infinity) return { place, minutes: minutesOf(least) };
-  const wording = { en: `No route was found from ${row.name}.`, ja: `${row.name}からの経路は見つかりませんでした。` };
-  context.warn("no_route", inLanguage(context.language, wording), { partial: true });
+  const message = messages(context.language).route.noneFrom(row.name);
+  context.warn("no_route", message, { partial: true });
   return undefined;
 }

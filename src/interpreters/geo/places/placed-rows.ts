@@ -1,6 +1,6 @@
+import { messages } from "../../../messages/index.ts";
 import { labelColumn, placeColumnsIn, pointIn, textIn } from "../../../providers/places/place-columns.ts";
 import { StepError } from "../../../runtime/errors.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import type { CallContext } from "../../../runtime/steps/context.ts";
 import { coordinateFault, type LatLng } from "../../../runtime/values/place.ts";
 import type { Row, Table } from "../../../runtime/values/table.ts";
@@ -38,10 +38,7 @@ export async function placedRows(table: Table, argument: string, context: CallCo
     else unplaced.push(name);
   }
   if (unplaced.length === 0) return placed;
-  const message = inLanguage(context.language, {
-    en: `Not measured, for want of coordinates in \`${argument}\`: ${someOf(unplaced)}`,
-    ja: `\`${argument}\` に座標がないため、距離を測れませんでした: ${someOf(unplaced)}`,
-  });
+  const message = messages(context.language).places.notMeasured(argument, someOf(unplaced));
   if (placed.length === 0) throw new StepError(message, { code: "place_not_found" });
   context.warn("no_coordinates", message, { partial: true });
   return placed;

@@ -1,4 +1,4 @@
-import { inLanguage } from "../../../runtime/language.ts";
+import { messages } from "../../../messages/index.ts";
 import type { CallContext } from "../../../runtime/steps/context.ts";
 import type { Place } from "../../../runtime/values/place.ts";
 
@@ -24,9 +24,6 @@ export function warnOfCentres(
   const rough = points.filter(({ precision }) => (radiusM ?? 1) <= (MATTERS_WITHIN_M.get(precision) ?? 0));
   if (rough.length === 0) return;
   const names = someOf(rough.map(({ name }) => name));
-  const message = inLanguage(context.language, {
-    en: `Placed only at the centre of an area, so distances are rough: ${names}`,
-    ja: `地域の中心点で代用しているため、距離は目安です: ${names}`,
-  });
+  const message = messages(context.language).places.onlyCentres(names);
   context.warn("coarse_place", message);
 }

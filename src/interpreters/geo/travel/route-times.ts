@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
+import { messages } from "../../../messages/index.ts";
 import type { Leg } from "../../../providers/routing/router.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import type { CallContext } from "../../../runtime/steps/context.ts";
 import type { LatLng } from "../../../runtime/values/place.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
@@ -13,10 +13,7 @@ export async function momentAt(text: string, point: LatLng, context: CallContext
   const { hour, minute, second, millisecond } = DateTime.fromJSDate(context.now, { zone });
   const moment = DateTime.fromJSDate(instant, { zone }).set({ hour, minute, second, millisecond });
   const clock = moment.toFormat("HH:mm");
-  const assumed = inLanguage(context.language, {
-    en: `No time of day was given, so ${clock} was used.`,
-    ja: `時刻の指定がないため、${clock}として計算しました。`,
-  });
+  const assumed = messages(context.language).route.assumedTime(clock);
   context.warn("assumed_time", assumed);
   return moment.toJSDate();
 }

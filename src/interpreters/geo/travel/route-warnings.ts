@@ -1,6 +1,6 @@
+import { messages } from "../../../messages/index.ts";
 import type { Leg, RouteRequest, Router } from "../../../providers/routing/router.ts";
 import { NOTABLE_GAP_M } from "../../../providers/routing/snapping.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import type { CallContext } from "../../../runtime/steps/context.ts";
 import { metresBetween, type Place } from "../../../runtime/values/place.ts";
 import { warnOfCentres } from "../places/warnings.ts";
@@ -14,26 +14,19 @@ export function warnOfConditions(
 ): void {
   const { mode, avoid = [], departAt, arriveBy } = request;
   const honoured: readonly string[] = router.honours?.(mode) ?? [];
-  const warn = (wording: { en: string; ja: string }): void =>
-    context.warn("unchecked_condition", inLanguage(context.language, wording), { partial: true });
+  const warn = (message: string): void => context.warn("unchecked_condition", message, { partial: true });
   for (const kind of avoid) {
     if (legs.some((leg) => leg.uses?.includes(kind))) {
-      warn({ en: `The route could not avoid ${kind}.`, ja: `「${kind}」を避けられない区間があります。` });
+      warn(messages(context.language).route.couldNotAvoid(kind));
     } else if (!honoured.includes(kind)) {
-      warn({
-        en: `The route was not checked for avoiding ${kind}.`,
-        ja: `「${kind}」を避ける条件は確認できていません。`,
-      });
+      warn(messages(context.language).route.avoidUnchecked(kind));
     }
   }
   // Walking and cycling take as long at any hour.
   if (mode === "walk" || mode === "bike") return;
   if ((departAt && !honoured.includes("departAt")) || (arriveBy && !honoured.includes("arriveBy"))) {
     const argument = arriveBy ? "arrive_by" : "at";
-    warn({
-      en: `Traffic at the time given in \`${argument}\` was not taken into account.`,
-      ja: `\`${argument}\` で指定した時刻の交通状況は考慮していません。`,
-    });
+    warn(messages(context.language).route.trafficUnchecked(argument));
   }
 }
 
@@ -44,10 +37,7 @@ export function warnOfEnds(points: readonly Place[], legs: readonly Leg[], conte
     const [lng = point.lng, lat = point.lat] = leg?.line.coordinates.at(index < legs.length ? 0 : -1) ?? [];
     const gap = Math.round(metresBetween(point, { lat, lng }));
     if (gap > NOTABLE_GAP_M) {
-      const offRoad = inLanguage(context.language, {
-        en: `${point.name} is ${gap} m from the route, and that stretch is not counted.`,
-        ja: `${point.name}は経路から${gap} m離れており、その区間は含まれていません。`,
-      });
+      const offRoad = messages(context.language).route.offRoute(point.name, gap);
       context.warn("off_road", offRoad);
     }
     warnOfCentres([point], leg?.metres ?? 0, context);

@@ -1,10 +1,10 @@
 import type { MultiPolygon, Polygon } from "geojson";
 import type { Geom } from "polyclip-ts";
+import { messages } from "../../../messages/index.ts";
 import { estimateRouter } from "../../../providers/routing/estimate-router.ts";
 import type { Router, TravelMode } from "../../../providers/routing/router.ts";
 import { StepError } from "../../../runtime/errors.ts";
 import { exceeded } from "../../../runtime/executing/budget.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import type { CallContext } from "../../../runtime/steps/context.ts";
 import { metresBetween, type Place } from "../../../runtime/values/place.ts";
 import { Table } from "../../../runtime/values/table.ts";
@@ -54,10 +54,7 @@ export async function rowsWithinReach(table: Table, reach: Reach, context: CallC
   }));
   const cutOff = timed.filter(({ seconds }) => seconds === Infinity).map(({ place }) => place.name);
   if (cutOff.length > 0) {
-    const noRoute = inLanguage(context.language, {
-      en: `No route was found to ${someOf(cutOff)}.`,
-      ja: `${someOf(cutOff)}への経路は見つかりませんでした。`,
-    });
+    const noRoute = messages(context.language).route.noneTo(someOf(cutOff));
     context.warn("no_route", noRoute);
   }
   const reached = timed.filter(({ seconds }) => seconds <= minutes * 60);

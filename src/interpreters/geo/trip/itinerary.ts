@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
+import { messages } from "../../../messages/index.ts";
 import type { Leg, TravelMode } from "../../../providers/routing/router.ts";
 import { endsTheRun, messageOf } from "../../../runtime/errors.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import type { Place } from "../../../runtime/values/place.ts";
 import { type Cell, type RowRecord, Table } from "../../../runtime/values/table.ts";
 import { hoursAsText } from "../hours/hours-columns.ts";
@@ -25,10 +25,7 @@ async function legsThrough(
     );
   } catch (error) {
     if (endsTheRun(error)) throw error;
-    const lead = inLanguage(context.language, {
-      en: "The way could not be drawn.",
-      ja: "経路の線を取得できませんでした。",
-    });
+    const lead = messages(context.language).trip.noRouteLine;
     context.warn("no_route_line", `${lead} ${messageOf(error)}`);
     return [];
   }

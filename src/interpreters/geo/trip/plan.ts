@@ -1,4 +1,4 @@
-import { inLanguage } from "../../../runtime/language.ts";
+import { messages } from "../../../messages/index.ts";
 import { Table } from "../../../runtime/values/table.ts";
 import { explain } from "./explain.ts";
 import { itinerary } from "./itinerary.ts";
@@ -32,13 +32,9 @@ async function routesFor(problem: TripProblem, signal: AbortSignal): Promise<Rou
 
 function report({ stops }: TripProblem, routes: Routes, context: TripContext): void {
   const visited = new Set(routes.flat());
-  const warn = (code: string, about: TripProblem["stops"], en: string, ja: string): void => {
+  const warn = (code: string, about: TripProblem["stops"], message: (names: string[]) => string): void => {
     const names = about.map(({ name }) => name);
-    const message = inLanguage(context.language, {
-      en: `${en}: ${names.join(", ")}.`,
-      ja: `${ja}：${names.join("、")}`,
-    });
-    if (names.length > 0) context.warn(code, message, { partial: visited.size === 0 });
+    if (names.length > 0) context.warn(code, message(names), { partial: visited.size === 0 });
   };
   const unsure = stops.filter(({ hoursKnown }, index) => visited.has(index) && !hoursKnown);
   const left = stops.filter((_, index) => !visited.has(index));
@@ -46,21 +42,16 @@ function report({ stops }: TripProblem, routes: Routes, context: TripContext): v
     left.filter(({ windows }) => windows.length === 0),
     left.filter(({ windows }) => windows.length > 0),
   ];
-  warn(
-    "hours_unknown",
-    unsure,
-    "Opening hours are unknown, so check before you go",
-    "営業時間が不明のため、事前に確認してください",
-  );
-  warn("left_out", closed, "Left out, as closed or not open long enough", "休みか営業時間が短いため外しました");
-  warn("left_out", unfitted, "Left out, as out of reach in the time", "時間内に回れないため外しました");
+  const say = messages(context.language).trip;
+  warn("hours_unknown", unsure, say.checkBeforeGoing);
+  warn("left_out", closed, say.leftOutClosed);
+  warn("left_out", unfitted, say.leftOutUnreached);
 }
 
 function warnIfPast([{ depart }]: Outings, context: TripContext): void {
   if (depart.toMillis() >= context.now.getTime() - 60_000) return;
   const when = depart.toFormat("yyyy-MM-dd HH:mm");
-  const en = `The departure, ${when}, has already passed.`;
-  context.warn("past_departure", inLanguage(context.language, { en, ja: `出発時刻（${when}）はすでに過ぎています。` }));
+  context.warn("past_departure", messages(context.language).trip.departurePassed(when));
 }
 
 export async function plan(request: TripRequest, context: TripContext): Promise<Table> {
@@ -68,10 +59,7 @@ export async function plan(request: TripRequest, context: TripContext): Promise<
   const trip = tripOf(request, context);
   const { outings, limit } = await timesOf(request, context.now);
   if (trip.visits.length === 0) {
-    context.warn(
-      "no_place",
-      inLanguage(language, { en: "There was no place to visit.", ja: "訪れる場所がありません。" }),
-    );
+    context.warn("no_place", messages(language).trip.noPlace);
     return new Table(COLUMNS, []);
   }
   const problem = await pose(trip, outings, await travelMinutes(trip, context), signal);

@@ -1,5 +1,5 @@
+import { messages } from "../../../messages/index.ts";
 import type { TravelMode } from "../../../providers/routing/router.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import type { ColumnType, RowRecord, Table } from "../../../runtime/values/table.ts";
 
 export const COLUMNS: readonly { readonly header: string; readonly type: ColumnType }[] = [
@@ -24,33 +24,20 @@ export const COLUMNS: readonly { readonly header: string; readonly type: ColumnT
 
 const LONGEST_HOURS = 80;
 
-const MODES: Readonly<Record<TravelMode, { en: string; ja: string }>> = {
-  walk: { en: "on foot", ja: "徒歩" },
-  bike: { en: "by bike", ja: "自転車" },
-  drive: { en: "by car", ja: "車" },
-  transit: { en: "by transit", ja: "公共交通" },
-};
-
 function linesOf(row: RowRecord, severalDays: boolean, language: string): string[] {
-  const say = (en: string, ja: string): string => inLanguage(language, { en, ja });
-  const { name, day, travel_minutes: travel, wait_minutes: wait } = row;
-  const [arrive, leave] = [row.arrive, row.leave].map((time) => String(time).slice(11, 16));
+  const say = messages(language).trip;
+  const name = String(row.name);
+  const [arrive = "", leave = ""] = [row.arrive, row.leave].map((time) => String(time).slice(11, 16));
   if (row.kind === "start") {
     const date = String(row.leave).slice(0, 10);
-    return [
-      severalDays ? say(`Day ${day}, ${date}`, `${day}日目 ${date}`) : date,
-      say(`${leave} Leave ${name}`, `${leave} ${name}を出発`),
-    ];
+    return [severalDays ? say.day(Number(row.day), date) : date, say.leave(leave, name)];
   }
-  const { en, ja } = MODES[row.mode as TravelMode];
-  const waiting = wait ? say(`, then ${wait} min until it opens`, `、開くまで${wait}分`) : "";
-  const way = `  ↓ ${say(`${travel} min ${en}`, `${ja}${travel}分`)}${waiting}`;
-  if (row.kind === "end") return [way, say(`${arrive} Arrive at ${name}`, `${arrive} ${name}に到着`)];
+  const waiting = row.wait_minutes ? say.wait(Number(row.wait_minutes)) : "";
+  const way = `  ↓ ${say.travel(Number(row.travel_minutes), say.mode[row.mode as TravelMode])}${waiting}`;
+  if (row.kind === "end") return [way, say.arrive(arrive, name)];
   const hours = String(row.hours ?? "").replaceAll("\n", " ");
   const shown = hours.length > LONGEST_HOURS ? `${hours.slice(0, LONGEST_HOURS)}…` : hours;
-  const doubt = hours
-    ? say(` (check the hours: ${shown})`, `（要確認：${shown}）`)
-    : say(" (hours unknown)", "（営業時間不明）");
+  const doubt = hours ? say.checkHours(shown) : say.hoursUnknown;
   return [way, `${arrive}–${leave} ${name}${row.hours_known ? "" : doubt}`];
 }
 

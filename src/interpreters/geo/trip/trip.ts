@@ -1,6 +1,6 @@
+import { messages } from "../../../messages/index.ts";
 import { type Router, TRAVEL_MODES, type TravelMode } from "../../../providers/routing/router.ts";
 import { StepError } from "../../../runtime/errors.ts";
-import { inLanguage } from "../../../runtime/language.ts";
 import type { StepContext } from "../../../runtime/steps/context.ts";
 import { metresBetween, type Place } from "../../../runtime/values/place.ts";
 import { numberOf } from "../../../runtime/values/value.ts";
@@ -76,9 +76,7 @@ export function tripOf(request: TripRequest, context: TripContext): Trip {
     if (wasPlanned(place, "start", "end") || seen.has(keyOf(place))) return [];
     seen.add(keyOf(place));
     const stay = stayAt(place, request.stay_minutes, (cell) => {
-      const en = `The stay at ${place.name}, "${cell}", is not a number of minutes, so the default was used.`;
-      const ja = `${place.name}の滞在時間「${cell}」を読み取れないため、既定の時間を使いました。`;
-      context.warn("stay_unknown", inLanguage(context.language, { en, ja }));
+      context.warn("stay_unknown", messages(context.language).trip.stayUnreadable(place.name, String(cell)));
     });
     return [{ place, required: index < must.length, stay: Math.ceil(stay), score: scoreOf(place) }];
   });

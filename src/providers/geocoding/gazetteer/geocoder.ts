@@ -1,4 +1,4 @@
-import { inLanguage } from "../../../runtime/language.ts";
+import { inLanguage, messages } from "../../../messages/index.ts";
 import type { Attribution } from "../../../runtime/steps/context.ts";
 import { metresBetween, type Place, type Precision } from "../../../runtime/values/place.ts";
 import { type Geocoder, matched } from "../geocoder.ts";
@@ -74,10 +74,7 @@ export const gazetteerGeocoder: Geocoder = {
     if (!town) return undefined;
     const place = placeOf(town, context.language);
     const km = (metresBetween(point, town) / 1000).toFixed(1);
-    const message = inLanguage(context.language, {
-      en: `${place.name} is the nearest town in the gazetteer, with its centre ${km} km away. The point may lie outside it.`,
-      ja: `${place.name}は地名辞典で最も近い市町村です（中心まで${km} km）。この地点はその区域外の可能性があります。`,
-    });
+    const message = messages(context.language).geocoding.nearestTown(place.name, km);
     context.warn("approximate_place", message);
     for (const credit of creditsFor(town)) context.attribute(credit);
     return place;

@@ -1,0 +1,196 @@
+const GEOCODING_SETUP =
+  "To find landmarks and street addresses, set GOOGLE_MAPS_API_KEY, pass --contact with your email address to use Wikipedia and Photon, or give your own places with --places FILE.";
+
+/** The English catalogue, whose shape every other language has. Add an entry to the section of its area. */
+export const en = {
+  /** The wording of any result. */
+  answer: {
+    yes: "Yes",
+    no: "No",
+    noValue: "There is no value.",
+    placeAt: (name: string, where: string, lat: number, lng: number) =>
+      `${name}${where ? ` (${where})` : ""} is at ${lat}, ${lng}.`,
+    nothingFound: "Nothing was found.",
+    results: (total: number) => `${total} results:`,
+    more: (count: number) => `…and ${count} more.`,
+    locationNeeded: "Where are you? Share your location, or name a place.",
+    failed: (reason: string) => `No answer: ${reason}`,
+    incomplete: "This is incomplete: see the warnings.",
+    fromModelKnowledge: "These names come from the model's own knowledge, and no source confirms them.",
+    notInData: "The data cannot answer that.",
+  },
+
+  /** Quantities. */
+  units: {
+    duration: (hours: number, minutes: number) =>
+      [hours > 0 && `${hours} h`, (minutes > 0 || hours === 0) && `${minutes} min`].filter(Boolean).join(" "),
+  },
+
+  /** Searching the web. */
+  search: {
+    onlyWikipedia: "Only Wikipedia was searched.",
+  },
+
+  /** Finding a place by its name, and a name for a point. */
+  geocoding: {
+    setup: GEOCODING_SETUP,
+    takenAsOwnPlace: (name: string, match: string) => `"${name}" was taken to mean ${match} in your places.`,
+    nearestTown: (name: string, km: string) =>
+      `${name} is the nearest town in the gazetteer, with its centre ${km} km away. The point may lie outside it.`,
+    notFound: (names: readonly string[], more: number, within: string, searched: string) =>
+      `${names.map((name) => `"${name}"`).join(", ")}${more > 0 ? ` and ${more} more` : ""} could not be found${within ? ` in ${within}` : ""} (searched: ${searched}). ${GEOCODING_SETUP}`,
+    moreWarnings: (more: number, code: string) => `${more} more names have a warning like these (${code}).`,
+    inexact: (name: string, match: string) => `"${name}" had no exact match, and was placed at ${match}.`,
+    areaUnchecked: (area: string) => `The area "${area}" could not be checked, so a place may lie outside it.`,
+    namesake: (name: string, match: string, precision: string) =>
+      `"${name}" was taken to mean the ${precision} of ${match}. ${GEOCODING_SETUP}`,
+    ambiguous: (name: string, match: string, others: readonly string[]) =>
+      `"${name}" was taken to mean ${match}. It may also mean: ${others.join("; ")}.`,
+    blankRows: (count: number, total: number) => `${count} of ${total} rows had no name or address to look up.`,
+    pointIsAt: (lat: number, lng: number, where: string, exact: boolean) =>
+      `${lat}, ${lng} is ${exact ? "at" : "in or near"} ${where}.`,
+    nothingNear: (lat: number, lng: number, searched: string) =>
+      `No named place is known near ${lat},${lng} (searched: ${searched}).`,
+  },
+
+  /** Places near a point. */
+  places: {
+    providerLimit: (provider: string, given: number) =>
+      `${provider} gave only ${given} places for one search, and there may be more. A smaller radius helps.`,
+    radiusLimited: (provider: string, widestM: number, radiusM: number) =>
+      `${provider} searches only within ${widestM} m, not ${radiusM} m.`,
+    searchReach: (provider: string, radiusM: number) => `${provider} was searched only within ${radiusM / 1000} km.`,
+    notInOwnPlaces: (query: string) => `Nothing in your places matches "${query}", and no other source was searched.`,
+    kindFromName: (source: string) => `Where ${source} does not say what kind a place is, that was read from its name.`,
+    onlyCentres: (names: string) => `Placed only at the centre of an area, so distances are rough: ${names}`,
+    notMeasured: (argument: string, names: string) =>
+      `Not measured, for want of coordinates in \`${argument}\`: ${names}`,
+    noNeighbour: (names: string) => `No other place was found for: ${names}`,
+    price: (amount: string) => `price ${amount}`,
+    names: (own: string, english: string) => [own, english],
+    nearestFirst: (count: number) => `${count} places, nearest first:`,
+    nearestToEach: (count: number) => `The nearest to each of ${count}:`,
+    unknown: "unknown",
+    withinRadius: (count: string) => `${count} within the radius`,
+    aside: (details: readonly string[]) => ` (${details.join(", ")})`,
+  },
+
+  /** Conditions on places that could not be checked. */
+  conditions: {
+    unchecked: (condition: string, reason: string) => `Not checked: ${condition}. ${reason}`,
+    queryDropped: "No place here is known by that word, so all are listed.",
+    roomsUnknown: (provider: string) => `Free rooms are unknown to ${provider}.`,
+    roomsNeedDate: "Rooms are checked only with `check_in`.",
+    askForTable: "Ask the restaurant whether a table is free.",
+    needs: { hours: "opening hours", party: "largest party", price: "price" },
+    unknownFor: (what: string, names: string) => `No usable ${what} for: ${names}`,
+    onlyNearestChecked: (checked: number) =>
+      `Only the nearest ${checked} places were checked against the conditions (limits.fanOut).`,
+  },
+
+  /** Routes and travel times. */
+  route: {
+    departurePassed: "The departure time has passed, so the traffic is that of now.",
+    pathsMayBeMissing: "Google's walking and cycling routes may lack clear pavements or paths.",
+    timesFailed: (provider: string, failed: number) => `${provider} failed to work out ${failed} of the travel times.`,
+    noRoadNear: (metres: number, names: string) => `The router knows no road within ${metres} m of ${names}.`,
+    farFromRoad: (metres: number, names: string) =>
+      `Over ${metres} m from the nearest road, a stretch that the times leave out: ${names}`,
+    noTimetable: "No transit data here, so no line or timetable was checked.",
+    estimatedWarning:
+      "Travel times and distances are estimated from straight lines, and take no account of roads, water or hills.",
+    noneFrom: (name: string) => `No route was found from ${name}.`,
+    none: (from: string, to: string, mode: string) => `There is no route from ${from} to ${to} ${mode}.`,
+    mode: { walk: "on foot", bike: "by bike", drive: "by car", transit: "by public transport" },
+    estimated: "Estimated from straight-line distance.",
+    noTransit: "No transit data here. Google Maps may have the connections:",
+    figures: (time: string, distance: string) => `${time} (${distance})`,
+    summary: (from: string, to: string, figures: string, mode: string, estimated: boolean) =>
+      `From ${from} to ${to}: ${estimated ? "about " : ""}${figures} ${mode}.`,
+    times: (depart: string, arrive: string) => `Leave at ${depart}, arrive at ${arrive}.`,
+    couldNotAvoid: (kind: string) => `The route could not avoid ${kind}.`,
+    avoidUnchecked: (kind: string) => `The route was not checked for avoiding ${kind}.`,
+    trafficUnchecked: (argument: string) => `Traffic at the time given in \`${argument}\` was not taken into account.`,
+    offRoute: (name: string, metres: number) =>
+      `${name} is ${metres} m from the route, and that stretch is not counted.`,
+    assumedTime: (clock: string) => `No time of day was given, so ${clock} was used.`,
+    noneTo: (names: string) => `No route was found to ${names}.`,
+  },
+
+  /** What lies within a travel time. */
+  reach: {
+    onlyNearestChecked: (checked: number) =>
+      `Only the nearest ${checked} places were checked, and more may be within reach.`,
+    area: (time: string, origin: string, mode: string) => `The map shows the area within ${time} of ${origin} ${mode}.`,
+    about: (time: string) => ` (about ${time})`,
+    heading: (count: number) => `${count} within reach:`,
+    assumedMode: (mode: string) => `Times are ${mode}.`,
+  },
+
+  /** A trip's timeline and warnings. */
+  trip: {
+    noRouteLine: "The way could not be drawn.",
+    stayUnreadable: (name: string, cell: string) =>
+      `The stay at ${name}, "${cell}", is not a number of minutes, so the default was used.`,
+    day: (day: number, date: string) => `Day ${day}, ${date}`,
+    leave: (time: string, name: string) => `${time} Leave ${name}`,
+    arrive: (time: string, name: string) => `${time} Arrive at ${name}`,
+    checkHours: (hours: string) => ` (check the hours: ${hours})`,
+    hoursUnknown: " (hours unknown)",
+    mode: { walk: "on foot", bike: "by bike", drive: "by car", transit: "by transit" },
+    travel: (minutes: number, mode: string) => `${minutes} min ${mode}`,
+    wait: (minutes: number) => `, then ${minutes} min until it opens`,
+    checkBeforeGoing: (names: readonly string[]) =>
+      `Opening hours are unknown, so check before you go: ${names.join(", ")}.`,
+    leftOutClosed: (names: readonly string[]) => `Left out, as closed or not open long enough: ${names.join(", ")}.`,
+    leftOutUnreached: (names: readonly string[]) => `Left out, as out of reach in the time: ${names.join(", ")}.`,
+    departurePassed: (when: string) => `The departure, ${when}, has already passed.`,
+    noPlace: "There was no place to visit.",
+  },
+
+  /** Why no trip fits, and the changes with which one would. */
+  noPlan: {
+    noWay: (from: string, to: string, mode: string) => `There is no way from ${from} to ${to} (${mode}).`,
+    wayTooLong: (from: string, to: string, minutes: number) =>
+      `Going from ${from} to ${to} alone takes ${minutes} min.`,
+    noWayBack: (name: string, mode: string) => `There is no way to ${name} and back (${mode}).`,
+    closed: (name: string, stay: number, hours: string, sure: boolean) =>
+      `${name} ${sure ? "is" : "seems to be"} closed, or not open for ${stay} min, when you could be there (${hours}).`,
+    visitTooLong: (name: string, travel: number, stay: number) =>
+      `${name} alone takes ${travel} min of travel and ${stay} min there.`,
+    tooMany: (names: readonly string[], stays: number) =>
+      `${names.join(", ")} can each be visited, but with ${stays} min of stays, travel and opening hours, not all of them.`,
+    restDoNotFit: "The other places do not all fit either.",
+    returnLater: (minutes: number, time: string, daily: boolean) =>
+      `return ${minutes} min later${daily ? " each day" : ""}, by ${time}`,
+    leaveEarlier: (minutes: number, time: string, daily: boolean) =>
+      `leave ${minutes} min earlier${daily ? " each day" : ""}, at ${time}`,
+    stayLess: (minutes: number) => `stay at most ${minutes} min at each place`,
+    otherDate: (date: string) => `go on ${date}`,
+    moreDays: (days: number) => `take ${days} days`,
+    leaveOut: (names: readonly string[]) => `leave out ${names.join(", ")}`,
+    noneFits: (when: string, days: number) => `No plan fits ${when}${days > 1 ? ` (${days} days)` : ""}.`,
+    noneFound: (when: string, days: number) => `No plan was found for ${when}${days > 1 ? ` (${days} days)` : ""}.`,
+    smallestChange: (change: string) => `The smallest change that works: ${change}.`,
+    changeEnds: "Choose another start, end or way to travel.",
+    otherChanges: (changes: readonly string[]) => `Or: ${changes.join("; or ")}.`,
+  },
+
+  /** Maps. */
+  map: {
+    rowsLeftOff: (maxRows: number, left: number) =>
+      `The map shows the first ${maxRows} rows of a table (limits.resultRows), and leaves out ${left}.`,
+    shown: "Shown on the map.",
+    manyClasses: (column: string, values: number, colours: number) =>
+      `\`${column}\` has ${values} values. The ${colours} commonest have a colour each, and the rest are grey.`,
+    noCoordinates: (names: string, _count: number) => `Not on the map for want of coordinates: ${names}`,
+    truncated: (shown: number, total: number) => `The map shows the first ${shown} of ${total} rows.`,
+    builtInRegionsOnly: " Names were read as countries or Japanese prefectures. For other areas, give `shapes`.",
+    sharedRegion: (column: string, names: string) =>
+      `Several shapes have the same \`${column}\`, and are drawn as one region: ${names}`,
+    noBoundary: (missed: number, total: number, names: string, hint: string) =>
+      `No boundary was found for ${missed} of ${total} regions: ${names}.${hint}`,
+  },
+};
+
+export type Messages = typeof en;

@@ -1,0 +1,168 @@
+import type { Messages } from "./en.ts";
+
+const GEOCODING_SETUP =
+  "施設や番地を探すには、GOOGLE_MAPS_API_KEY を設定するか、--contact にメールアドレスを渡して Wikipedia と Photon を使うか、--places で地点ファイルを指定してください。";
+
+export const ja: Messages = {
+  answer: {
+    yes: "はい",
+    no: "いいえ",
+    noValue: "値がありません。",
+    placeAt: (name, where, lat, lng) => `${name}${where ? `（${where}）` : ""}は緯度${lat}、経度${lng}にあります。`,
+    nothingFound: "該当するものは見つかりませんでした。",
+    results: (total) => `${total}件あります。`,
+    more: (count) => `ほか${count}件。`,
+    locationNeeded: "現在地が分かりません。位置情報を共有するか、場所の名前を教えてください。",
+    failed: (reason) => `回答できませんでした: ${reason}`,
+    incomplete: "一部を確認できませんでした。警告をご覧ください。",
+    fromModelKnowledge: "この一覧はモデルの知識によるもので、出典では確認していません。",
+    notInData: "このデータからは答えられません。",
+  },
+
+  units: {
+    duration: (hours, minutes) =>
+      (hours > 0 ? `${hours}時間` : "") + (minutes > 0 || hours === 0 ? `${minutes}分` : ""),
+  },
+
+  search: {
+    onlyWikipedia: "検索したのはウィキペディアだけです。",
+  },
+
+  geocoding: {
+    setup: GEOCODING_SETUP,
+    takenAsOwnPlace: (name, match) => `「${name}」は地点ファイルの${match}と解釈しました。`,
+    nearestTown: (name, km) =>
+      `${name}は地名辞典で最も近い市町村です（中心まで${km} km）。この地点はその区域外の可能性があります。`,
+    notFound: (names, more, within, searched) =>
+      `${names.map((name) => `「${name}」`).join("")}${more > 0 ? `ほか${more}件` : ""}は${within ? `${within}の中に` : ""}見つかりませんでした（検索先: ${searched}）。${GEOCODING_SETUP}`,
+    moreWarnings: (more, code) => `同様の警告（${code}）がほかに${more}件あります。`,
+    inexact: (name, match) => `「${name}」の正確な位置は分からないため、${match}の位置で代用しています。`,
+    areaUnchecked: (area) => `「${area}」の範囲を確認できなかったため、範囲外の場所が含まれる可能性があります。`,
+    namesake: (name, match) => `「${name}」は${match}という地名と解釈しました。${GEOCODING_SETUP}`,
+    ambiguous: (name, match, others) => `「${name}」は${match}と解釈しました。ほかの候補: ${others.join(" / ")}`,
+    blankRows: (count, total) => `${total}行のうち${count}行には、検索する名前も住所もありません。`,
+    pointIsAt: (lat, lng, where, exact) => `緯度${lat}、経度${lng}は${where}${exact ? "" : "付近"}です。`,
+    nothingNear: (lat, lng, searched) => `${lat},${lng} の近くに地名は見つかりませんでした（検索先: ${searched}）。`,
+  },
+
+  places: {
+    providerLimit: (provider, given) =>
+      `${provider}が1回の検索で返したのは${given}件までで、ほかにもある可能性があります。範囲を狭めてください。`,
+    radiusLimited: (provider, widestM, radiusM) =>
+      `${provider}で検索できるのは${widestM} m以内です（指定は${radiusM} m）。`,
+    searchReach: (provider, radiusM) => `${provider}で検索したのは${radiusM / 1000} km以内です。`,
+    notInOwnPlaces: (query) => `地点ファイルに「${query}」に当たる場所はありません。ほかの情報源は検索していません。`,
+    kindFromName: (source) => `${source}に種別の記載がない場所は、名前から種別を判断しました。`,
+    onlyCentres: (names) => `地域の中心点で代用しているため、距離は目安です: ${names}`,
+    notMeasured: (argument, names) => `\`${argument}\` に座標がないため、距離を測れませんでした: ${names}`,
+    noNeighbour: (names) => `最寄りの場所が見つかりませんでした: ${names}`,
+    price: (amount) => `料金 ${amount}`,
+    names: (own) => [own],
+    nearestFirst: (count) => `近い順に${count}件です。`,
+    nearestToEach: (count) => `${count}件それぞれの最寄りです。`,
+    unknown: "不明",
+    withinRadius: (count) => `範囲内に${count}件`,
+    aside: (details) => `（${details.join("、")}）`,
+  },
+
+  conditions: {
+    unchecked: (condition, reason) => `条件 ${condition} は確認できていません。${reason}`,
+    queryDropped: "この語に当てはまる情報がないため、絞り込まずに示しています。",
+    roomsUnknown: () => "空室の情報がありません。",
+    roomsNeedDate: "空室の確認には `check_in` が必要です。",
+    askForTable: "空席はお店に確認してください。",
+    needs: { hours: "営業時間", party: "受け入れ人数", price: "料金" },
+    unknownFor: (what, names) => `${what}が不明: ${names}`,
+    onlyNearestChecked: (checked) => `条件を確認したのは近い${checked}件だけです（limits.fanOut）。`,
+  },
+
+  route: {
+    departurePassed: "出発時刻が過去のため、現在の交通状況で計算しました。",
+    pathsMayBeMissing: "Googleの徒歩・自転車ルートには、歩道や自転車道のない区間が含まれることがあります。",
+    timesFailed: (provider, failed) => `${provider}は${failed}件の所要時間を計算できませんでした。`,
+    noRoadNear: (metres, names) => `${names}から${metres} m以内の道路が経路データにありません。`,
+    farFromRoad: (metres, names) =>
+      `最寄りの道路から${metres} m以上離れており、その区間は所要時間に含まれていません: ${names}`,
+    noTimetable: "この地域の公共交通のデータがないため、路線や時刻表は確認していません。",
+    estimatedWarning: "所要時間と距離は直線距離からの推定で、道路・川や海・坂は考慮していません。",
+    noneFrom: (name) => `${name}からの経路は見つかりませんでした。`,
+    none: (from, to, mode) => `${from}から${to}まで${mode}で行ける経路がありません。`,
+    mode: { walk: "徒歩", bike: "自転車", drive: "車", transit: "公共交通機関" },
+    estimated: "直線距離からの推定です。",
+    noTransit: "この地域の公共交通のデータがありません。Googleマップでご確認ください:",
+    figures: (time, distance) => `${time}（${distance}）`,
+    summary: (from, to, figures, mode, estimated) =>
+      `${from}から${to}まで、${mode}で${estimated ? "約" : ""}${figures}です。`,
+    times: (depart, arrive) => `${depart}発、${arrive}着。`,
+    couldNotAvoid: (kind) => `「${kind}」を避けられない区間があります。`,
+    avoidUnchecked: (kind) => `「${kind}」を避ける条件は確認できていません。`,
+    trafficUnchecked: (argument) => `\`${argument}\` で指定した時刻の交通状況は考慮していません。`,
+    offRoute: (name, metres) => `${name}は経路から${metres} m離れており、その区間は含まれていません。`,
+    assumedTime: (clock) => `時刻の指定がないため、${clock}として計算しました。`,
+    noneTo: (names) => `${names}への経路は見つかりませんでした。`,
+  },
+
+  reach: {
+    onlyNearestChecked: (checked) =>
+      `近い${checked}件だけを調べました。ほかにも時間内に行ける場所があるかもしれません。`,
+    area: (time, origin, mode) => `${origin}から${mode}で${time}以内の範囲を地図に示しました。`,
+    about: (time) => `（約${time}）`,
+    heading: (count) => `時間内に行ける場所は${count}件です。`,
+    assumedMode: (mode) => `${mode}での所要時間です。`,
+  },
+
+  trip: {
+    noRouteLine: "経路の線を取得できませんでした。",
+    stayUnreadable: (name, cell) => `${name}の滞在時間「${cell}」を読み取れないため、既定の時間を使いました。`,
+    day: (day, date) => `${day}日目 ${date}`,
+    leave: (time, name) => `${time} ${name}を出発`,
+    arrive: (time, name) => `${time} ${name}に到着`,
+    checkHours: (hours) => `（要確認：${hours}）`,
+    hoursUnknown: "（営業時間不明）",
+    mode: { walk: "徒歩", bike: "自転車", drive: "車", transit: "公共交通" },
+    travel: (minutes, mode) => `${mode}${minutes}分`,
+    wait: (minutes) => `、開くまで${minutes}分`,
+    checkBeforeGoing: (names) => `営業時間が不明のため、事前に確認してください：${names.join("、")}`,
+    leftOutClosed: (names) => `休みか営業時間が短いため外しました：${names.join("、")}`,
+    leftOutUnreached: (names) => `時間内に回れないため外しました：${names.join("、")}`,
+    departurePassed: (when) => `出発時刻（${when}）はすでに過ぎています。`,
+    noPlace: "訪れる場所がありません。",
+  },
+
+  noPlan: {
+    noWay: (from, to, mode) => `${from}から${to}への経路がありません（${mode}）。`,
+    wayTooLong: (from, to, minutes) => `${from}から${to}への移動だけで${minutes}分かかります。`,
+    noWayBack: (name, mode) => `${name}へ往復する経路がありません（${mode}）。`,
+    closed: (name, stay, hours, sure) =>
+      `${name}は休みか、営業時間内に${stay}分の滞在が${sure ? "できません" : "できないようです"}（${hours}）。`,
+    visitTooLong: (name, travel, stay) => `${name}だけで移動に${travel}分、滞在に${stay}分かかります。`,
+    tooMany: (names, stays) =>
+      `${names.join("、")}は個別には回れますが、滞在（計${stays}分）・移動・営業時間を合わせると収まりません。`,
+    restDoNotFit: "ほかの場所も、すべては収まりません。",
+    returnLater: (minutes, time, daily) => `帰着を${daily ? "毎日" : ""}${minutes}分遅らせて${time}にする`,
+    leaveEarlier: (minutes, time, daily) => `出発を${daily ? "毎日" : ""}${minutes}分早めて${time}にする`,
+    stayLess: (minutes) => `各地の滞在を${minutes}分までにする`,
+    otherDate: (date) => `日付を${date}にする`,
+    moreDays: (days) => `${days}日間にする`,
+    leaveOut: (names) => `${names.join("、")}を外す`,
+    noneFits: (when, days) => `${when}${days > 1 ? `（${days}日間）` : ""}に収まるプランはありません。`,
+    noneFound: (when, days) => `${when}${days > 1 ? `（${days}日間）` : ""}に収まるプランは見つかりませんでした。`,
+    smallestChange: (change) => `最小の変更：${change}。`,
+    changeEnds: "出発地、到着地、移動手段のいずれかを変えてください。",
+    otherChanges: (changes) => `ほかの方法：${changes.join("／")}。`,
+  },
+
+  map: {
+    rowsLeftOff: (maxRows, left) =>
+      `地図には表の最初の${maxRows}行（limits.resultRows）を表示し、残りの${left}行は省いています。`,
+    shown: "地図に表示しました。",
+    manyClasses: (column, values, colours) =>
+      `「${column}」には${values}種類の値があります。多い順に${colours}種類を色分けし、残りは灰色にしました。`,
+    noCoordinates: (names, count) => `座標がないため${count}件は地図に表示していません: ${names}`,
+    truncated: (shown, total) => `${total}行のうち、最初の${shown}行を地図に表示しています。`,
+    builtInRegionsOnly: "名前は国または都道府県として読みました。それ以外の地域には `shapes` を指定してください。",
+    sharedRegion: (column, names) => `「${column}」が同じ図形が複数あり、1つの地域として描きました: ${names}`,
+    noBoundary: (missed, total, names, hint) =>
+      `${total}件中${missed}件の地域は境界が見つかりませんでした: ${names}。${hint}`,
+  },
+};
