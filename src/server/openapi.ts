@@ -17,23 +17,23 @@ const COMPONENTS = {
   Described: schemas.described,
   Page: pageSchema,
   Health: schemas.health,
-  HttpError: schemas.refusal,
+  Refusal: schemas.refusal,
 };
 
 const reference = (name: keyof typeof COMPONENTS): Part => ({ $ref: `#/components/schemas/${name}` });
 const json = (name: keyof typeof COMPONENTS): Part => ({ "application/json": { schema: reference(name) } });
 
 const REFUSALS = {
-  400: { description: "The request is invalid.", content: json("HttpError") },
-  401: { description: "The server has keys, and none of them was given.", content: json("HttpError") },
-  403: { description: "The key lacks the right, or the origin or host is not allowed.", content: json("HttpError") },
-  413: { description: "The body is too large.", content: json("HttpError") },
+  400: { description: "The request is invalid.", content: json("Refusal") },
+  401: { description: "The server has keys, and none of them was given.", content: json("Refusal") },
+  403: { description: "The key lacks the right, or the origin or host is not allowed.", content: json("Refusal") },
+  413: { description: "The body is too large.", content: json("Refusal") },
   429: {
     description: "The key is past a limit, or the queue is full.",
     headers: { "Retry-After": { description: "Seconds to wait.", required: true, schema: { type: "integer" } } },
-    content: json("HttpError"),
+    content: json("Refusal"),
   },
-  503: { description: "The server is shutting down, or cannot use its store.", content: json("HttpError") },
+  503: { description: "The server is shutting down, or cannot use its store.", content: json("Refusal") },
 };
 
 const EVENTS = {
@@ -48,7 +48,7 @@ const RUN_RESPONSES = {
   502: { description: "A provider failed, or the model could not repair its program.", content: json("Result") },
   503: {
     description: "A setting is missing, which gives a Result; or the server is shutting down or cannot use its store.",
-    content: { "application/json": { schema: { anyOf: [reference("Result"), reference("HttpError")] } } },
+    content: { "application/json": { schema: { anyOf: [reference("Result"), reference("Refusal")] } } },
   },
   504: { description: "The deadline passed.", content: json("Result") },
 };

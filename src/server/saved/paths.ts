@@ -5,7 +5,7 @@ import { hasBody, type Route } from "./route.ts";
 
 type Part = Record<string, unknown>;
 
-const REFUSAL = { "application/json": { schema: { $ref: "#/components/schemas/HttpError" } } };
+const REFUSAL = { "application/json": { schema: { $ref: "#/components/schemas/Refusal" } } };
 const NOT_FOUND = { 404: { description: "There is no such program or version.", content: REFUSAL } };
 const STORE_AWAY = { 503: { description: "The store cannot be reached.", content: REFUSAL } };
 const NAME = { name: "name", in: "path", required: true, schema: { type: "string" } };
