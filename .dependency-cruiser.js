@@ -1,0 +1,42 @@
+// The folders of `src/`, lowest first. Each may import only those before it, and `x.ts` counts as part of `x/`.
+const LAYERS = [
+  "parser",
+  "text",
+  "messages",
+  "runtime",
+  "sql",
+  "tables",
+  "providers",
+  "kit",
+  "options",
+  "prompts",
+  "planners",
+  "store",
+  "saved",
+  "exports",
+  "evaluation",
+  "interpreters",
+  "engine",
+  "tools",
+  "config",
+  "index",
+  "testing",
+  "server",
+  "client",
+  "cli",
+];
+
+const within = (...layers) => `^src/(${layers.join("|")})(/|\\.ts$)`;
+
+export default {
+  forbidden: [
+    ...LAYERS.map((layer, index) => ({
+      name: "layers",
+      from: { path: within(layer) },
+      to: { path: "^src/", pathNot: within(...LAYERS.slice(0, index + 1)) },
+    })),
+    { name: "folder-in-no-layer", from: { path: "^src/", pathNot: within(...LAYERS) }, to: {} },
+    { name: "no-cycle", from: {}, to: { circular: true } },
+  ].map((rule) => ({ ...rule, severity: "error" })),
+  options: { tsPreCompilationDeps: true, includeOnly: "^src/", skipAnalysisNotInRules: true },
+};
