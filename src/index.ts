@@ -7,7 +7,7 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
 }
 
 export { z } from "zod";
-export { defineStep } from "./interpreters/define-step.ts";
+export { defineStep } from "./kit/define-step.ts";
 export type { AskOptions, RunOptions, TableInput, Turn } from "./options.ts";
 export type { Diagnostic } from "./parser/diagnostic.ts";
 export type { EndpointInput } from "./providers/endpoints/endpoint.ts";

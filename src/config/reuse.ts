@@ -10,6 +10,6 @@ export function reuseFromSettings(settings: Settings, local: LocalPlaces | undef
   const mode = settings.STEPLINE_REUSE?.toLowerCase() ?? "examples";
   if (!REUSE_MODES.includes(mode)) throw new OptionsError(`STEPLINE_REUSE must be one of ${REUSE_MODES.join(", ")}.`);
   if (mode === "off") return undefined;
-  const lexicon = once(async () => (await import("../interpreters/geo/lexicon.ts")).createLexicon(local));
+  const lexicon = once(async () => (await import("./lexicon.ts")).createLexicon(local));
   return { learns: mode === "learn", lexicon };
 }

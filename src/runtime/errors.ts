@@ -62,3 +62,19 @@ export class StoreError extends Error {
 
 /** The caller's key lacks the right to do this. */
 export class ForbiddenError extends OptionsError {}
+
+/** Makes `instanceof` accept an error from another copy of the package, such as the one that a plug-in installed. */
+function brand(type: abstract new (message: string) => Error, name: string): void {
+  const mark = Symbol.for(`stepline.${name}`);
+  Object.defineProperty(type.prototype, mark, { value: true });
+  Object.defineProperty(type, Symbol.hasInstance, {
+    value(this: unknown, error: unknown): boolean {
+      // Subclasses inherit this method, and keep the ordinary test.
+      return this === type ? mark in Object(error) : Function.prototype[Symbol.hasInstance].call(this, error);
+    },
+  });
+}
+
+brand(StepError, "StepError");
+brand(OptionsError, "OptionsError");
+brand(StoreError, "StoreError");

@@ -2,7 +2,7 @@ import { setImmediate as tick } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { defineStep } from "../../src/interpreters/define-step.ts";
+import { defineStep } from "../../src/kit/define-step.ts";
 import { StepError } from "../../src/runtime/errors.ts";
 import { anyValue } from "../../src/runtime/steps/arguments.ts";
 import { Table } from "../../src/runtime/values/table.ts";

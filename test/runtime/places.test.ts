@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { defineStep } from "../../src/interpreters/define-step.ts";
+import { defineStep } from "../../src/kit/define-step.ts";
 import { StepError } from "../../src/runtime/errors.ts";
 import { place, places, table } from "../../src/runtime/steps/arguments.ts";
 import { Table } from "../../src/runtime/values/table.ts";

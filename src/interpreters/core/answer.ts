@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { messages } from "../../messages/index.ts";
 import { generateJson } from "../../runtime/model/generate-json.ts";
 import { isEmpty } from "../../runtime/results/build-result.ts";
@@ -8,7 +9,6 @@ import { toJson } from "../../runtime/values/json.ts";
 import { pipeTable } from "../../runtime/values/pipe-table.ts";
 import { Table } from "../../runtime/values/table.ts";
 import type { Value } from "../../runtime/values/value.ts";
-import { defineStep } from "../define-step.ts";
 
 const MAX_ROWS = 200;
 const MAX_CHARACTERS = 12_000;

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { anyValue } from "../../runtime/steps/arguments.ts";
 import { Table } from "../../runtime/values/table.ts";
 import { isList } from "../../runtime/values/value.ts";
-import { defineStep } from "../define-step.ts";
 
 export const count = defineStep({
   name: "COUNT",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineStep } from "../define-step.ts";
+import { defineStep } from "../../kit/define-step.ts";
 
 export const decline = defineStep({
   name: "DECLINE",

@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { messages } from "../../messages/index.ts";
 import { generateJson } from "../../runtime/model/generate-json.ts";
 import { table } from "../../runtime/steps/arguments.ts";
 import { Table } from "../../runtime/values/table.ts";
-import { defineStep } from "../define-step.ts";
 
 const TOKENS_A_NAME = 30;
 

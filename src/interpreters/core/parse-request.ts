@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { SLOTS } from "../../runtime/executing/start-variables.ts";
 import { anyValue, raw } from "../../runtime/steps/arguments.ts";
 import type { Value } from "../../runtime/values/value.ts";
-import { defineStep } from "../define-step.ts";
 
 const slot = (description: string): z.ZodOptional<z.ZodType<Value, Value>> =>
   anyValue().optional().describe(description);
@@ -21,6 +21,7 @@ export const parseRequest = defineStep({
   }),
   output: anyValue(),
   binds: SLOTS,
+  roles: { request: "free" },
   examples: [
     { question: "小樽の位置を調べて", program: 'REQUEST=PARSE_REQUEST(query="小樽")\nSPOT=GEOCODE(query=QUERY)' },
     {

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { anyValue } from "../../runtime/steps/arguments.ts";
-import { defineStep } from "../define-step.ts";
 
 export const result = defineStep({
   name: "RESULT",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { messages } from "../../messages/index.ts";
 import { suggest } from "../../runtime/checking/suggest.ts";
 import { StepError } from "../../runtime/errors.ts";
@@ -8,7 +9,6 @@ import { single } from "../../runtime/values/coerce.ts";
 import { handleOf } from "../../runtime/values/handles.ts";
 import { coordinatesOf } from "../../runtime/values/place.ts";
 import { textOf, type Value } from "../../runtime/values/value.ts";
-import { defineStep } from "../define-step.ts";
 import { onceALine } from "./early-lookups.ts";
 import { GEOCODE_EXAMPLES } from "./geocode-examples.ts";
 import { ADDED_COLUMNS, asRows, type Clue, cluesIn, withPlaces } from "./geocode-rows.ts";
@@ -39,6 +39,8 @@ export const geocode = defineStep({
     const message = `There is no column \`${column}\`.`;
     return [{ code: "unknown_column", argument: "column", message, hint: suggest(column, handles) }];
   },
+  needsColumns: true,
+  roles: { query: "place", to: "area" },
   examples: GEOCODE_EXAMPLES,
   async prefetch(input, context) {
     const { names, surroundings } = await readInput(input, context);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { messages } from "../../messages/index.ts";
 import { HOTELS_SETUP } from "../../providers/places/from-settings.ts";
 import type { HotelSearch } from "../../providers/places/hotel-finder.ts";
@@ -7,7 +8,6 @@ import { StepError } from "../../runtime/errors.ts";
 import { place, table } from "../../runtime/steps/arguments.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { LatLng } from "../../runtime/values/place.ts";
-import { defineStep } from "../define-step.ts";
 import { describePlaces } from "./places/describe.ts";
 import { DEFAULT_PLACES, OFFER_COLUMNS, OFFER_RADIUS_M, placeList } from "./places/place-list.ts";
 import { notCovered } from "./places/sources.ts";
@@ -48,6 +48,7 @@ export const hotels = defineStep({
   }),
   output: table(),
   needs: ["hotels"],
+  roles: { query: "lodging" },
   examples: [
     {
       question: "明日から2泊、松本駅の近くで3人、1泊2万円以内の宿",

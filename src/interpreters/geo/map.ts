@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { messages } from "../../messages/index.ts";
 import { suggest } from "../../runtime/checking/suggest.ts";
 import { StepError } from "../../runtime/errors.ts";
@@ -8,7 +9,6 @@ import { table } from "../../runtime/steps/arguments.ts";
 import type { ArgumentFault, KnownArguments } from "../../runtime/steps/step.ts";
 import { handleOf } from "../../runtime/values/handles.ts";
 import { Table } from "../../runtime/values/table.ts";
-import { defineStep } from "../define-step.ts";
 import { colourStyle, fixedColour, propertyOf, sizeStyle } from "./map/legend.ts";
 import { warnOfUndrawn, withLatLng } from "./map/pins.ts";
 
@@ -58,6 +58,7 @@ export const map = defineStep({
     return !known.has("region") && given?.includes("lat") && given.includes("lng") ? given : undefined;
   },
   check,
+  needsColumns: true,
   examples: [
     {
       question: "都道府県ごとの会員数を色分けした地図にして",

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { place, table } from "../../runtime/steps/arguments.ts";
-import { defineStep } from "../define-step.ts";
 import { describePlaces } from "./places/describe.ts";
 import { checkSources, sourceOf } from "./places/sources.ts";
 import { warnOfCentres } from "./places/warnings.ts";
@@ -24,6 +24,8 @@ export const nearby = defineStep({
   },
   uses: ["places"],
   check: (known) => checkSources(known, ["among"]),
+  needsColumns: true,
+  roles: { query: "category" },
   examples: [
     { question: "この辺で今開いている薬局は？", program: 'SPOTS=NEARBY(query="薬局", near=GPS, open_at="now")' },
     { question: "Where is the closest post office?", program: 'SPOT=NEARBY(query="post office", near=GPS, max=1)' },

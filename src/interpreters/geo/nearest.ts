@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { TRAVEL_MODES } from "../../providers/routing/router.ts";
 import { StepError } from "../../runtime/errors.ts";
 import { table } from "../../runtime/steps/arguments.ts";
 import { type Column, Table } from "../../runtime/values/table.ts";
-import { defineStep } from "../define-step.ts";
 import { describeNearest } from "./places/describe.ts";
 import { checkSources, sourceOf } from "./places/sources.ts";
 import { withUnit } from "./with-unit.ts";
@@ -37,6 +37,8 @@ export const nearest = defineStep({
   },
   uses: ["places", "routing"],
   check: (known) => checkSources(known, ["table", "among"]),
+  needsColumns: true,
+  roles: { query: "category" },
   examples: [
     {
       question: "Which of our clinics have a bus stop within 300 m?",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { messages } from "../../messages/index.ts";
 import { PLACES_SETUP } from "../../providers/places/from-settings.ts";
 import { labelColumn, placeColumnsIn, textIn } from "../../providers/places/place-columns.ts";
@@ -11,7 +12,6 @@ import type { ArgumentFault, KnownArguments } from "../../runtime/steps/step.ts"
 import { metresBetween } from "../../runtime/values/place.ts";
 import { type Cell, type RowRecord, Table } from "../../runtime/values/table.ts";
 import { durationText } from "../../text/format.ts";
-import { defineStep } from "../define-step.ts";
 import { warnOfCentres } from "./places/warnings.ts";
 import { areaWithinReach, farthestMetres, type Reach, rowsWithinReach } from "./travel/within-reach.ts";
 import { headRecords } from "./travel/wording.ts";
@@ -119,6 +119,8 @@ export const reachable = defineStep({
   needs: ["routing"],
   uses: ["places"],
   check,
+  needsColumns: true,
+  roles: { query: "category" },
   examples: [
     { question: "ここから車で90分以内の温泉は？", program: 'SPOTS=REACHABLE(query="温泉", minutes=90, mode="drive")' },
     {

@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { messages } from "../../messages/index.ts";
 import { RESTAURANTS_SETUP } from "../../providers/places/from-settings.ts";
 import { warnUnchecked } from "../../providers/places/warnings.ts";
 import { place, table } from "../../runtime/steps/arguments.ts";
-import { defineStep } from "../define-step.ts";
 import { describePlaces } from "./places/describe.ts";
 import { DEFAULT_PLACES, OFFER_COLUMNS, OFFER_RADIUS_M, OPEN, placeList } from "./places/place-list.ts";
 import { notCovered } from "./places/sources.ts";
@@ -24,6 +24,7 @@ export const restaurants = defineStep({
   }),
   output: table(),
   needs: ["restaurants"],
+  roles: { query: "food" },
   examples: [
     {
       question: "金曜の19時に博多駅の近くで6人、ひとり4000円までの焼き鳥",

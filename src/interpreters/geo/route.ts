@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { messages } from "../../messages/index.ts";
 import { legsOf } from "../../providers/routing/legs.ts";
 import { type RouteRequest, TRAVEL_MODES, type TravelMode } from "../../providers/routing/router.ts";
@@ -6,7 +7,6 @@ import { StepError } from "../../runtime/errors.ts";
 import { place, places, table } from "../../runtime/steps/arguments.ts";
 import { metresBetween, type Place } from "../../runtime/values/place.ts";
 import { type Cell, Table } from "../../runtime/values/table.ts";
-import { defineStep } from "../define-step.ts";
 import { directionsLinks, legsPerLink } from "./maps-link.ts";
 import { describeRoute } from "./travel/describe-route.ts";
 import { warnOfConditions, warnOfEnds } from "./travel/route-warnings.ts";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { invalid } from "../../runtime/executing/operators.ts";
 import type { SqlText } from "../../runtime/sql.ts";
 import { anyValue, sql, table } from "../../runtime/steps/arguments.ts";
@@ -6,7 +7,6 @@ import { handleOf } from "../../runtime/values/handles.ts";
 import { type Cell, Table } from "../../runtime/values/table.ts";
 import { isList, type Value } from "../../runtime/values/value.ts";
 import { isWord, joinTokens, significant, tokenize } from "../../tables/sql/tokens.ts";
-import { defineStep } from "../define-step.ts";
 import { hasSubquery, hasWindow, overWholeTable } from "./aggregates.ts";
 import { asMeant } from "./as-meant.ts";
 import { askRows } from "./ask-rows.ts";
@@ -40,6 +40,7 @@ export const addColumn = defineStep({
     return columns && typeof name === "string" ? [...new Set([...columns, handleOf(name)])] : undefined;
   },
   check: (known) => [...oneOf(known, "sql", "ask", "values"), ...unknownColumns(known, "sql")],
+  needsColumns: true,
   examples: ADD_COLUMN_EXAMPLES,
   async run({ table, name, sql, ask, values }, context) {
     const existing = table.indexOf(name);

@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { invalid } from "../../runtime/executing/operators.ts";
 import { table } from "../../runtime/steps/arguments.ts";
 import type { Column, Table } from "../../runtime/values/table.ts";
 import { quoteName } from "../../tables/sql/tokens.ts";
-import { defineStep } from "../define-step.ts";
 import { COMBINE_EXAMPLES } from "./examples.ts";
 import { handlesIn, POSITION } from "./pieces.ts";
 

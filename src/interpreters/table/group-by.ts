@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { hasColumn } from "../../runtime/checking/known.ts";
 import type { SqlText } from "../../runtime/sql.ts";
 import { sqlList, table } from "../../runtime/steps/arguments.ts";
@@ -12,7 +13,6 @@ import {
   splitAtCommas,
   tokenize,
 } from "../../tables/sql/tokens.ts";
-import { defineStep } from "../define-step.ts";
 import { asMeant } from "./as-meant.ts";
 import { literalTexts, unknownColumns } from "./checks.ts";
 import { GROUP_BY_EXAMPLES } from "./examples.ts";
@@ -59,6 +59,7 @@ export const groupBy = defineStep({
     return names.every((name) => name !== undefined) ? names : undefined;
   },
   check: (known) => [...unknownColumns(known, "by"), ...unknownColumns(known, "sql")],
+  needsColumns: true,
   examples: GROUP_BY_EXAMPLES,
   async run({ table, by = [], sql }, context) {
     const { from, tables } = scopeOf(table, context);

@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { hasColumn } from "../../runtime/checking/known.ts";
 import { table } from "../../runtime/steps/arguments.ts";
 import type { StepContext } from "../../runtime/steps/context.ts";
 import { handlesOf } from "../../runtime/values/handles.ts";
 import { Table } from "../../runtime/values/table.ts";
 import { quoteName } from "../../tables/sql/tokens.ts";
-import { defineStep } from "../define-step.ts";
 import { literalTexts, unknownColumn } from "./checks.ts";
 import { JOIN_EXAMPLES } from "./examples.ts";
 import { bareNames, keyNames, keyPairs, type Matching, matchKeys, type Tally } from "./join-keys.ts";

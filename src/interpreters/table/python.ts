@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { anyValue, raw } from "../../runtime/steps/arguments.ts";
-import { defineStep } from "../define-step.ts";
 import { tableVariables } from "./pieces.ts";
 
 export const python = defineStep({

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { hasColumn } from "../../runtime/checking/known.ts";
 import { table } from "../../runtime/steps/arguments.ts";
 import { handleOf } from "../../runtime/values/handles.ts";
 import { Table } from "../../runtime/values/table.ts";
 import { quoteName } from "../../tables/sql/tokens.ts";
-import { defineStep } from "../define-step.ts";
 import { literalTexts, unknownColumn } from "./checks.ts";
 import { SELECT_COLUMN_EXAMPLES } from "./examples.ts";
 import { compose, POSITION } from "./pieces.ts";
@@ -32,6 +32,7 @@ export const selectColumn = defineStep({
     const names = namesIn(literalTexts(known, "columns") ?? [], columns);
     return names.filter((name) => !hasColumn(columns, name)).map((name) => unknownColumn("columns", name, columns));
   },
+  needsColumns: true,
   examples: SELECT_COLUMN_EXAMPLES,
   async run({ table, columns }, context) {
     const positions = [...new Set(namesIn(columns, table.handles).map((name) => table.require(name)))];

@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { invalid } from "../../runtime/executing/operators.ts";
 import { sql, table } from "../../runtime/steps/arguments.ts";
 import type { StepContext } from "../../runtime/steps/context.ts";
 import type { Table } from "../../runtime/values/table.ts";
-import { defineStep } from "../define-step.ts";
 import { hasSubquery, hasWindow, overWholeTable } from "./aggregates.ts";
 import { asMeant } from "./as-meant.ts";
 import { askRows } from "./ask-rows.ts";
@@ -26,6 +26,7 @@ export const selectRow = defineStep({
   reads: "tables",
   columns: (known) => known.columns("table"),
   check: (known) => [...oneOf(known, "where", "rows", "ask"), ...unknownColumns(known, "where")],
+  needsColumns: true,
   examples: SELECT_ROW_EXAMPLES,
   async run({ table, where, rows, ask }, context) {
     if (rows) return styledLike(await atPositions(table, rows, context), table);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { invalid } from "../../runtime/executing/operators.ts";
 import type { SqlText } from "../../runtime/sql.ts";
 import { sqlList, table } from "../../runtime/steps/arguments.ts";
@@ -6,7 +7,6 @@ import type { StepContext } from "../../runtime/steps/context.ts";
 import { Table } from "../../runtime/values/table.ts";
 import { MAX_ROWS_IN_MEMORY } from "../../tables/sql/protocol.ts";
 import { isWord, joinTokens, significant, tokenize } from "../../tables/sql/tokens.ts";
-import { defineStep } from "../define-step.ts";
 import { unknownColumns } from "./checks.ts";
 import { SORT_BY_EXAMPLES } from "./examples.ts";
 import { asHandle, columnIn, compose, handlesIn, itemsIn, POSITION, scopeOf, styledLike } from "./pieces.ts";
@@ -32,6 +32,7 @@ export const sortBy = defineStep({
   reads: "tables",
   columns: (known) => known.columns("table"),
   check: (known) => unknownColumns(known, "by"),
+  needsColumns: true,
   examples: SORT_BY_EXAMPLES,
   async run({ table, by, order, limit }, context) {
     const { from, tables } = scopeOf(table, context);

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { anyValue, table } from "../../runtime/steps/arguments.ts";
 import type { ArgumentFault } from "../../runtime/steps/step.ts";
 import { handleOf } from "../../runtime/values/handles.ts";
-import { defineStep } from "../define-step.ts";
 
 const OWN_COLUMNS = ["name", "source_url"];
 const NO_PAGES: ArgumentFault = {
@@ -42,6 +42,8 @@ export const crawler = defineStep({
     // The last three are there only when a page's JSON-LD gives them.
     return [...OWN_COLUMNS, ...distinctFields([...asked, "address", "lat", "lng"])];
   },
+  needsColumns: true,
+  roles: { to: "area" },
   examples: [
     {
       question: "Put the bakeries from https://example.com/lisbon-bakeries on a map",

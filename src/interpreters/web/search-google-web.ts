@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { defineStep } from "../../kit/define-step.ts";
 import { table } from "../../runtime/steps/arguments.ts";
 import { Table } from "../../runtime/values/table.ts";
-import { defineStep } from "../define-step.ts";
 import { mentions, wordsOf } from "./words.ts";
 
 const COLUMNS = ["title", "url", "snippet"];
@@ -17,6 +17,7 @@ export const searchGoogleWeb = defineStep({
   output: table(),
   columns: COLUMNS,
   needs: ["search"],
+  roles: { to: "area" },
   examples: [
     {
       question: "Find me three articles about night trains in Austria",

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { printProgram } from "../../parser/print.ts";
 import type { Expression } from "../../parser/syntax-tree.ts";
 import type { CheckedLine } from "../../runtime/checking/checker.ts";
-import type { CategoryKind } from "../../runtime/lexicon.ts";
 import type { Parameter } from "../../runtime/steps/signature.ts";
+import type { ArgumentRole } from "../../runtime/steps/step.ts";
 
 /** What a text in a program stands for. A `keyword` is the language's own, and `free` text can be anything. */
-export type Role = "place" | CategoryKind | "time" | "url" | "column" | "cell" | "keyword" | "sql_word" | "free";
+export type Role = Exclude<ArgumentRole, "area"> | "cell" | "keyword" | "sql_word";
 
 export type Literal =
   | { readonly type: "text"; readonly value: string; readonly role: Role; readonly inSql: boolean; column?: string }
@@ -16,14 +16,7 @@ export type Literal =
 /** Gives the text to print in a literal's place, or nothing to keep it. */
 type Visit = (literal: Literal) => string | undefined;
 
-const QUERY_ROLES: Readonly<Record<string, Role>> = {
-  GEOCODE: "place",
-  NEARBY: "category",
-  NEAREST: "category",
-  REACHABLE: "category",
-  RESTAURANTS: "food",
-  HOTELS: "lodging",
-};
+// The roles that arguments have by convention, where a step declares none.
 const TIME_ARGUMENTS = new Set(["at", "open_at", "arrive_by", "depart", "return_by", "check_in", "when", "day"]);
 const COLUMN_ARGUMENTS = new Set(["column", "columns", "color", "size", "label", "region"]);
 const SQL_TOKEN =
@@ -34,10 +27,10 @@ export function roleOf(line: CheckedLine, parameter: Parameter | undefined, line
   const { name, kind, inner } = parameter;
   if (kind === "place" || kind === "places") return "place";
   if (kind === "choice" || (inner instanceof z.ZodArray && inner.element instanceof z.ZodEnum)) return "keyword";
+  const declared = line.signature.step.roles?.[name];
+  if (declared) return declared === "area" ? "place" : declared;
   if (line.signature.step.binds?.includes(name.toUpperCase())) return roleOfVariable(name.toUpperCase(), line, lines);
-  if (name === "query") return QUERY_ROLES[line.call.step] ?? "free";
   if (name === "url") return "url";
-  if (name === "to" && ["GEOCODE", "SEARCH_GOOGLE_WEB", "CRAWLER"].includes(line.call.step)) return "place";
   return TIME_ARGUMENTS.has(name) ? "time" : COLUMN_ARGUMENTS.has(name) ? "column" : "free";
 }
 

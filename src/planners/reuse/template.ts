@@ -75,7 +75,7 @@ export function deriveTemplate(example: Example, lines: readonly CheckedLine[]):
 /** Changing something, refusing, following up and running code all call for a model's judgement each time. */
 export function isRepeatable({ signature: { step }, arguments: given, uses, conditionUses }: CheckedLine): boolean {
   const isFollowUp = [...uses, ...conditionUses].includes("PREVIOUS");
-  const hasCode = given.some(({ parameter }) => parameter?.kind === "raw" && parameter.name !== "request");
+  const hasCode = given.some(({ parameter }) => parameter?.kind === "raw" && !step.roles?.[parameter.name]);
   return !step.writes && !step.stops && !isFollowUp && !hasCode;
 }
 

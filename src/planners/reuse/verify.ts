@@ -1,9 +1,9 @@
 import type { CheckedLine } from "../../runtime/checking/checker.ts";
 import type { RunInput } from "../../runtime/executing/run.ts";
 import type { Lexicon } from "../../runtime/lexicon.ts";
+import type { ArgumentRole } from "../../runtime/steps/step.ts";
 import { Table } from "../../runtime/values/table.ts";
 import { CLOCK, plain, type Slot } from "./find-slots.ts";
-import { roleOf } from "./literals.ts";
 import type { SlotValue } from "./template.ts";
 import { type Conjunction, POINT, readQuantity, SEPARATORS } from "./wording.ts";
 
@@ -82,11 +82,15 @@ async function cellIn(column: string, span: string, table: Table): Promise<strin
 
 /** Whether each place that the program seeks in an area lies there. Two real places need not make a real pair. */
 export async function placesLieInAreas(lines: readonly CheckedLine[], lexicon: Lexicon): Promise<boolean> {
-  for (const line of lines) {
-    const [query, to] = ["query", "to"].map((name) => line.arguments.find(({ parameter }) => parameter?.name === name));
-    if (typeof to?.literal !== "string" || roleOf(line, query?.parameter, lines) !== "place") continue;
-    for (const name of [query?.literal].flat())
-      if (typeof name === "string" && !(await lexicon.isPlace(name, to.literal))) return false;
+  for (const { signature, arguments: given } of lines) {
+    const namesOf = (role: ArgumentRole): string[] =>
+      given
+        .flatMap(({ parameter, literal }) =>
+          parameter && signature.step.roles?.[parameter.name] === role ? literal : [],
+        )
+        .filter((name) => typeof name === "string");
+    for (const area of namesOf("area"))
+      for (const name of namesOf("place")) if (!(await lexicon.isPlace(name, area))) return false;
   }
   return true;
 }

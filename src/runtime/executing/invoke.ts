@@ -35,9 +35,8 @@ export async function invoke(
   if (absent !== undefined) throw run.missing(absent, `${step.name} is not set up.`);
 
   const { plain, places } = await evaluateInput(line, scope, run);
-  // A line that had no place to work on gives a table without columns, and there is nothing to do with that either.
   const [only, another] = Object.values(plain).filter((value) => value instanceof Table);
-  if (only?.columns.length === 0 && !another && signature.returns === "table") return only;
+  if (step.needsColumns && only?.columns.length === 0 && !another) return only;
   const calls = run.input.traceArguments ? notes.calls : undefined;
   if (places.size === 0) return call(signature, plain, context, calls);
 

@@ -46,7 +46,10 @@ export interface StepContext<Provided = Record<string, unknown>> extends CallCon
   fetch(url: string | URL, init?: RequestInit): Promise<Response>;
   /** Sets a variable that the step `binds`. */
   bind(name: string, value: Value): void;
-  /** Hands some of the rows that the step expects to return to the `prefetch` of the lines that wait for them. */
+  /**
+   * Passes rows that the step expects to return to the `prefetch` of the lines that wait for it, so that their look-ups
+   * overlap its own work. It only saves time: the step must still return all its rows.
+   */
   shareEarly(rows: Table): void;
   /** Ends the run without failing it. */
   stop(status: "needs_input" | "unsupported", message: string): never;

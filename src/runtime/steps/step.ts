@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { CategoryKind } from "../lexicon.ts";
 import type { Value } from "../values/value.ts";
 import type { StepContext } from "./context.ts";
 
@@ -42,6 +43,12 @@ export interface ArgumentFault {
   readonly hint?: string;
 }
 
+/**
+ * What a text argument holds: a place's name, the name of an `area` that the step's `place` arguments lie in, a kind
+ * of place (any `category`, or one for `food` or `lodging`), a time, a URL, a column's name, or `free` text.
+ */
+export type ArgumentRole = "place" | "area" | CategoryKind | "time" | "url" | "column" | "free";
+
 export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodType, Provided> {
   /** As programs call it: capitals, digits and `_`. */
   readonly name: string;
@@ -65,17 +72,37 @@ export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodT
   readonly check?: (known: KnownArguments) => readonly ArgumentFault[];
   /** The step changes something outside. It runs only in a wholly checked program, after every earlier line, once. */
   readonly writes?: boolean;
-  /** The step ends the run with `context.stop`, so no later line starts before it has run. */
+  /**
+   * What the text arguments hold, by name. A program is reused for a new question, with no model call, only when each
+   * word that differs is known to fit its argument's role. Arguments such as `at`, `url` and `column` need no entry.
+   */
+  readonly roles?: Readonly<Record<string, ArgumentRole>>;
+  /**
+   * Declare this if `run` may call `context.stop`. Lines run in parallel, and it holds the later ones back until this
+   * one has finished. A program with such a step is never reused for another question.
+   */
   readonly stops?: boolean;
-  /** The step may only be a program's last line. */
+  /** The checker refuses any line after this step, as it does after `RESULT`. */
   readonly last?: boolean;
-  /** A skipped line's value arrives as `None` instead of skipping this step too. */
+  /**
+   * A line that uses the value of one skipped by `only_if` is normally skipped too. With this, the step runs and gets
+   * `None` for that value, which lets it choose between branches.
+   */
   readonly acceptsSkipped?: boolean;
-  /** Gives the answer for a person when this step's value is the program's, in place of the generic wording. */
+  /**
+   * A search that had no place to work on gives a table without columns. With this, when such a table is the only one
+   * among the arguments, the step does not run and the table is passed on as its value.
+   */
+  readonly needsColumns?: boolean;
+  /**
+   * Words `Result.answer` when the program's value is this step's. `language` is a primary subtag such as `ja`.
+   * Return `undefined` to keep the built-in wording.
+   */
   describe?(value: z.output<Output>, language: string): string | undefined;
   /**
-   * May be called before `run`, with rows that an earlier step has shared early, to start slow look-ups. It gets the
-   * same `context.signal` as `run` will. Its warnings and failures are dropped, and a step that `writes` is never called.
+   * Starts slow look-ups while the line before is still running, to fill a cache that `run` will read. It is called
+   * with each batch of rows that the earlier step passes to `context.shareEarly`, and with the `context.signal` that
+   * `run` will get. Its warnings and failures are dropped. It is never called for a step that `writes`.
    */
   prefetch?(input: z.output<Input>, context: StepContext<Provided>): Promise<void>;
   run(input: z.output<Input>, context: StepContext<Provided>): z.input<Output> | Promise<z.input<Output>>;

@@ -2,7 +2,7 @@ import { copyFile, mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { StepError } from "../../runtime/errors.ts";
-import type { NamedTables, SqlText } from "../../runtime/sql.ts";
+import type { NamedTables, SqlSession, SqlText } from "../../runtime/sql.ts";
 import { type Row, type RowRange, type RowStorage, Table } from "../../runtime/values/table.ts";
 import { type Compiled, compile } from "./compile.ts";
 import { explainFault } from "./explain-fault.ts";
@@ -11,7 +11,16 @@ import { type BoundTable, MAX_ROWS_IN_MEMORY, ORDER, type Query, type Rows } fro
 import { parquetRelation, tableView } from "./relations.ts";
 import { resultColumns, resultRows } from "./result-table.ts";
 import { quoteName } from "./tokens.ts";
-import type { WorkspaceSession } from "./workspace.ts";
+
+/** A session that can also read files. Only Stepline's own readers get these methods; a program's SQL never does. */
+export interface WorkspaceSession extends SqlSession {
+  /** A Parquet file as a table, without a copy. */
+  openParquet(path: string): Promise<Table>;
+  /** Runs one trusted SELECT that may read this one file. */
+  scanFile(path: string, query: string): Promise<Table>;
+  /** A path that is removed when the session closes. */
+  temporaryFile(extension: string): Promise<string>;
+}
 
 /** A large table: a query over Parquet files that gives its columns, then `ORDER`. */
 interface Stored {

@@ -1,17 +1,8 @@
 import { once } from "../../runtime/once.ts";
-import type { SqlSession } from "../../runtime/sql.ts";
-import type { Table } from "../../runtime/values/table.ts";
 import type { ProcessPool } from "./process-pool.ts";
+import type { WorkspaceSession } from "./session.ts";
 
-/** A session that can also read files. Only Stepline's own readers get these methods; a program's SQL never does. */
-export interface WorkspaceSession extends SqlSession {
-  /** A Parquet file as a table, without a copy. */
-  openParquet(path: string): Promise<Table>;
-  /** Runs one trusted SELECT that may read this one file. */
-  scanFile(path: string, query: string): Promise<Table>;
-  /** A path that is removed when the session closes. */
-  temporaryFile(extension: string): Promise<string>;
-}
+export type { WorkspaceSession };
 
 /** An engine's DuckDB. Nothing is loaded or started before the first query. */
 export class Workspace {

@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
 import OpeningHours from "opening_hours";
-import type { OpenInterval, Period } from "./opening-hours.ts";
+import type { OpenInterval, Period } from "./intervals.ts";
 
 /** The library corrects sloppy text. These corrections are guesses. */
 const GUESSES = new Set(["ambiguous_word", "interpreted_as_year", "nothing_useful", "vague"]);

@@ -1,8 +1,9 @@
 import { hoursAsText, hoursTextOf } from "./hours-columns.ts";
+import { type OpenInterval, type Period, within } from "./intervals.ts";
 import { scheduleIntervals } from "./japanese-intervals.ts";
 import { type Closure, readSchedule, type Span } from "./japanese-rules.ts";
 import { plainJapanese, timesIn } from "./japanese-tokens.ts";
-import { LONGEST_TEXT, type OpenInterval, type Period, within } from "./opening-hours.ts";
+import { LONGEST_TEXT } from "./opening-hours.ts";
 
 const ALL_DAY: Span = { start: 0, end: 1440 };
 const CLOSED_LABEL = /(?:定休|休[館園業]?)日 ?:/;

@@ -1,7 +1,15 @@
 import { DateTime } from "luxon";
 import { atClock } from "./at-clock.ts";
-import type { ResolvedTime } from "./resolve-time.ts";
 import { type Phrase, scan } from "./scan.ts";
+
+export interface ResolvedTime {
+  /** Without a time of day, the start of the day; without a date, on the day of `now`. */
+  readonly instant: Date;
+  readonly hasTime: boolean;
+  readonly hasDate: boolean;
+  /** Set when the words name no fixed day or hour, as "+3h" and a bare weekday do not, and so may count from any moment. */
+  readonly counts?: "duration" | "weekday";
+}
 
 type Part =
   | { readonly date: DateTime }

@@ -1,14 +1,6 @@
 import { StepError } from "../../../runtime/errors.ts";
 import type { LatLng } from "../../../runtime/values/place.ts";
-
-export interface ResolvedTime {
-  /** Without a time of day, the start of the day; without a date, on the day of `now`. */
-  readonly instant: Date;
-  readonly hasTime: boolean;
-  readonly hasDate: boolean;
-  /** Set when the words name no fixed day or hour, as "+3h" and a bare weekday do not, and so may count from any moment. */
-  readonly counts?: "duration" | "weekday";
-}
+import type { ResolvedTime } from "./read-moment.ts";
 
 const LONGEST_TEXT = 100;
 

@@ -1,7 +1,8 @@
 import { DateTime } from "luxon";
 import { StepError } from "../../../runtime/errors.ts";
 import { atClock } from "../time/at-clock.ts";
-import { type ResolvedTime, resolveTime, timezoneAt } from "../time/resolve-time.ts";
+import type { ResolvedTime } from "../time/read-moment.ts";
+import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
 import { MOST_DAYS, type TripRequest, wasPlanned } from "./trip.ts";
 
 /** One day's time out, in the zone where the trip starts. */

@@ -1,9 +1,9 @@
-import { isExactName } from "../../providers/geocoding/gazetteer/exact-name.ts";
-import { loadGazetteer } from "../../providers/geocoding/gazetteer/gazetteer.ts";
-import { categoryCalled, isKindOf } from "../../providers/places/categories.ts";
-import type { LocalPlaces } from "../../providers/places/local-places.ts";
-import type { Lexicon } from "../../runtime/lexicon.ts";
-import { resolveTime } from "./time/resolve-time.ts";
+import { resolveTime } from "../interpreters/geo/time/resolve-time.ts";
+import { isExactName } from "../providers/geocoding/gazetteer/exact-name.ts";
+import { loadGazetteer } from "../providers/geocoding/gazetteer/gazetteer.ts";
+import { categoryCalled, isKindOf } from "../providers/places/categories.ts";
+import type { LocalPlaces } from "../providers/places/local-places.ts";
+import type { Lexicon } from "../runtime/lexicon.ts";
 
 const WIDER_KINDS = { food: ["restaurant", "cafe", "bar", "pub"], lodging: ["hotel"] };
 
