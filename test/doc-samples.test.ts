@@ -1,14 +1,13 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { commandsIn } from "./support/cli-here.ts";
+import { manualPages } from "./support/docs.ts";
 import { loopback } from "./support/loopback.ts";
 import { runSample, sampleProject, typeFaults } from "./support/samples.ts";
 
 // The convention is in docs/architecture.md.
-const pages = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)].filter(
-  (path) => path.endsWith(".md") && existsSync(path),
-);
+const pages = ["README.md", ...manualPages];
 const samples = pages.flatMap((page) => {
   const text = readFileSync(page, "utf8");
   return [...text.matchAll(/^ *```(?:ts|typescript|(tsx))\b.*\n([\s\S]*?)^ *```/gm)].map(

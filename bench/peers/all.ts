@@ -1,11 +1,12 @@
-// Measures Stepline beside its peers, prints the tables, and rewrites them and the chart in docs/speed.md. Build first.
+// Measures Stepline beside its peers, prints the tables, and rewrites the summary and the chart in docs/speed.md.
+// Build first.
 // Usage: npx tsx bench/peers/all.ts [ROUNDS]. A round takes about two minutes, nearly all of it simulated waiting.
 import { setMaxListeners } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { drawChart } from "./chart.ts";
 import { measureImports } from "./imports.ts";
 import { CRITICAL_PATH_MS, measureOrchestration } from "./orchestration.ts";
-import { boundsTable, type Figures, targetsTable, tasksTable } from "./report.ts";
+import { boundsTable, type Figures, summaryTable, tasksTable } from "./report.ts";
 import { measureTasks } from "./simulated.ts";
 
 const rounds = Number(process.argv[2] ?? 3);
@@ -19,18 +20,14 @@ const figures: Figures = {
   criticalPathMs: CRITICAL_PATH_MS,
   tasks: await measureTasks(rounds),
 };
-const tables = [targetsTable(figures), tasksTable(figures), boundsTable(figures)];
-console.log(tables.join("\n\n"));
+const summary = summaryTable(figures);
+console.log([summary, tasksTable(figures), boundsTable(figures)].join("\n\n"));
 
 const docs = new URL("../../docs/", import.meta.url);
 writeFileSync(new URL("speed.svg", docs), drawChart(figures.tasks));
 const page = new URL("speed.md", docs);
-// A table is known by its first heading.
-const headOf = (table: string): string | undefined => table.split("|")[1];
+const [header = ""] = summary.split("\n");
 const blocks = readFileSync(page, "utf8").split("\n\n");
-for (const table of tables) {
-  const at = blocks.findIndex((block) => block.startsWith("|") && headOf(block) === headOf(table));
-  if (at < 0) throw new Error(`docs/speed.md has no table that starts with "${headOf(table)?.trim()}".`);
-  blocks[at] = table;
-}
-writeFileSync(page, blocks.join("\n\n"));
+const at = blocks.findIndex((block) => block.startsWith(header));
+if (at < 0) throw new Error(`docs/speed.md has no table that starts with "${header}".`);
+writeFileSync(page, blocks.with(at, summary).join("\n\n"));

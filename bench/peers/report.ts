@@ -1,4 +1,4 @@
-// Figures as the tables of docs/speed.md.
+// Figures as Markdown tables. The summary is the one in docs/speed.md.
 import { median } from "../timing.ts";
 import type { Times } from "./orchestration.ts";
 import type { TaskFigures, Trial } from "./simulated.ts";
@@ -17,7 +17,6 @@ const LOOPS = ["AI SDK", "LangGraph.js"] as const;
 export const times = (ratio: number): string => `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`;
 export const uncached = ({ input, cached, output }: Trial): number => input - cached + output;
 const ms = (value: number): string => `${value < 100 ? Number(value.toPrecision(2)) : Math.round(value)} ms`;
-const met = (holds: boolean): string => (holds ? "yes" : "**no**");
 
 export function markdownTable([header = [], ...rows]: readonly (readonly string[])[]): string {
   const line = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;
@@ -36,17 +35,17 @@ function againstLoops(ratios: readonly number[]): string {
   return ratios.map((ratio, at) => `${times(ratio)} (${LOOPS[at]})`).join(", ");
 }
 
-export function targetsTable({ tasks, branches, criticalPathMs, chain, fanOut, imports }: Figures): string {
-  const loopRow = (work: string, cost: Cost, target: number): string[] => {
+export function summaryTable({ tasks, branches, criticalPathMs, chain, fanOut, imports }: Figures): string {
+  const loopRow = (work: string, cost: Cost): string[] => {
     const ratios = medians(tasks, cost);
     const [ours, ...theirs] = (["Stepline", ...LOOPS] as const).map((side) => {
       const middle = median(tasks.map((task) => cost(task[side])));
       return cost === time ? ms(middle) : String(Math.round(middle));
     });
     const peers = LOOPS.map((loop, at) => `${loop} ${theirs[at]}`).join(", ");
-    return [work, ours ?? "", peers, ratios.map(times).join(", "), `${target}×`, met(Math.min(...ratios) >= target)];
+    return [work, ours ?? "", peers, ratios.map(times).join(", ")];
   };
-  const row = (work: string, { Stepline, ...peers }: Times, target: string, holds: boolean): string[] => [
+  const row = (work: string, { Stepline, ...peers }: Times): string[] => [
     work,
     ms(Stepline),
     Object.entries(peers)
@@ -55,20 +54,15 @@ export function targetsTable({ tasks, branches, criticalPathMs, chain, fanOut, i
     Object.values(peers)
       .map((value) => times(value / Stepline))
       .join(", "),
-    target,
-    met(holds),
   ];
-  const noOpRow = (work: string, all: Times): string[] =>
-    row(work, all, "30×, 1×", all["LangGraph.js"] >= 30 * all.Stepline && all.Mastra > all.Stepline);
-  const overPath = branches.Stepline / criticalPathMs;
   return markdownTable([
-    ["Work", "Stepline", "Peers", "Peer ÷ Stepline", "Target", "Met"],
-    loopRow("Ten tasks, simulated: time", time, 3.7),
-    loopRow("Ten tasks, simulated: uncached tokens", uncached, 6.7),
-    row("Two branches, 50 + 500 and 500 + 50 ms", branches, `within 5% of ${criticalPathMs} ms`, overPath <= 1.05),
-    noOpRow("10 no-op steps in a row", chain),
-    noOpRow("100 no-op steps side by side", fanOut),
-    row("Import", imports, "3× for LangGraph.js", imports["LangGraph.js"] >= 3 * imports.Stepline),
+    ["Work", "Stepline", "Peers", "Peer ÷ Stepline"],
+    loopRow("Ten tasks, simulated: time", time),
+    loopRow("Ten tasks, simulated: uncached tokens", uncached),
+    row(`Two branches, ${criticalPathMs} ms at best`, branches),
+    row("10 no-op steps in a row", chain),
+    row("100 no-op steps side by side", fanOut),
+    row("Import", imports),
   ]);
 }
 
