@@ -3,8 +3,8 @@ import { parseProgram } from "../../src/parser/parse.ts";
 import { printProgram } from "../../src/parser/print.ts";
 import { cleanReply } from "../../src/planners/clean-reply.ts";
 import { findDate, readMoment } from "../../src/tables/cells/read-date.ts";
-import { findNumber, readNumber } from "../../src/tables/cells/read-number.ts";
 import { readInlineTable } from "../../src/tables/files/inline-table.ts";
+import { findNumber, readNumber } from "../../src/text/amount.ts";
 
 export interface Target {
   /** Good inputs, to be damaged. */

@@ -1,15 +1,14 @@
 import type { Json } from "../runtime/values/table.ts";
 import { booleanOf, numberOf } from "../runtime/values/value.ts";
+import { foldCase } from "../text/fold.ts";
 
 export const DEFAULT_WITHIN_KM = 30;
 
 type Answer = string | number | boolean | null;
 
-export const fold = (text: string): string => text.normalize("NFKC").toLowerCase().trim();
-
 export function isAnswer(wanted: Answer, cell: Json): boolean {
   if (typeof cell === "object" || wanted === null) return cell === wanted;
-  if (typeof wanted === "string") return fold(wanted) === fold(String(cell));
+  if (typeof wanted === "string") return foldCase(wanted).trim() === foldCase(String(cell)).trim();
   if (typeof wanted === "boolean") return booleanOf(cell) === wanted;
   return Math.abs((numberOf(cell) ?? Number.NaN) - wanted) < Math.max(1e-6, Math.abs(wanted) * 1e-12);
 }

@@ -1,7 +1,7 @@
 import { parseProgram } from "../parser/parse.ts";
 import { printExpression } from "../parser/print.ts";
 import { childrenOf, type Expression } from "../parser/syntax-tree.ts";
-import { fold } from "./matching.ts";
+import { foldCase } from "../text/fold.ts";
 
 const TABLE_STEPS = [
   "SQL",
@@ -61,6 +61,6 @@ export function brokenRule({ category, mustMention }: PlanRules, program: string
   const carried = calls
     .flatMap((call) => call.arguments.filter(({ name }) => call.step !== "PARSE_REQUEST" || name !== "request"))
     .flatMap(({ value }) => literalsIn(value));
-  const lost = mustMention.filter((value) => !carried.some((text) => mentions(fold(text), fold(value))));
+  const lost = mustMention.filter((value) => !carried.some((text) => mentions(foldCase(text), foldCase(value).trim())));
   return lost.length > 0 ? `The program does not mention ${lost.join(", ")}.` : undefined;
 }

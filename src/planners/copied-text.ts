@@ -1,8 +1,8 @@
 import { parseProgram } from "../parser/parse.ts";
 import { childrenOf, type Expression } from "../parser/syntax-tree.ts";
-import { fold } from "../prompts/words.ts";
 import type { CheckedLine } from "../runtime/checking/checker.ts";
 import type { Example } from "../runtime/steps/step.ts";
+import { foldCase } from "../text/fold.ts";
 
 export interface Copy {
   readonly text: string;
@@ -21,13 +21,14 @@ export function copyDetector(
   examples: readonly Example[],
   userText: string,
 ): (lines: readonly CheckedLine[]) => Copy | undefined {
-  const given = fold(userText);
+  const given = foldCase(userText);
   const foreign = new Map<string, Example>();
   for (const example of examples) {
     const { statements } = parseProgram(example.program);
     const values = statements.flatMap((line) => (line.kind === "call" ? line.arguments.map(({ value }) => value) : []));
-    for (const text of values.flatMap(textsIn).map(fold)) {
-      if (text.length > 1 && fold(example.question).includes(text) && !given.includes(text)) foreign.set(text, example);
+    for (const text of values.flatMap(textsIn).map(foldCase)) {
+      if (text.length > 1 && foldCase(example.question).includes(text) && !given.includes(text))
+        foreign.set(text, example);
     }
   }
   return (lines) => {
@@ -35,7 +36,7 @@ export function copyDetector(
       // "walk" for 徒歩 is the language's own word, and the name of a new column is the model's to choose.
       if (parameter?.kind === "choice" || parameter?.name === "name") continue;
       for (const text of textsIn(expression)) {
-        const example = foreign.get(fold(text));
+        const example = foreign.get(foldCase(text));
         if (example) return { text, example };
       }
     }

@@ -3,7 +3,8 @@ import type { Run } from "../runtime/executing/run.ts";
 import { SqlText } from "../runtime/sql.ts";
 import { quoteCell } from "../runtime/values/pipe-table.ts";
 import type { Table } from "../runtime/values/table.ts";
-import { fold, wordsOf } from "./words.ts";
+import { foldCase } from "../text/fold.ts";
+import { wordsOf } from "./words.ts";
 
 const MAX_MATCHES = 5;
 const MAX_COLUMNS = 30;
@@ -22,7 +23,7 @@ const isTelling = (word: string): boolean =>
 
 /** The cells that the question seems to mention, so that a model spells them as the table does, whatever its size. */
 export async function matchingCells(table: Table, question: string, run: Run): Promise<string[]> {
-  const asked = fold(question);
+  const asked = foldCase(question);
   const words = new Set(wordsOf(question).filter(isTelling));
   const columns = [...table.columns.entries()].filter(([, { type }]) => type === "text").slice(0, MAX_COLUMNS);
   if (columns.length === 0 || words.size === 0) return [];
@@ -42,7 +43,7 @@ export async function matchingCells(table: Table, question: string, run: Run): P
       if (typeof cell !== "string" || cell.length > LONGEST_CELL) return [];
       const own = wordsOf(cell).filter(isTelling);
       const shared = own.filter((word) => words.has(word)).length;
-      const score = shared === 0 ? 0 : shared / own.length + (asked.includes(fold(cell)) ? 1 : 0);
+      const score = shared === 0 ? 0 : shared / own.length + (asked.includes(foldCase(cell)) ? 1 : 0);
       return score >= 0.3 ? { text: `${handle} = ${quoteCell(cell)}`, score } : [];
     })
     .sort((a, b) => b.score - a.score)

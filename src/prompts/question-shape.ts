@@ -1,5 +1,5 @@
 import type { Example } from "../runtime/steps/step.ts";
-import { fold } from "./words.ts";
+import { foldCase } from "../text/fold.ts";
 
 /**
  * A table example's question without its own columns and cells. What carries over to another table is "how many" or
@@ -9,10 +9,12 @@ export function shapeOf({ question, program, tables = {} }: Example): string {
   const headers = Object.values(tables).flat();
   if (headers.length === 0) return question;
   const cells = [...program.matchAll(/'%?([^'%]+)%?'/g)].map(([, cell = ""]) => cell);
-  const own = [...headers, ...cells].map((text) => fold(text).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).filter(Boolean);
+  const own = [...headers, ...cells]
+    .map((text) => foldCase(text).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
+    .filter(Boolean);
   const pattern = new RegExp(
     `(?<![a-z])(?:${own.toSorted((a, b) => b.length - a.length).join("|")}|\\d+)s?(?![a-z])`,
     "g",
   );
-  return fold(question).replace(pattern, " ");
+  return foldCase(question).replace(pattern, " ");
 }

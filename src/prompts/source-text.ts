@@ -3,8 +3,9 @@ import { StepError } from "../runtime/errors.ts";
 import type { Run } from "../runtime/executing/run.ts";
 import { quoteCell } from "../runtime/values/pipe-table.ts";
 import { type Cell, Table } from "../runtime/values/table.ts";
+import { foldCase } from "../text/fold.ts";
 import { chooseTables } from "./choose-tables.ts";
-import { fold, wordsOf } from "./words.ts";
+import { wordsOf } from "./words.ts";
 
 export const TABLES_SHOWN = 10;
 const COLUMNS_SHOWN = 40;
@@ -86,7 +87,7 @@ function examplesOf(values: readonly Cell[], question: string): readonly Cell[] 
   const asked = new Set(wordsOf(question));
   const share = (text: string): number => {
     const words = wordsOf(text.slice(0, 4 * LONGEST_SAMPLE));
-    return text.length > 1 && fold(question).includes(fold(text))
+    return text.length > 1 && foldCase(question).includes(foldCase(text))
       ? 1
       : words.filter((word) => asked.has(word)).length / (words.length + 1);
   };

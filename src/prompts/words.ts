@@ -1,14 +1,12 @@
+import { foldCase } from "../text/fold.ts";
+
 const RUN =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ー]+|[^\P{L}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ー]+|\p{N}+/gu;
 const UNSPACED = /^[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ー]/u;
 
-export function fold(text: string): string {
-  return text.normalize("NFKC").toLowerCase();
-}
-
 /** Words, or in Japanese, which has no spaces, every two characters in a row. */
 export function wordsOf(text: string): string[] {
-  return (fold(text).match(RUN) ?? []).flatMap((run) => {
+  return (foldCase(text).match(RUN) ?? []).flatMap((run) => {
     if (!UNSPACED.test(run)) return run;
     const characters = [...run];
     return characters.length === 1 ? run : characters.slice(1).map((second, index) => characters[index] + second);

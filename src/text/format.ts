@@ -1,4 +1,10 @@
 import { messages } from "../messages/index.ts";
+import { withoutNoise } from "./amount.ts";
+
+/** To twelve digits, since sums gather more noise than one operation does. */
+export function numberText(value: number): string {
+  return String(withoutNoise(value, 12));
+}
 
 /** `1 h 5 min`, to the minute. Any time at all is at least one minute. */
 export function durationText(minutes: number, language: string): string {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseProgram } from "../../src/parser/parse.ts";
 import { findDate, readDate } from "../../src/tables/cells/read-date.ts";
-import { readNumber } from "../../src/tables/cells/read-number.ts";
+import { readNumber } from "../../src/text/amount.ts";
 
 test("an era's year that would need five digits is no date", () => {
   expect([readDate("令和8000年4月1日"), findDate("x 令和8000年4月1日")]).toEqual([undefined, undefined]);

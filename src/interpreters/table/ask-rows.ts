@@ -6,6 +6,7 @@ import { pipeTable } from "../../runtime/values/pipe-table.ts";
 import { type Cell, type Column, type Row, Table } from "../../runtime/values/table.ts";
 import { numberOf } from "../../runtime/values/value.ts";
 import { quoteName } from "../../tables/sql/tokens.ts";
+import { foldCase } from "../../text/fold.ts";
 
 const ROWS_A_CALL = 25;
 const LONGEST_CELL = 500;
@@ -54,17 +55,15 @@ export async function askRows(table: Table, ask: string, kind: Kind, context: St
 
 /** The columns that the request names, or else all. The fewer there are, the fewer rows are distinct. */
 function columnsAskedAbout(table: Table, ask: string): readonly Column[] {
-  const fold = (text: string): string =>
-    ` ${text
-      .normalize("NFKC")
-      .toLowerCase()
+  const spaced = (text: string): string =>
+    ` ${foldCase(text)
       .replace(/[^\p{L}\p{N}]+/gu, " ")
       .trim()} `;
-  const asked = fold(ask);
+  const asked = spaced(ask);
   const readable = table.columns.filter(({ type }) => type !== "geometry");
   // Japanese puts no spaces around a word.
   const named = readable.filter(({ handle }) =>
-    asked.includes(/^\w+$/.test(handle) ? fold(handle) : fold(handle).trim()),
+    asked.includes(/^\w+$/.test(handle) ? spaced(handle) : spaced(handle).trim()),
   );
   return named.length > 0 ? named : readable;
 }

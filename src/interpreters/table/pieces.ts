@@ -3,6 +3,7 @@ import type { StepContext } from "../../runtime/steps/context.ts";
 import { type Column, Table } from "../../runtime/values/table.ts";
 import { ORDER } from "../../tables/sql/protocol.ts";
 import { joinTokens, nameOf, quoteName, significant, splitAtCommas, tokenize } from "../../tables/sql/tokens.ts";
+import { foldCase } from "../../text/fold.ts";
 
 export const POSITION = quoteName(ORDER);
 
@@ -40,9 +41,7 @@ export function scopeOf(table: Table, context: StepContext): { from: string; tab
 export function columnIn(table: Table, piece: SqlText): Column | undefined {
   const text = String(piece).trim();
   const [only, next] = significant(tokenize(piece));
-  const byHeader = table.columns.find(
-    ({ header }) => header.normalize("NFKC").toLowerCase() === text.normalize("NFKC").toLowerCase(),
-  );
+  const byHeader = table.columns.find(({ header }) => foldCase(header) === foldCase(text));
   const name = next ? undefined : only?.kind === "string" ? only.text.slice(1, -1) : nameOf(only);
   return (
     table.columns.find(({ handle }) => handle === text) ??

@@ -27,7 +27,7 @@ export async function readingOf(table: Table, column: Column): Promise<Reading |
   // Codes of one length are in order as they are, and may be too long for a double.
   if (cells.every((cell) => /^\d+$/.test(cell) && cell.length === cells[0]?.length)) return undefined;
   const [{ readAmount, readNumber }, { findDate }] = await Promise.all([
-    import("../../tables/cells/read-number.ts"),
+    import("../../text/amount.ts"),
     import("../../tables/cells/read-date.ts"),
   ]);
   const mostly = (test: (cell: string) => boolean): boolean => sample.filter(test).length > sample.length * MOSTLY;

@@ -2,7 +2,7 @@ import type { CallContext } from "../../runtime/steps/context.ts";
 import { handleOf } from "../../runtime/values/handles.ts";
 import { metresBetween } from "../../runtime/values/place.ts";
 import { type Cell, Table } from "../../runtime/values/table.ts";
-import { numberOf } from "../../runtime/values/value.ts";
+import { readPlainNumber } from "../../text/amount.ts";
 import { type CrawlRequest, type Finding, someOf } from "./finding.ts";
 import { wordsOf } from "./words.ts";
 
@@ -59,7 +59,7 @@ function typed(field: string, values: readonly (string | undefined)[], context: 
     if (value === undefined) return null;
     const [, currency = "", digits = "", unit = ""] = QUANTITY.exec(value.normalize("NFKC")) ?? [];
     units.add(SAME_UNIT.get(currency + unit) ?? currency + unit);
-    return numberOf(digits);
+    return readPlainNumber(digits);
   });
   if (units.size > 1 || numbers.includes(undefined)) {
     const given = numbers.filter((number) => number !== null);

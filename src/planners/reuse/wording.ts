@@ -1,3 +1,5 @@
+import { readNumber, withoutNoise } from "../../text/amount.ts";
+
 /** Differences that never change what is asked. Anything not listed here makes a question another question. */
 const SAME_MEANING: readonly (readonly [RegExp, string])[] = [
   [/\s+/g, " "],
@@ -42,11 +44,8 @@ export interface Quantity {
 }
 
 function quantityOf([text, digits = "", unit]: readonly string[], start: number): Quantity {
-  const scaled = (value: number, by: number): number => Number((value * by).toPrecision(15));
-  const value = NUMBER_WORDS.includes(digits)
-    ? NUMBER_WORDS.indexOf(digits) + 2
-    : scaled(Number.parseFloat(digits.replaceAll(",", "")), /万/.test(digits) ? 1e4 : /千/.test(digits) ? 1e3 : 1);
-  const length = unit && text ? { text, metres: scaled(value, /^[kキ]/.test(unit) ? 1000 : 1) } : undefined;
+  const value = readNumber(digits) ?? NUMBER_WORDS.indexOf(digits) + 2;
+  const length = unit && text ? { text, metres: withoutNoise(value * (/^[kキ]/.test(unit) ? 1000 : 1)) } : undefined;
   return { start, digits, value, length };
 }
 

@@ -1,4 +1,4 @@
-import { fold } from "../../prompts/words.ts";
+import { foldCase } from "../../text/fold.ts";
 
 /** A column that SQL compares with a fixed text. Names are as the SQL spells them, with any quotes. */
 export interface Comparison {
@@ -33,7 +33,7 @@ export function unquoted(name: string): string {
 }
 
 export function isSameName(a: string | undefined, b: string | undefined): boolean {
-  return a !== undefined && b !== undefined && fold(unquoted(a)) === fold(unquoted(b));
+  return a !== undefined && b !== undefined && foldCase(unquoted(a)) === foldCase(unquoted(b));
 }
 
 /** A table's name without its catalog and schema. */

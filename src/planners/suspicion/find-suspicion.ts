@@ -1,4 +1,3 @@
-import { fold } from "../../prompts/words.ts";
 import type { CheckedLine } from "../../runtime/checking/checker.ts";
 import type { FinishedLine } from "../../runtime/executing/outcome.ts";
 import type { Run } from "../../runtime/executing/run.ts";
@@ -7,6 +6,7 @@ import { redact } from "../../runtime/results/redact.ts";
 import { quoteCell } from "../../runtime/values/pipe-table.ts";
 import { Table } from "../../runtime/values/table.ts";
 import type { Value } from "../../runtime/values/value.ts";
+import { foldCase } from "../../text/fold.ts";
 import {
   type Comparison,
   comparisonsIn,
@@ -136,7 +136,7 @@ async function otherSpellings({ column, text, isPattern }: Comparison, probe: Pr
   };
   const some = await cellsWhere(`${column} IS NOT NULL`);
   // Only letters and digits go into the pattern, so it needs no escaping in any dialect.
-  const pattern = (fold(text).match(/[\p{L}\p{N}]+/gu) ?? []).join("%");
+  const pattern = (foldCase(text).match(/[\p{L}\p{N}]+/gu) ?? []).join("%");
   const isWhole = some.length < CELLS_READ;
   const containing = isWhole ? [] : await cellsWhere(`lower(${column}) LIKE '%${pattern}%'`);
   const wanted = isPattern ? text.replaceAll("%", "") : text;

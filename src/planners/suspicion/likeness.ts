@@ -1,4 +1,4 @@
-import { fold } from "../../prompts/words.ts";
+import { foldAccents, foldCase } from "../../text/fold.ts";
 
 const LONGEST_CODE = 3;
 const SHORTEST_MISSPELT = 5;
@@ -7,14 +7,11 @@ const FLAG = /^(?:[01tfyn]|yes|no|true|false)$/;
 
 /** Without case, width, Latin accents, spaces and punctuation. */
 function bare(text: string): string {
-  const unaccented = fold(text)
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "");
-  return unaccented.normalize("NFC").replace(/[^\p{L}\p{N}]/gu, "");
+  return foldAccents(text).replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 function numbersIn(text: string): string {
-  return (fold(text).match(/\d+/g) ?? []).map((digits) => digits.replace(/^0+/, "")).join(" ");
+  return (foldCase(text).match(/\d+/g) ?? []).map((digits) => digits.replace(/^0+/, "")).join(" ");
 }
 
 function isOneEditApart(a: string, b: string): boolean {
@@ -46,7 +43,9 @@ export function isAlike(text: string, cell: string): boolean {
 }
 
 function scriptsOf(text: string): number[] {
-  return [...fold(text)].map((letter) => SCRIPTS.findIndex((script) => script.test(letter))).filter((at) => at >= 0);
+  return [...foldCase(text)]
+    .map((letter) => SCRIPTS.findIndex((script) => script.test(letter)))
+    .filter((at) => at >= 0);
 }
 
 /** Whether most cells are written in other letters than the text, as 東京都 is for Tokyo, so that it may be a translation. */

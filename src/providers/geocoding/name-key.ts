@@ -1,3 +1,5 @@
+import { foldAccents } from "../../text/fold.ts";
+
 const SPELLED_OUT: Readonly<Record<string, string>> = {
   st: "saint",
   ste: "sainte",
@@ -12,8 +14,6 @@ const SPELLED_OUT: Readonly<Record<string, string>> = {
   đ: "d",
   ð: "d",
   ı: "i",
-  ヶ: "ケ",
-  ヵ: "カ",
   ヴァ: "バ",
   ヴィ: "ビ",
   ヴェ: "ベ",
@@ -28,13 +28,9 @@ const SPELLED_OUT: Readonly<Record<string, string>> = {
  * The gazetteer is sorted by this key, so rebuild it after a change.
  */
 export function nameKey(name: string): string {
-  return name
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/[\u0300-\u036f]/g, "")
-    .normalize("NFC")
+  return foldAccents(name)
     .replace(/^\s*the\s+/, "")
-    .replace(/\b(?:ste?|ft|mt)\b|[&ßæœøłđðıヶヵ]|ヴ[ァィェォ]?|ツィ/g, (short) => SPELLED_OUT[short] ?? short)
+    .replace(/\b(?:ste?|ft|mt)\b|[&ßæœøłđðı]|ヴ[ァィェォ]?|ツィ/g, (short) => SPELLED_OUT[short] ?? short)
     .replace(/[^\p{L}\p{N}\p{M}]|[ʻʼ]/gu, "");
 }
 

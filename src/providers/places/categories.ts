@@ -1,9 +1,9 @@
 import { handleOf } from "../../runtime/values/handles.ts";
-import { compact, fold } from "./fold.ts";
+import { foldName, foldWords } from "../../text/fold.ts";
 import { CATEGORIES, type Category } from "./vocabulary.ts";
 
 const BY_ID = new Map(CATEGORIES.map((category) => [category.id, category]));
-const BY_WORD = new Map(CATEGORIES.flatMap((category) => category.words.map((word) => [compact(word), category])));
+const BY_WORD = new Map(CATEGORIES.flatMap((category) => category.words.map((word) => [foldName(word), category])));
 /** Plurals, and words for "shop" that add nothing: `ramen shops`, `ラーメン屋さん`. */
 const ENDINGS: readonly (readonly [RegExp, string])[] = [
   [/s$/, ""],
@@ -19,7 +19,7 @@ export const KIND_KEYS: ReadonlyMap<string, string> = new Map(
 
 /** The category that a word or a phrase names. */
 export function categoryCalled(text: string): Category | undefined {
-  const word = compact(text);
+  const word = foldName(text);
   return BY_WORD.get(word) ?? ENDINGS.map(([ending, stem]) => BY_WORD.get(word.replace(ending, stem))).find(Boolean);
 }
 
@@ -37,7 +37,7 @@ export function categoriesTagged(tags: readonly string[]): Category[] {
 export function categoriesNamed(name: string, within?: readonly Category[]): Category[] {
   const possible = CATEGORIES.filter((category) => !within || within.some(({ id }) => id === category.within));
   if (possible.length === 0) return [];
-  const parts = name.split(/[()（）]/, 2).map(fold);
+  const parts = name.split(/[()（）]/, 2).map(foldWords);
   return possible.filter(({ named }) => named && parts.some((part) => named.test(part))).reverse();
 }
 

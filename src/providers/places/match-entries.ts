@@ -1,4 +1,4 @@
-import { compact, fold } from "./fold.ts";
+import { foldName, foldWords } from "../../text/fold.ts";
 import type { Wanted } from "./place-query.ts";
 import { type Entry, type PlaceSheet, valuesIn } from "./place-sheet.ts";
 import type { Category } from "./vocabulary.ts";
@@ -23,7 +23,7 @@ function testFor({ categories, tag, words }: Wanted): (entry: Entry) => boolean 
     if (!hasTag(entry) || !categories.every((category) => isA(entry, category))) return false;
     if (words.length === 0) return true;
     const { sheet, row } = entry;
-    const text = ` ${fold([...sheet.namesOf(row), ...sheet.labelsOf(row)].join(" "))} `;
+    const text = ` ${foldWords([...sheet.namesOf(row), ...sheet.labelsOf(row)].join(" "))} `;
     return wordTests.every((spellings) => spellings.some((test) => test(text)));
   };
 }
@@ -48,7 +48,7 @@ function tagTest(key: string, value: string, whereAbsent: boolean): (entry: Entr
 
 /** Latin words match whole, so that `Gap` does not find `Singapore`. Japanese has no spaces to go by. */
 function wordTest(spelling: string): (text: string) => boolean {
-  const [spaced, joined] = [` ${fold(spelling)}`, compact(spelling)];
+  const [spaced, joined] = [` ${foldWords(spelling)}`, foldName(spelling)];
   if (joined.length >= DISTINCTIVE_LENGTH || /[^ -~]/.test(joined))
     return (text) => text.replaceAll(" ", "").includes(joined);
   // Folded text holds only letters, digits and spaces, so it is safe in a pattern.

@@ -1,5 +1,5 @@
+import { foldName, foldWords } from "../../text/fold.ts";
 import { categoriesNamed, categoryCalled, isKindOf } from "./categories.ts";
-import { compact, fold } from "./fold.ts";
 import type { Entry } from "./place-sheet.ts";
 
 /** How well a key names a row, best first. A `borrowed` name is likelier to mean a town or a sight elsewhere. */
@@ -50,7 +50,7 @@ export class NameIndex {
 }
 
 function keyOf(name: string): string {
-  return fold(name)
+  return foldWords(name)
     .replace(/^the |^jr ?(?=.+(?:駅| station)$)/, "")
     .replace(/ (?:station|sta|eki)$/, "駅")
     .replace(/ bus stop$|停留所$/, "バス停")
@@ -79,11 +79,11 @@ function* keysOf({ sheet, row }: Entry): Generator<readonly [string, Fit]> {
       if (inside !== undefined) yield [keyOf(name), "alias"];
       continue;
     }
-    const isTownLike = isStranger && TOWN_LIKE.test(fold(outside));
+    const isTownLike = isStranger && TOWN_LIKE.test(foldWords(outside));
     yield [key, isTownLike ? "borrowed" : inside === undefined ? own : "alias"];
     const short = SHRINE_ENDING.exec(key)?.[1];
     if (short) yield [short, "borrowed"];
-    for (const label of labels) yield [key + compact(label), "alias"];
+    for (const label of labels) yield [key + foldName(label), "alias"];
     if (inside === undefined) continue;
     yield [keyOf(name), own];
     // Brackets hold a sight's other name, but also a shop's town.
@@ -91,6 +91,6 @@ function* keysOf({ sheet, row }: Entry): Generator<readonly [string, Fit]> {
     yield [keyOf(inside), isSight(inside) && (kinds.length === 0 || kinds.includes("sight")) ? "alias" : "borrowed"];
   }
   // An address without a number is only an area.
-  const address = compact(sheet.addressOf(row));
+  const address = foldName(sheet.addressOf(row));
   if (/\d/.test(address)) yield [address, "alias"];
 }

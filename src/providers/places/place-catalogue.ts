@@ -3,9 +3,9 @@ import { messages } from "../../messages/index.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import { type LatLng, metresBetween, type Place } from "../../runtime/values/place.ts";
 import type { Table } from "../../runtime/values/table.ts";
+import { foldName } from "../../text/fold.ts";
 import type { GeocodeQuery } from "../geocoding/geocoder.ts";
 import { OSM_ATTRIBUTION } from "../openstreetmap.ts";
-import { compact } from "./fold.ts";
 import { matchEntries } from "./match-entries.ts";
 import { NameIndex } from "./name-index.ts";
 import { namesArea } from "./names-area.ts";
@@ -117,8 +117,8 @@ function located(entry: Entry, context: CallContext): Place {
 /** Rows whose address names the area; failing that, those whose address does not name another prefecture or city. */
 function inArea(entries: readonly Entry[], area: string | undefined): readonly Entry[] {
   if (!area) return entries;
-  const wanted = compact(area);
-  const addressOf = ({ sheet, row }: Entry): string => compact(sheet.addressOf(row));
+  const wanted = foldName(area);
+  const addressOf = ({ sheet, row }: Entry): string => foldName(sheet.addressOf(row));
   const inside = entries.filter((entry) => namesArea(addressOf(entry), area));
   if (inside.length > 0) return inside;
   const unit = /[都道府県市]$/.exec(wanted)?.[0];

@@ -1,6 +1,6 @@
 import { StepError } from "../../runtime/errors.ts";
+import { foldName } from "../../text/fold.ts";
 import { categoryCalled, categoryTagged } from "./categories.ts";
-import { compact } from "./fold.ts";
 import { type Category, CHAINS } from "./vocabulary.ts";
 
 /** One reading of a query. A place must meet all of it. */
@@ -29,7 +29,7 @@ export function readQuery(query: string): Wanted[] {
     .trim()
     .replace(FILLER, "")
     .replace(/^(?:寺社|社寺|神社仏閣|寺社仏閣)$/, "寺と神社");
-  if (compact(text) === "") throw invalid(`${JSON.stringify(query)} names no place and no kind of place.`);
+  if (foldName(text) === "") throw invalid(`${JSON.stringify(query)} names no place and no kind of place.`);
 
   const [, key, value] = TAG.exec(text) ?? [];
   const category = key ? categoryTagged(`${key}=${value}`) : categoryCalled(text);
@@ -41,7 +41,7 @@ export function readQuery(query: string): Wanted[] {
   if (listed.every((kind) => kind !== undefined)) return listed.map((kind) => ({ categories: [kind], words: [] }));
 
   const asName: Wanted = { categories: [], words: [spellings(text)] };
-  const tokens = text.split(/[ の]/).filter(compact);
+  const tokens = text.split(/[ の]/).filter(foldName);
   return tokens.length > 1 && asName.words[0]?.length === 1 ? [readWords(tokens), asName] : [asName];
 }
 
@@ -62,8 +62,8 @@ function readWords(tokens: readonly string[]): Wanted {
 }
 
 function spellings(name: string): readonly string[] {
-  const key = compact(name);
-  const chain = CHAINS.find(({ names, nicknames }) => [...names, ...nicknames].map(compact).includes(key));
+  const key = foldName(name);
+  const chain = CHAINS.find(({ names, nicknames }) => [...names, ...nicknames].map(foldName).includes(key));
   return chain?.names ?? [name];
 }
 

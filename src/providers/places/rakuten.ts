@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { Place } from "../../runtime/values/place.ts";
+import { foldName } from "../../text/fold.ts";
 import { httpFault, readJson, send } from "../http.ts";
 import { Service } from "../service.ts";
-import { compact } from "./fold.ts";
 import type { HotelFinder, HotelSearch } from "./hotel-finder.ts";
 import { inJapan } from "./in-japan.ts";
 import { nearestFirst } from "./nearest-first.ts";
@@ -103,9 +103,9 @@ export function rakuten(options: RakutenOptions): HotelFinder["search"] {
     if (!inJapan(near)) return undefined;
     const { hotels, isCut } = await readAll(search, radiusUpTo(WIDEST_M, search.radiusM, NAME, context), context);
     const affordable = hotels.filter(({ price }) => budget === undefined || price === null || price <= budget);
-    const words = query ? japaneseKeywords(query, "hotel").map(compact) : [];
+    const words = query ? japaneseKeywords(query, "hotel").map(foldName) : [];
     const described = affordable.filter(({ name, description }) =>
-      words.every((word) => compact(`${name} ${description ?? ""}`).includes(word)),
+      words.every((word) => foldName(`${name} ${description ?? ""}`).includes(word)),
     );
     if (query && described.length === 0 && affordable.length > 0) warnQueryDropped(query, context);
     const found = nearestFirst(described.length > 0 ? described : affordable, search);

@@ -1,4 +1,6 @@
 import type { BinaryOperator, ComparisonOperator } from "../../parser/syntax-tree.ts";
+import { withoutNoise } from "../../text/amount.ts";
+import { foldCase } from "../../text/fold.ts";
 import { StepError } from "../errors.ts";
 import { single } from "../values/coerce.ts";
 import { Table } from "../values/table.ts";
@@ -85,19 +87,12 @@ export function calculate(operator: ArithmeticOperator, left: Value, right: Valu
   throw invalid(`Cannot calculate ${describeValue(left)} ${operator} ${describeValue(right)}.`);
 }
 
-function fold(text: string): string {
-  return text.normalize("NFKC").toLowerCase();
-}
-
-/** Without the noise of binary fractions, so that 0.1 + 0.2 equals 0.3. */
-const rounded = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
-
 function difference(left: Value, right: Value): number | undefined {
   if (isLong(left) && isLong(right)) return Number(BigInt(left) - BigInt(right));
   const [a, b] = [operandOf(left), operandOf(right)];
-  if (a !== undefined && b !== undefined) return rounded(a) - rounded(b);
+  if (a !== undefined && b !== undefined) return withoutNoise(a) - withoutNoise(b);
   if (typeof left !== "string" || typeof right !== "string") return undefined;
-  const [first, second] = [fold(left), fold(right)];
+  const [first, second] = [foldCase(left), foldCase(right)];
   return first === second ? 0 : first < second ? -1 : 1;
 }
 
@@ -121,7 +116,7 @@ async function contains(container: Value, item: Value): Promise<boolean> {
   if (isList(container)) return container.some((member) => equals(member, item));
   const part = single(item);
   if (typeof part === "string" || typeof part === "number") {
-    if (typeof container === "string") return fold(container).includes(fold(String(part)));
+    if (typeof container === "string") return foldCase(container).includes(foldCase(String(part)));
     if (isRecord(container)) return fieldOf(container, String(part)) !== undefined;
   }
   throw invalid(`Cannot look for ${describeValue(item)} in ${describeValue(container)}.`);

@@ -1,4 +1,5 @@
 import { messages } from "../../messages/index.ts";
+import { numberText } from "../../text/format.ts";
 import { type Cell, Table } from "../values/table.ts";
 import { isList, isRecord, unwrap, type Value, type ValueRecord } from "../values/value.ts";
 
@@ -44,8 +45,7 @@ function recordEntries(record: ValueRecord): Entry[] {
 
 function scalarText(value: string | number | boolean, language: string): string {
   if (typeof value === "boolean") return messages(language).answer[value ? "yes" : "no"];
-  // Twelve digits hide the noise of binary fractions, as in 0.1 + 0.2.
-  return typeof value === "number" && !Number.isInteger(value) ? String(Number(value.toPrecision(12))) : String(value);
+  return typeof value === "number" ? numberText(value) : value;
 }
 
 function rowText(entries: readonly Entry[], alone: boolean, language: string): string {

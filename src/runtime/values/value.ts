@@ -1,3 +1,4 @@
+import { readPlainNumber } from "../../text/amount.ts";
 import { handleOf } from "./handles.ts";
 import { Table } from "./table.ts";
 
@@ -38,15 +39,11 @@ export function fieldOf(record: ValueRecord, name: string): Value | undefined {
   return key === undefined || handle === "" ? undefined : record[key];
 }
 
-const NUMERIC = /^[+-]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
-
 /** The number that a value stands for, if any: numeric text counts. */
 export function numberOf(value: Value): number | undefined {
   const single = unwrap(value);
   if (typeof single === "number") return single;
-  if (typeof single !== "string") return undefined;
-  const text = single.normalize("NFKC").trim().replace("−", "-");
-  return NUMERIC.test(text) ? Number(text.replaceAll(",", "")) : undefined;
+  return typeof single === "string" ? readPlainNumber(single) : undefined;
 }
 
 /** The truth value that a value spells out, if any: `"yes"` and `"no"` count. */

@@ -1,7 +1,7 @@
 import type { Cell } from "../../runtime/values/table.ts";
-import { MAX_VALUE_CHARACTERS, plainText, withoutFootnote } from "./plain-text.ts";
+import { type Amount, type DecimalMark, readAmount } from "../../text/amount.ts";
+import { MAX_VALUE_CHARACTERS, plainText, withoutFootnote } from "../../text/plain-text.ts";
 import { DATE_ORDERS, type DateOrder, readMoment } from "./read-date.ts";
-import { type Amount, type DecimalMark, readAmount } from "./read-number.ts";
 
 /** Empty in any column. */
 export const EMPTY_MARKS = [

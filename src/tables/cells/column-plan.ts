@@ -1,9 +1,9 @@
 import { OptionsError } from "../../runtime/errors.ts";
 import type { Warning } from "../../runtime/results/result.ts";
 import type { Cell } from "../../runtime/values/table.ts";
+import { type DecimalMark, readAmount } from "../../text/amount.ts";
 import { type ColumnCensus, isEmpty, isMissing, LONG_INTEGER } from "./column-census.ts";
 import { type DateOrder, readMoment } from "./read-date.ts";
-import { type DecimalMark, readAmount } from "./read-number.ts";
 
 /** How to read each cell of a column. */
 export type ColumnPlan =

@@ -1,4 +1,4 @@
-import { MAX_VALUE_CHARACTERS, plainText, withoutFootnote } from "./plain-text.ts";
+import { MAX_VALUE_CHARACTERS, plainText, withoutFootnote } from "../../text/plain-text.ts";
 
 export const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];

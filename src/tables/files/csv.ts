@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { OptionsError } from "../../runtime/errors.ts";
 import type { Warning } from "../../runtime/results/result.ts";
-import { readAmount } from "../cells/read-number.ts";
+import { readAmount } from "../../text/amount.ts";
 import { findLayout, type Layout, tableOf } from "./layout.ts";
 import type { ReadOptions } from "./read-options.ts";
 import { filledIn, isBlank } from "./row-kinds.ts";

@@ -1,7 +1,7 @@
 import type { Cell, Row } from "../../runtime/values/table.ts";
+import { readNumber } from "../../text/amount.ts";
 import { isEmpty, isMissing } from "../cells/column-census.ts";
 import { DATE_ORDERS, readMoment } from "../cells/read-date.ts";
-import { readNumber } from "../cells/read-number.ts";
 
 export type CellKind = "empty" | "number" | "date" | "word";
 

@@ -1,6 +1,6 @@
 import type { Cell, Row } from "../../runtime/values/table.ts";
+import { readAmount } from "../../text/amount.ts";
 import { isEmpty } from "../cells/column-census.ts";
-import { readAmount } from "../cells/read-number.ts";
 
 const TOTAL =
   "(?:grand |sub-? ?)?totals?|[合総小][ 　]*計|総合計|gesamt(?:summe)?|(?:zwischen)?summe|insgesamt|totale|totaal";

@@ -1,6 +1,7 @@
 import readWorkbook from "read-excel-file/universal";
 import { messageOf, OptionsError } from "../../runtime/errors.ts";
 import type { Cell } from "../../runtime/values/table.ts";
+import { withoutNoise } from "../../text/amount.ts";
 import { chooseSheets } from "./choose-sheets.ts";
 import { findLayout, tableOf } from "./layout.ts";
 import type { ReadOptions } from "./read-options.ts";
@@ -23,7 +24,7 @@ function momentText(moment: Date): string {
 function cellOf(value: unknown): Cell {
   if (value instanceof Date) return momentText(value);
   // Excel shows 15 digits, and what follows them is noise from its arithmetic.
-  if (typeof value === "number") return Number.isInteger(value) ? value : Number(value.toPrecision(15));
+  if (typeof value === "number") return withoutNoise(value);
   return typeof value === "string" || typeof value === "boolean" ? value : null;
 }
 

@@ -7,8 +7,8 @@ import {
   type DuckDBType,
   VARCHAR,
 } from "@duckdb/node-api";
+import { findNumber } from "../../text/amount.ts";
 import { findDate } from "../cells/read-date.ts";
-import { findNumber } from "../cells/read-number.ts";
 import type { Query } from "./protocol.ts";
 import { quoteText } from "./tokens.ts";
 

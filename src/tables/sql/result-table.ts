@@ -1,4 +1,5 @@
 import type { Cell, Column, ColumnSpec, Row, Table } from "../../runtime/values/table.ts";
+import { withoutNoise } from "../../text/amount.ts";
 import type { Rows } from "./protocol.ts";
 
 /** A result's columns. One that carries an input's handle gets back that column's header, and a type that SQL lacks. */
@@ -20,8 +21,7 @@ export function resultRows({ columns, rows }: Rows, inputs: readonly Table[]): r
     ({ name, type }) => inputs.length > 0 && type === "number" && !inputColumn(name, inputs),
   );
   if (!computed.includes(true)) return rows;
-  const round = (cell: Cell): Cell =>
-    typeof cell === "number" && !Number.isInteger(cell) ? Number(cell.toPrecision(15)) : cell;
+  const round = (cell: Cell): Cell => (typeof cell === "number" ? withoutNoise(cell) : cell);
   return rows.map((row) => row.map((cell, index) => (computed[index] ? round(cell) : cell)));
 }
 

@@ -4,6 +4,7 @@ import { regionCodeOf } from "../../../providers/geocoding/region-code.ts";
 import { StepError } from "../../../runtime/errors.ts";
 import type { CallContext } from "../../../runtime/steps/context.ts";
 import { type Cell, Table } from "../../../runtime/values/table.ts";
+import { foldCase } from "../../../text/fold.ts";
 
 const NAMED = 10;
 const MAX_SHAPES = 100_000;
@@ -40,10 +41,8 @@ async function builtInAtlas(given: readonly string[], context: CallContext): Pro
 
 /** A code matches whether or not a spreadsheet dropped its leading zeros. */
 function keyOf(cell: Cell | undefined): string {
-  return String(cell ?? "")
-    .normalize("NFKC")
+  return foldCase(String(cell ?? ""))
     .trim()
-    .toLowerCase()
     .replace(/^0+(?=\d+$)/, "");
 }
 

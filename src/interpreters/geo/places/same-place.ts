@@ -1,6 +1,6 @@
-import { compact } from "../../../providers/places/fold.ts";
 import { type LatLng, metresBetween } from "../../../runtime/values/place.ts";
 import type { Table } from "../../../runtime/values/table.ts";
+import { foldName } from "../../../text/fold.ts";
 import type { PlacedRow } from "./placed-rows.ts";
 
 export type Named = LatLng & { readonly name: string };
@@ -13,9 +13,9 @@ const COORDINATE = /^(lat|lng)$/;
 export function isSamePlace(one: Named, other: Named & { readonly name_en?: unknown }): boolean {
   const metres = metresBetween(one, other);
   if (metres > SAME_SPOT_M) return false;
-  const key = compact(one.name);
+  const key = foldName(one.name);
   const names = [other.name, ...other.name.split(/[()（）]/, 2), other.name_en];
-  return key !== "" && names.some((name) => typeof name === "string" && compact(name) === key);
+  return key !== "" && names.some((name) => typeof name === "string" && foldName(name) === key);
 }
 
 /** Recognises a row of `table` in `among`, which may be the same table, or one filtered or widened from it. */

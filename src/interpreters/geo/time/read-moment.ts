@@ -1,4 +1,5 @@
 import { DateTime } from "luxon";
+import { foldCase } from "../../../text/fold.ts";
 import { atClock } from "./at-clock.ts";
 import { type Phrase, scan } from "./scan.ts";
 
@@ -113,7 +114,7 @@ function inHalf(minutes: number, half: string | undefined): number | undefined {
 
 /** Reads a date, a time of day or both. Gives `undefined` for anything left over, repeated or contradictory. */
 export function readMoment(text: string, at: Date, zone: string): ResolvedTime | undefined {
-  const plain = withDigits(text.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " "));
+  const plain = withDigits(foldCase(text).trim().replace(/\s+/g, " "));
   const exactly = (moment: DateTime): ResolvedTime | undefined =>
     moment.isValid ? { instant: moment.toJSDate(), hasTime: true, hasDate: true } : undefined;
   if (/^\d{4}-\d\d-\d\d[t ]\d\d:\d\d[\d:.]*(?:z|[+-][\d:]+)?$/.test(plain))

@@ -41,6 +41,7 @@ const SCALE_WORDS: Readonly<Record<string, number>> = {
 /** Only after a currency: on its own, 5m is a length and 4B a room. */
 const SCALE_LETTERS: Readonly<Record<string, number>> = { k: 3, m: 6, b: 9 };
 const KANJI_POWERS: Readonly<Record<string, number>> = { 百: 2, 千: 3, 万: 4, 億: 8, 兆: 12 };
+const NUMERIC = /^[+-]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const PLAIN = /^-?\d{1,15}$/;
 const DURATION = /^([-+])? ?(?:(\d+):(?=\d\d:))?(\d+):([0-5]\d(?:\.\d+)?)$/;
 
@@ -98,6 +99,17 @@ export function readAmount(cell: string, mark: DecimalMark): Amount | undefined 
   const unit = before ?? after ?? "";
   const isNegative = (outerSign ?? innerSign ?? "+") !== "+";
   return { value: isNegative && size ? -size : size, unit: SAME_UNIT[unit] ?? unit, hasFootnote: text !== marked };
+}
+
+/** A number as a program may write it, with no unit or scale: `1,200` and `1e3`, but not `¥1,200` or `3万`. */
+export function readPlainNumber(text: string): number | undefined {
+  const plain = text.normalize("NFKC").trim().replace("−", "-");
+  return NUMERIC.test(plain) ? Number(plain.replaceAll(",", "")) : undefined;
+}
+
+/** Drops the noise of binary fractions, as in 0.1 + 0.2. */
+export function withoutNoise(value: number, digits = 15): number {
+  return Number.isInteger(value) ? value : Number(value.toPrecision(digits));
 }
 
 function seconds(text: string): number | undefined {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { findNumber, readNumber } from "../../../src/tables/cells/read-number.ts";
+import { findNumber, readNumber } from "../../src/text/amount.ts";
 
 describe("readNumber", () => {
   it.each([
