@@ -9,8 +9,7 @@ import { loadSources } from "./config/sources.ts";
 import { registerSteps } from "./config/steps.ts";
 import { callTableLoader, loadShared } from "./config/tables.ts";
 import { warmer } from "./config/warmer.ts";
-import { createHost } from "./engine/create-host.ts";
-import type { EngineParts } from "./engine/index.ts";
+import type { EngineParts } from "./engine/parts.ts";
 import { validate } from "./options.ts";
 import { storable } from "./prompts/examples.ts";
 import {
@@ -21,7 +20,6 @@ import {
   modelFromSettings,
 } from "./providers/model/from-settings.ts";
 import type { Settings } from "./providers/settings.ts";
-import type { Source } from "./providers/sources/source.ts";
 import type { Services } from "./runtime/executing/run.ts";
 import { DEFAULT_LIMITS } from "./runtime/limits.ts";
 import { ExampleCache } from "./saved/example-cache.ts";
@@ -32,12 +30,11 @@ import { Workspace } from "./tables/sql/workspace.ts";
 export type { EngineOptions };
 
 export interface Configuration extends EngineParts {
-  /** To read. An engine takes its services from `published`, so change them with `published.withServices`. */
+  /** Read-only. An engine takes its services from `published`, so change them with `published.withServices`. */
   readonly services: Services;
   readonly outside: Outside;
   readonly settings: Settings;
   readonly apiKeys: readonly string[];
-  readonly sources: readonly Source[];
 }
 
 /** An embedded model may have to be downloaded, and then runs on whatever processor there is. */
@@ -55,7 +52,7 @@ export async function configure(
   try {
     return await openParts(options, { ...defaults, ...settingsOf(options) }, modelDefaults, resources);
   } catch (error) {
-    // The caller needs to hear what was wrong, more than of a failure to close.
+    // A failure to close must not hide the original error.
     await resources.close().catch(() => {});
     throw error;
   }
@@ -101,11 +98,7 @@ async function openParts(
     services,
     published,
     exampleCache: new ExampleCache(store, services.registry, examples, embedder),
-    host: createHost({
-      sources,
-      steps: options.steps,
-      shelfOver: (registry, shows) => new ExampleCache(store, registry, examples, embedder, shows),
-    }),
+    hasCustomSql: options.steps?.some(({ name }) => name === "SQL") ?? false,
     allowWrites: options.allowWrites ?? false,
     reuse: reuseFromSettings(settings, local),
     warm: warmer(workspace),

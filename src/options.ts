@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { OptionsError } from "./runtime/errors.ts";
+import type { Payer } from "./runtime/executing/meter.ts";
 import { localIso } from "./runtime/executing/start-variables.ts";
 import type { RunEvent } from "./runtime/results/result.ts";
 import { CustomValue } from "./runtime/values/custom-value.ts";
@@ -30,6 +31,13 @@ export interface Turn {
   readonly value?: Json;
 }
 
+/** What a caller may see and spend. */
+export interface Access {
+  /** The only sources that exist for this caller. By default, all of them. */
+  readonly sources?: readonly string[];
+  readonly payer?: Payer;
+}
+
 export interface RunOptions {
   /** Where the user is: the variable `GPS`. */
   readonly location?: LatLng;
@@ -48,6 +56,8 @@ export interface RunOptions {
   readonly onEvent?: (event: RunEvent) => void;
   /** Adds `calls` to each of the Result's `steps`: the arguments as the step received them. */
   readonly traceArguments?: boolean;
+  /** `createApp` sets it from the request's key. A wrapper that queues or caches calls must pass it on and respect it. */
+  readonly access?: Access;
 }
 
 export interface AskOptions extends RunOptions {
@@ -146,8 +156,8 @@ export const runFields = {
     .optional(),
 };
 
-export const askFields = {
-  ...runFields,
+/** The options that only `ask` takes. HTTP, OpenAPI, the planners and the flags' values all follow this list. */
+export const planningFields = {
   strategy: z.enum(STRATEGIES).optional(),
   scheduler: z.enum(SCHEDULERS).optional(),
   maxRounds: z.int().min(1).max(MOST_ROUNDS).optional(),
@@ -155,7 +165,9 @@ export const askFields = {
   namespace: z.string().min(1).max(200).optional(),
   instructions: z.string().max(MAX_INSTRUCTION_CHARACTERS).optional(),
   eager: z.boolean().optional(),
-};
+} satisfies { [Name in Exclude<keyof AskOptions, keyof RunOptions>]: z.ZodType<AskOptions[Name]> };
+
+export const askFields = { ...runFields, ...planningFields };
 
 export const questionSchema = questionText.min(1, "is empty");
 
@@ -165,7 +177,10 @@ export const tableSchema = z.union(
 );
 export const tablesSchema = byName(tableSchema);
 
+export const accessSchema = z.object({ sources: z.array(z.string()).optional(), payer: z.object({}).optional() });
+
 const libraryFields = {
+  access: accessSchema.optional(),
   now: z.union([z.date(), runFields.now], "must be a Date, or an ISO time with an offset").optional(),
   tables: tablesSchema.optional(),
   variables: byName(

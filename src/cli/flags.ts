@@ -3,8 +3,11 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import {
   ANSWER_FORMS,
   type AskOptions,
+  type askFields,
   MOST_ROUNDS,
+  planningFields,
   type RunOptions,
+  runFields,
   SCHEDULERS,
   STRATEGIES,
   type TableInput,
@@ -13,11 +16,15 @@ import type { NewExample } from "../prompts/examples.ts";
 import { messageOf, OptionsError } from "../runtime/errors.ts";
 import { handleOf } from "../runtime/values/handles.ts";
 import { coordinatesOf, type LatLng } from "../runtime/values/place.ts";
-import type { ReadOptions } from "../tables/files/read-options.ts";
+import { type ReadOptions, readOptionsSchema } from "../tables/files/read-options.ts";
 import type { OutsideFlags } from "./outside-flags.ts";
 import type { SourceFlags } from "./source-flags.ts";
 
-export interface Flags extends ReadOptions, SourceFlags, OutsideFlags {
+/** A flag with the name of an option of `ask` is passed on as that option, unless it is one of these. */
+const NOT_PASSED_ON = ["history", "tables", "variables"] as const;
+type OptionFlags = Omit<Pick<AskOptions, keyof typeof askFields>, (typeof NOT_PASSED_ON)[number]>;
+
+export interface Flags extends OptionFlags, ReadOptions, SourceFlags, OutsideFlags {
   readonly allowWrites?: boolean;
   readonly json?: boolean;
   readonly table?: readonly string[];
@@ -27,21 +34,12 @@ export interface Flags extends ReadOptions, SourceFlags, OutsideFlags {
   readonly examples?: readonly NewExample[];
   readonly config?: string | false;
   readonly store?: string;
-  readonly namespace?: string;
   readonly contact?: string;
   readonly timeout?: number;
   readonly near?: LatLng;
-  readonly language?: string;
-  readonly timezone?: string;
-  readonly now?: string;
   readonly history?: string;
   readonly export?: string;
   readonly trace?: boolean;
-  readonly strategy?: AskOptions["strategy"];
-  readonly scheduler?: AskOptions["scheduler"];
-  readonly maxRounds?: number;
-  readonly answerForm?: AskOptions["answerForm"];
-  readonly instructions?: string;
 }
 
 export const collect = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
@@ -134,19 +132,14 @@ export function withQuestionFlags(command: Command): Command {
     .option("--instructions <text>", "guidance for the model");
 }
 
-export function readOptionsOf(flags: Flags): ReadOptions {
-  const { encoding, delimiter, headerRow, sheet, dateOrder, decimal, keepTotals } = flags;
-  return { encoding, delimiter, headerRow, sheet, dateOrder, decimal, keepTotals };
+function valuesOf(flags: Flags, fields: object): object {
+  const isOption = (name: string): boolean => name in fields && !NOT_PASSED_ON.some((each) => each === name);
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => isOption(name)));
 }
 
-export function runOptionsOf({ near, language, timezone, now }: Flags): RunOptions {
-  return { location: near, language, timezone, now };
-}
-
-export function planningOptionsOf(flags: Flags): AskOptions {
-  const { strategy, scheduler, maxRounds, answerForm, instructions, namespace } = flags;
-  return { strategy, scheduler, maxRounds, answerForm, instructions, namespace };
-}
+export const readOptionsOf = (flags: Flags): ReadOptions => valuesOf(flags, readOptionsSchema.shape);
+export const runOptionsOf = (flags: Flags): RunOptions => ({ ...valuesOf(flags, runFields), location: flags.near });
+export const planningOptionsOf = (flags: Flags): AskOptions => valuesOf(flags, planningFields);
 
 /** `--table shops.csv`, with no name, gives `SHOPS`. */
 export function tablesOf(flags: Flags): Record<string, TableInput> {

@@ -23,8 +23,8 @@ interface Tables {
   readonly reading?: ReadOptions;
 }
 
-export type RunOptions = Omit<EngineRunOptions, "tables"> & Tables;
-export type AskOptions = Omit<EngineAskOptions, "tables"> & Tables;
+export type RunOptions = Omit<EngineRunOptions, "tables" | "access"> & Tables;
+export type AskOptions = Omit<EngineAskOptions, "tables" | "access"> & Tables;
 
 /** One sheet of a file, as it was read. */
 export interface SheetReport {

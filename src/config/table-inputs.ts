@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { LoadedTables } from "../engine/index.ts";
+import type { LoadedTables } from "../engine/parts.ts";
 import type { TableInput } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import type { Warning } from "../runtime/results/result.ts";

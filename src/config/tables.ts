@@ -1,4 +1,4 @@
-import type { EngineParts, LoadedTables } from "../engine/index.ts";
+import type { EngineParts, LoadedTables } from "../engine/parts.ts";
 import type { TableInput } from "../options.ts";
 import type { LocalPlaces } from "../providers/places/local-places.ts";
 import type { Warning } from "../runtime/results/result.ts";

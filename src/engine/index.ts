@@ -1,130 +1,83 @@
-import { z } from "zod";
-import {
-  type AskOptions,
-  askOptionsSchema,
-  questionSchema,
-  type RunOptions,
-  runOptionsSchema,
-  validate,
-} from "../options.ts";
-import type { Diagnostic } from "../parser/diagnostic.ts";
-import { checkProgram } from "../runtime/checking/checker.ts";
-import { OptionsError } from "../runtime/errors.ts";
-import { Meter } from "../runtime/executing/meter.ts";
-import { Run, type RunInput } from "../runtime/executing/run.ts";
-import { runProgram } from "../runtime/executing/run-program.ts";
-import { detectLanguage } from "../runtime/language.ts";
-import { buildResult, type Conclusion } from "../runtime/results/build-result.ts";
-import type { Result } from "../runtime/results/result.ts";
-import { describeSteps, type StepInfo } from "../runtime/steps/step-info.ts";
-import { type Examples, manageExamples } from "../saved/examples.ts";
-import { managePrograms, type Programs } from "../saved/programs.ts";
-import { withHost } from "./host.ts";
-import type { EngineParts, LoadedTables } from "./parts.ts";
-import { createPlanner } from "./planner.ts";
-import { startOf } from "./run-start.ts";
+import { AsyncLocalStorage } from "node:async_hooks";
+import { type Access, accessSchema, validate } from "../options.ts";
+import { once } from "../runtime/once.ts";
+import { addUsage, removeUsageBefore } from "../store/usage-rows.ts";
+import { createCore } from "./core.ts";
+import type { Engine } from "./engine.ts";
+import type { EngineParts } from "./parts.ts";
 
-/** `ask` and `run` reject only for invalid options or the caller's abort. Every other end is a Result. */
-export interface Engine {
-  /** Has the model write a program for the question, and runs it. */
-  ask(question: string, options?: AskOptions): Promise<Result>;
-  /** Checks a program, then runs it. */
-  run(program: string, options?: RunOptions): Promise<Result>;
-  /** Finds every fault in a program without running any of it. */
-  check(program: string, options?: RunOptions): Promise<{ diagnostics: readonly Diagnostic[] }>;
-  /** Published programs are among them, as of the last call that read the store. */
-  steps(): readonly StepInfo[];
-  readonly examples: Examples;
-  readonly programs: Programs;
-  /** Frees the model, the SQL processes and open connections. */
-  close(): Promise<void>;
-}
+export type { Engine };
 
-export type { EngineParts, LoadedTables };
+/** Usage rows outlive their period by this long, as another server's clock may run behind. */
+const KEEP_USAGE_MS = 3_600_000;
 
+/** Makes the public engine, which hands each call to a core that has only the sources that the caller may use. */
 export function assembleEngine(parts: EngineParts): Engine {
-  const engine = engineFrom(parts);
-  return withHost(engine, parts.host?.(engine, parts, engineFrom));
-}
+  const { store } = parts.published;
+  const sourceNames = parts.sources.map(({ name }) => name);
+  const whole = createCore(parts);
+  const restricted = new Map<string, () => Promise<Engine>>();
+  const scope = new AsyncLocalStorage<{ access: Access; core: Engine } | undefined>();
+  const currentCore = (): Engine => scope.getStore()?.core ?? whole;
+  let nextSweep = 0;
 
-function engineFrom(parts: EngineParts): Engine {
-  const { published, exampleCache, loadTables } = parts;
-  const plan = createPlanner(parts);
-  let closed = false;
-  let localZone: string | undefined;
-
-  async function withTables<T>(options: RunOptions, use: (loaded: LoadedTables) => Promise<T> | T): Promise<T> {
-    if (closed) throw new OptionsError("The engine has been closed.");
-    options.signal?.throwIfAborted();
-    const loaded = await loadTables(options.tables ?? {}, options.signal);
-    try {
-      options.signal?.throwIfAborted();
-      return await use(loaded);
-    } finally {
-      await loaded.session?.close();
-    }
+  async function coreFor({ sources = sourceNames }: Access): Promise<Engine> {
+    const allowed = sourceNames.filter((name) => sources.includes(name));
+    if (allowed.length === sourceNames.length) return whole;
+    const key = JSON.stringify(allowed);
+    const load =
+      restricted.get(key) ??
+      once(async () => (await import("./restricted-engine.ts")).restrictedEngine(whole, parts, allowed));
+    restricted.set(key, load);
+    return load();
   }
 
-  function answer(
-    text: string,
-    question: string | undefined,
-    options: AskOptions,
-    work: (run: Run) => Promise<Conclusion>,
-  ): Promise<Result> {
-    localZone ??= Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
-    const timezone = options.timezone ?? localZone;
-    return withTables(options, async (loaded) => {
-      const { services, warnings: stale } = await published.current();
-      options.signal?.throwIfAborted();
-      const { variables, now, warnings } = startOf(question, { ...options, timezone }, loaded);
-      const input: RunInput = {
-        variables,
-        now,
-        timezone,
-        language: options.language?.split(/[-_]/)[0]?.toLowerCase() ?? detectLanguage(text),
-        trustedText: question && [question, ...(options.history ?? []).map((turn) => turn.question)].join("\n"),
-        signal: options.signal,
-        onEvent: options.onEvent,
-        traceArguments: options.traceArguments,
-        meter: new Meter(options),
-      };
-      const run = new Run(services, input);
-      run.warnings.push(...warnings, ...stale);
-      try {
-        return await run.budget.meter.run(question ? "ask" : "run", async () => buildResult(run, await work(run)));
-      } finally {
-        await run.close();
-      }
-    });
+  /** A step that calls the engine is the operator's own code, so it runs outside the caller's scope. */
+  const unscoped = <T>(work: () => T): T => (scope.getStore() ? scope.run(undefined, work) : work());
+
+  function dispatch<Options extends { readonly access?: Access }, T>(
+    method: (core: Engine) => (text: string, options?: Options) => Promise<T>,
+  ): (text: string, options?: Options) => Promise<T> {
+    return async (text, options) => {
+      const access = options?.access ?? scope.getStore()?.access;
+      if (!access) return method(whole)(text, options);
+      validate(accessSchema, access, "access");
+      const core = await coreFor(access);
+      return unscoped(() => method(core)(text, { ...options, access } as Options));
+    };
+  }
+
+  /** The same methods, each looked up on the current core when it is called. */
+  function delegate<Name extends "programs" | "examples">(name: Name): Engine[Name] {
+    const methods = Object.keys(whole[name]).map((method) => [
+      method,
+      (...given: unknown[]) => Reflect.get(currentCore()[name] as object, method)(...given),
+    ]);
+    return Object.fromEntries(methods);
   }
 
   return {
-    async ask(asked, options = {}) {
-      validate(questionSchema, asked, "question");
-      validate(askOptionsSchema, options, "options");
-      const question = asked.trim();
-      return answer(question, question, options, (run) => plan(question, options, run));
+    ask: dispatch((core) => core.ask),
+    run: dispatch((core) => core.run),
+    check: dispatch((core) => core.check),
+    steps: () => currentCore().steps(),
+    examples: delegate("examples"),
+    programs: { ...delegate("programs"), run: dispatch((core) => core.programs.run) },
+    host: {
+      sourceNames,
+      async withAccess(access, work) {
+        return scope.run({ access, core: await coreFor(access) }, work);
+      },
+      async addUsage(row, amount) {
+        const { query } = await store.database();
+        if (Date.now() >= nextSweep) {
+          nextSweep = Date.now() + KEEP_USAGE_MS;
+          await removeUsageBefore(query, Date.now() - KEEP_USAGE_MS);
+        }
+        return addUsage(query, row, amount);
+      },
+      pingStore: () => store.read(async () => {}),
     },
-    async run(program, options = {}) {
-      validate(z.string(), program, "program");
-      validate(runOptionsSchema, options, "options");
-      return answer(program, undefined, options, (run) => runProgram(run, program));
-    },
-    async check(program, options = {}) {
-      validate(z.string(), program, "program");
-      validate(runOptionsSchema, options, "options");
-      return withTables(options, async (loaded) => {
-        const { services } = await published.current();
-        const { variables } = startOf("", options, loaded);
-        return { diagnostics: checkProgram(program, services.registry, variables).diagnostics };
-      });
-    },
-    steps: () => describeSteps(published.services),
-    examples: manageExamples(published, exampleCache, (tables) => withTables({ tables }, (loaded) => loaded.tables)),
-    programs: managePrograms(published, (program, options, work) => answer(program, undefined, options, work)),
-    async close() {
-      closed = true;
-      await parts.close();
-    },
+    close: whole.close,
   };
 }

@@ -1,12 +1,12 @@
 import type { TableInput } from "../options.ts";
 import type { ReuseSetup } from "../planners/reuse/reuse.ts";
+import type { Source } from "../providers/sources/source.ts";
 import type { Run } from "../runtime/executing/run.ts";
 import type { Warning } from "../runtime/results/result.ts";
 import type { SqlSession } from "../runtime/sql.ts";
 import type { Table } from "../runtime/values/table.ts";
 import type { ExampleCache } from "../saved/example-cache.ts";
 import type { Published } from "../saved/published.ts";
-import type { MakeHost } from "./create-host.ts";
 
 export interface LoadedTables {
   readonly tables: ReadonlyMap<string, Table>;
@@ -26,6 +26,8 @@ export interface EngineParts {
   readonly warm?: (run: Run) => () => void;
   /** Reads one call's tables, and adds those that every call sees. */
   readonly loadTables: (inputs: Readonly<Record<string, TableInput>>, signal?: AbortSignal) => Promise<LoadedTables>;
-  readonly host?: MakeHost;
+  readonly sources: readonly Source[];
+  /** Whether a step of the caller's has replaced the built-in `SQL`. */
+  readonly hasCustomSql: boolean;
   readonly close: () => Promise<void>;
 }

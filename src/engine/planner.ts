@@ -21,7 +21,7 @@ export function createPlanner({ exampleCache, allowWrites, reuse, warm }: Engine
   return async (question, options, run) => {
     const [{ Prompter }, { plan }] = await loadPlanners();
     await exampleCache.refresh().catch((error: unknown) => {
-      // `published.current` warns of a store that is away.
+      // `published.current` warns of a store that is unavailable.
       if (!(error instanceof StoreError)) throw error;
     });
     const library = await exampleCache.library();
@@ -31,9 +31,7 @@ export function createPlanner({ exampleCache, allowWrites, reuse, warm }: Engine
       const { Reuse } = await import("../planners/reuse/reuse.ts");
       reuser ??= new Reuse(library, reuse);
     }
-    const { strategy = "auto", history = [], eager = true, instructions, namespace, answerForm } = options;
-    const { scheduler, maxRounds } = options;
-    const request = { question, history, eager, instructions, namespace, answerForm, scheduler, maxRounds };
-    return plan(strategy, run, request, prompter, { warm, reuse: reuser });
+    const { strategy = "auto", history = [], eager = true } = options;
+    return plan(strategy, run, { ...options, question, history, eager }, prompter, { warm, reuse: reuser });
   };
 }

@@ -1,42 +1,26 @@
 import { sqlStepOver } from "../interpreters/table/sql.ts";
-import type { Source } from "../providers/sources/source.ts";
 import type { Registry } from "../runtime/steps/registry.ts";
 import { signatureOf } from "../runtime/steps/signature.ts";
-import type { Step, StoredExample } from "../runtime/steps/step.ts";
 import type { SavedProgram } from "../saved/definition.ts";
-import type { ExampleCache } from "../saved/example-cache.ts";
 import type { Linked } from "../saved/link.ts";
 import { Published } from "../saved/published.ts";
-import type { Engine, EngineParts } from "./index.ts";
+import { createCore } from "./core.ts";
+import type { Engine } from "./engine.ts";
+import type { EngineParts } from "./parts.ts";
 import { restrictedExamples, restrictedPrograms } from "./restricted-store.ts";
 import { Visibility } from "./visibility.ts";
-
-/** What it takes to put an engine together again over fewer sources. */
-export interface Makings {
-  readonly sources: readonly Source[];
-  /** The caller's own steps, among which may be a `SQL` that takes the built-in one's place. */
-  readonly steps: readonly Step[] | undefined;
-  readonly shelfOver: (registry: Registry, shows: (example: StoredExample) => boolean) => ExampleCache;
-}
-
-interface Whole extends Makings {
-  readonly parts: EngineParts;
-  readonly assemble: (parts: EngineParts) => Engine;
-}
 
 /**
  * An engine that was never given the other sources, so that no planner, step or saved program can reach them. It shares
  * the model, the providers and the store, and has prompts and learned shapes of its own.
  */
-export async function restrictedEngine(whole: Engine, allowed: readonly string[], made: Whole): Promise<Engine> {
-  const { parts } = made;
+export async function restrictedEngine(whole: Engine, parts: EngineParts, allowed: readonly string[]): Promise<Engine> {
   const { store, tables, base } = parts.published;
-  const sources = made.sources.filter(({ name }) => allowed.includes(name));
+  const sources = parts.sources.filter(({ name }) => allowed.includes(name));
   const direct = new Visibility(allowed);
   const registry: Registry = new Map(
     [...base.registry].map(([name, signature]) => {
-      if (name === "SQL" && !made.steps?.some((step) => step.name === name))
-        return [name, signatureOf(sqlStepOver(sources))];
+      if (name === "SQL" && !parts.hasCustomSql) return [name, signatureOf(sqlStepOver(sources))];
       const shown = signature.step.examples?.filter((example) => direct.shows(example));
       const isSame = shown?.length === signature.step.examples?.length;
       return [name, isSame ? signature : { ...signature, step: { ...signature.step, examples: shown } }];
@@ -53,8 +37,8 @@ export async function restrictedEngine(whole: Engine, allowed: readonly string[]
   const published = new VisiblePrograms(store, services, tables);
   await published.current();
   // An example that calls a hidden program does not check here, which keeps it from prompts and from reuse.
-  const exampleCache = made.shelfOver(registry, (example) => direct.shows(example));
-  const engine = made.assemble({ ...parts, published, exampleCache });
+  const exampleCache = parts.exampleCache.filtered(registry, (example) => direct.shows(example));
+  const engine = createCore({ ...parts, published, exampleCache });
   const visibility = async (): Promise<Visibility> => new Visibility(allowed, await whole.programs.list());
   return {
     ...engine,

@@ -3,20 +3,20 @@ import { programName, type SavedProgram } from "../saved/definition.ts";
 import { examplesFromText, examplesToText } from "../saved/example-text.ts";
 import type { Examples } from "../saved/examples.ts";
 import type { Programs } from "../saved/programs.ts";
-import type { Visibility, Written } from "./visibility.ts";
+import type { ProgramText, Visibility } from "./visibility.ts";
 
-type Look = () => Promise<Visibility>;
+type GetVisibility = () => Promise<Visibility>;
 
-function refuseHidden(visibility: Visibility, all: readonly Written[], subject: string): void {
-  if (all.every((written) => visibility.shows(written))) return;
+function refuseHidden(visibility: Visibility, all: readonly ProgramText[], subject: string): void {
+  if (all.every((text) => visibility.shows(text))) return;
   throw new ForbiddenError(`${subject} uses a source that this key has no right to.`);
 }
 
 /** Changes go through the `whole` engine, which also knows the hidden programs that they could break. */
-export function restrictedPrograms(whole: Programs, own: Programs, look: Look): Programs {
+export function restrictedPrograms(whole: Programs, own: Programs, getVisibility: GetVisibility): Programs {
   /** The store's own message would suggest the names of hidden programs. */
   async function shown(name: string, read: () => Promise<SavedProgram[]>): Promise<[SavedProgram, ...SavedProgram[]]> {
-    const visibility = await look();
+    const visibility = await getVisibility();
     const [first, ...others] = (await orNone(read())).filter((saved) => visibility.shows(saved));
     if (!first) throw new NotFoundError(`There is no such version of a saved program ${programName(name)}.`);
     return [first, ...others];
@@ -24,13 +24,13 @@ export function restrictedPrograms(whole: Programs, own: Programs, look: Look): 
   const get: Programs["get"] = async (name, version) =>
     (await shown(name, async () => [await own.get(name, version)]))[0];
   const ensureChangeable = async (name: string): Promise<void> =>
-    refuseHidden(await look(), await orNone(whole.versions(name)), `The saved program ${programName(name)}`);
+    refuseHidden(await getVisibility(), await orNone(whole.versions(name)), `The saved program ${programName(name)}`);
 
   return {
     get,
     versions: (name) => shown(name, () => own.versions(name)),
     async list() {
-      const visibility = await look();
+      const visibility = await getVisibility();
       return (await own.list()).filter((saved) => visibility.shows(saved));
     },
     async run(name, options = {}) {
@@ -39,7 +39,7 @@ export function restrictedPrograms(whole: Programs, own: Programs, look: Look): 
       return own.run(name, publishedVersion === null ? options : { ...options, version });
     },
     async save(name, definition) {
-      refuseHidden(await look(), [definition], "The program");
+      refuseHidden(await getVisibility(), [definition], "The program");
       await ensureChangeable(name);
       return whole.save(name, definition);
     },
@@ -62,13 +62,13 @@ function orNone(reading: Promise<SavedProgram[]>): Promise<SavedProgram[]> {
   });
 }
 
-export function restrictedExamples(whole: Examples, own: Examples, look: Look): Examples {
+export function restrictedExamples(whole: Examples, own: Examples, getVisibility: GetVisibility): Examples {
   const list: Examples["list"] = async (options) => {
-    const visibility = await look();
+    const visibility = await getVisibility();
     return (await own.list(options)).filter((example) => visibility.shows(example));
   };
-  async function ensureChangeable(ids: readonly string[], added: readonly Written[], namespace?: string) {
-    const visibility = await look();
+  async function ensureChangeable(ids: readonly string[], added: readonly ProgramText[], namespace?: string) {
+    const visibility = await getVisibility();
     refuseHidden(visibility, added, "The example");
     const wanted = new Set(ids.map((id) => id.trim().replace(/\r\n?/g, "\n")));
     const replaced = (await whole.list({ namespace })).filter(({ id }) => wanted.has(id));
@@ -80,7 +80,7 @@ export function restrictedExamples(whole: Examples, own: Examples, look: Look): 
     list,
     export: async (options) => examplesToText(await list(options)),
     async search(question, options) {
-      const visibility = await look();
+      const visibility = await getVisibility();
       return (await own.search(question, options)).filter(({ example }) => visibility.shows(example));
     },
     async upsert(example) {

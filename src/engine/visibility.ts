@@ -4,7 +4,7 @@ import type { Example } from "../runtime/steps/step.ts";
 import type { SavedProgram } from "../saved/definition.ts";
 
 /** A program, or an example with the tables that it takes for granted. */
-export type Written = Pick<Example, "program" | "sources">;
+export type ProgramText = Pick<Example, "program" | "sources">;
 
 const callsIn = (program: string): Call[] =>
   parseProgram(program).statements.filter((statement) => statement.kind === "call");
@@ -20,14 +20,14 @@ export class Visibility {
     this.#programs = new Map(programs.map((saved) => [saved.name, saved]));
   }
 
-  shows({ program, sources = {} }: Written): boolean {
+  shows({ program, sources = {} }: ProgramText): boolean {
     return (
       Object.keys(sources).every((name) => this.#allowed.includes(name)) &&
       callsIn(program).every((call) => this.#staysWithin(call) && this.#showsStep(call.step))
     );
   }
 
-  /** A source that is not written out could be any. */
+  /** A `source` that is not a literal could name any source, so it counts as hidden. */
   #staysWithin({ step, arguments: given }: Call): boolean {
     if (step !== "SQL") return true;
     return given.every(
@@ -42,7 +42,7 @@ export class Visibility {
     const saved = this.#programs.get(name);
     if (!saved) return true;
     if (!this.#shown.has(name)) {
-      // Drafts may call each other in a circle.
+      // Drafts may call each other in a cycle.
       this.#shown.set(name, false);
       this.#shown.set(name, this.shows(saved));
     }

@@ -12,8 +12,10 @@ import type { Store } from "../store/store.ts";
 export class ExampleCache {
   readonly #store: Store;
   readonly #declared: readonly StoredExample[];
+  readonly #given: readonly StoredExample[];
+  readonly #embedder: Embedder | undefined;
   readonly #stored = new Map<string, StoredExample>();
-  readonly #inTurn = pLimit(1);
+  readonly #oneAtATime = pLimit(1);
   readonly #shows: (example: StoredExample) => boolean;
   #library: ExampleLibrary | undefined;
   #revision = 0;
@@ -29,6 +31,8 @@ export class ExampleCache {
   ) {
     this.#shows = shows;
     this.#store = store;
+    this.#given = given;
+    this.#embedder = embedder;
     this.#declared = [...declaredExamples(registry), ...given].filter(shows);
     this.library = once(async () => {
       const library = new (await import("../prompts/example-library.ts")).ExampleLibrary(embedder);
@@ -36,6 +40,11 @@ export class ExampleCache {
       this.#library = library;
       return library;
     });
+  }
+
+  /** A separate cache, for other steps, of only the examples that pass `shows`. */
+  filtered(registry: Registry, shows: (example: StoredExample) => boolean): ExampleCache {
+    return new ExampleCache(this.#store, registry, this.#given, this.#embedder, shows);
   }
 
   /** In the order of their last change. */
@@ -47,7 +56,7 @@ export class ExampleCache {
   refresh(): Promise<void> {
     return this.#store.read(async (query, { all }) => {
       if (all <= this.#revision) return;
-      await this.#inTurn(async () => {
+      await this.#oneAtATime(async () => {
         for (const { digest, revision, example } of await exampleChanges(query, this.#revision)) {
           this.#remove(digest);
           if (example && this.#shows(example)) {

@@ -1,4 +1,4 @@
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import type { Engine } from "../engine/index.ts";
 import type { ExportInput } from "../exports/exportable.ts";
 import { EXPORT_FORMATS } from "../exports/formats.ts";
@@ -14,7 +14,7 @@ import { readBody, readJson } from "./read-body.ts";
 import { respond } from "./respond.ts";
 import { CHANGING_ROUTES } from "./saved/changing-routes.ts";
 import { READING_ROUTES } from "./saved/reading-routes.ts";
-import { mount, type Route } from "./saved/route.ts";
+import { mount } from "./saved/route.ts";
 import { askBody, exportBody, programBody } from "./schemas.ts";
 
 export type { ApiKey } from "./middleware/keys.ts";
@@ -31,9 +31,9 @@ export interface AppOptions extends MiddlewareOptions {
 export function createApp(engine: Engine, { basePath = "/", page = {}, ...middleware }: AppOptions = {}): Hono {
   const app = new Hono().basePath(basePath);
   addMiddleware(app, engine, middleware);
-  addRoutes(app);
-  mount(app, engine, READING_ROUTES.map(asTheCaller));
-  mount(app, engine, CHANGING_ROUTES.map(asTheCaller), needsRightToChange);
+  addRoutes(app, engine);
+  mount(app, engine, READING_ROUTES);
+  mount(app, engine, CHANGING_ROUTES, needsRightToChange);
   app.get("/openapi.json", (context) =>
     context.json(openApiDocument(context.req.path.replace(/\/openapi\.json$/, "") || "/", page !== false)),
   );
@@ -46,29 +46,20 @@ export function createApp(engine: Engine, { basePath = "/", page = {}, ...middle
   return app;
 }
 
-/** Routes use the engine only as the caller's key may see it. */
-const engineOf = (context: Context): Promise<Engine> => stateOf(context).engine();
-
-function asTheCaller(route: Route): Route {
-  return { ...route, handle: async (_whole, input, context) => route.handle(await engineOf(context), input, context) };
-}
-
-function addRoutes(app: Hono): void {
+function addRoutes(app: Hono, engine: Engine): void {
   app.post("/v1/ask", async (context) => {
     const { question, ...options } = await readBody(context.req, askBody);
-    const engine = await engineOf(context);
     stateOf(context).question = question;
     return respond(context, (live) => engine.ask(question, { ...(options as AskOptions), ...live }));
   });
   app.post("/v1/run", async (context) => {
     const { program, ...options } = await readBody(context.req, programBody);
-    const engine = await engineOf(context);
     return respond(context, (live) => engine.run(program, { ...(options as RunOptions), ...live }));
   });
   app.post("/v1/check", async (context) => {
     const { program, ...options } = await readBody(context.req, programBody);
-    const engine = await engineOf(context);
-    return context.json(await engine.check(program, { ...(options as RunOptions), signal: stateOf(context).signal }));
+    const { signal, access } = stateOf(context);
+    return context.json(await engine.check(program, { ...(options as RunOptions), signal, access }));
   });
   app.post("/v1/export/:format", async (context) => {
     const format = EXPORT_FORMATS.find((known) => known === context.req.param("format"));
@@ -84,7 +75,6 @@ function addRoutes(app: Hono): void {
   });
   app.post("/v1/describe", async (context) => context.json(await describeUpload(context.req)));
   app.get("/v1/steps", async (context) => {
-    const engine = await engineOf(context);
     // Picks up what other servers have published.
     await engine.programs.list().catch(() => []);
     return context.json({ steps: engine.steps() });

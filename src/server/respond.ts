@@ -1,13 +1,12 @@
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
 import type { RunOptions } from "../options.ts";
-import { PAYER } from "../runtime/executing/meter.ts";
 import type { Result, RunEvent } from "../runtime/results/result.ts";
 import { httpErrorOf } from "./middleware/http-error.ts";
 import { stateOf } from "./middleware/request-state.ts";
 import { httpStatusOf } from "./status.ts";
 
-type Start = (live: Pick<RunOptions, "signal" | "onEvent">) => Promise<Result>;
+type Start = (live: Pick<RunOptions, "signal" | "onEvent" | "access">) => Promise<Result>;
 
 /** Proxies drop a stream that stays silent, as one does while a slow model reads its prompt. */
 const HEARTBEAT_MS = 10_000;
@@ -18,7 +17,7 @@ const OPEN_AFTER_MS = 2_000;
 export async function respond(context: Context, start: Start): Promise<Response> {
   const state = stateOf(context);
   const begin = (onEvent?: RunOptions["onEvent"]): Promise<Result> =>
-    state.run((payer) => start({ signal: state.signal, onEvent, ...{ [PAYER]: payer } }));
+    state.run(() => start({ signal: state.signal, onEvent, access: state.access }));
   if (!context.req.header("accept")?.includes("text/event-stream")) {
     const result = await begin();
     return context.json(result as object, httpStatusOf(result));

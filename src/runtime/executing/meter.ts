@@ -5,16 +5,13 @@ import { Spans } from "./spans.ts";
 
 export type Cost = "modelCalls" | "tokens" | "providerCalls";
 
-/** Whoever pays for a run. */
+/** Enforces a run's spending caps, and records what it spends. */
 export interface Payer {
   readonly runId: string;
   /** Throws a `StepError` when no more of this may be spent. */
   allow(cost: Cost): void;
   charge(cost: Cost, amount: number): void;
 }
-
-/** How a server names the payer among a call's options. A symbol cannot arrive in JSON. */
-export const PAYER: unique symbol = Symbol.for("stepline.payer");
 
 const BYTES_A_TOKEN = 4;
 
@@ -23,8 +20,8 @@ export class Meter {
   readonly #payer: Payer | undefined;
   #spans: Spans | undefined;
 
-  constructor(options: object = {}) {
-    this.#payer = (options as { [PAYER]?: Payer })[PAYER];
+  constructor(payer?: Payer) {
+    this.#payer = payer;
   }
 
   async run(kind: "ask" | "run", work: () => Promise<Result>): Promise<Result> {

@@ -1,4 +1,5 @@
-import type { Host, UsageRow } from "../../engine/host.ts";
+import type { Host } from "../../engine/engine.ts";
+import type { UsageRow } from "../../store/usage-rows.ts";
 
 export const PERIODS = ["minute", "hour", "day", "month"] as const;
 export type Period = (typeof PERIODS)[number];
@@ -33,7 +34,7 @@ export class Counter {
   }
 
   /** Adds one in the store itself, and resolves to the total that this made. */
-  async draw(): Promise<number> {
+  async increment(): Promise<number> {
     const total = await this.#host.addUsage(this.row, 1);
     this.#stored = Math.max(this.#stored, total);
     return total;

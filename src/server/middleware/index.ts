@@ -1,7 +1,6 @@
 import type { Context, Hono, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
-import { hostOf } from "../../engine/host.ts";
 import type { Engine } from "../../engine/index.ts";
 import { validate } from "../../options.ts";
 import { ForbiddenError } from "../../runtime/errors.ts";
@@ -62,7 +61,7 @@ function limitTo(megabytes: number): MiddlewareHandler {
 }
 
 export function refuse(reason: unknown, context: Context): Response {
-  // There is no state outside `/v1`.
+  // There is no request state outside `/v1`.
   (stateOf(context) as RequestState | undefined)?.fail(reason);
   const { code, message, status, headers } = httpErrorOf(reason);
   return context.json({ error: { code, message } }, status, headers);
@@ -104,16 +103,20 @@ export function addMiddleware(app: Hono, engine: Engine, options: MiddlewareOpti
     await state.caller.quota?.countRequest();
     // A body is not read before its turn, so those who wait take next to no memory.
     if (context.req.method !== "GET") await state.waitIn(queue);
-    return (isUpload(context.req) ? limitUpload : limitJson)(context, next);
+    const proceed = () => (isUpload(context.req) ? limitUpload : limitJson)(context, next);
+    // A wrapper of the engine may drop the `access` option. Tracking async context slows every promise, so only
+    // keys that have something to enforce turn it on.
+    const isRestricted = state.caller.sources || state.caller.quota;
+    return isRestricted && engine.host ? engine.host.withAccess(state.access, proceed) : proceed();
   });
 
-  let probe: { readonly at: number; readonly reached: Promise<void> } | undefined;
+  let probe: { readonly at: number; readonly reached?: Promise<void> } | undefined;
   app.get("/healthz", (context) => context.json({ status: "ok" }));
   app.get("/readyz", async (context) => {
     ensureOpen();
     // Without the store questions are still answered, but limits cannot be counted.
     if (keys.haveLimits && (!probe || performance.now() - probe.at > READINESS_MS))
-      probe = { at: performance.now(), reached: hostOf(engine).reachStore() };
+      probe = { at: performance.now(), reached: engine.host?.pingStore() };
     await probe?.reached;
     return context.json({ status: "ok" });
   });

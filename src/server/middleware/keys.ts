@@ -1,6 +1,5 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
-import { hostOf } from "../../engine/host.ts";
 import type { Engine } from "../../engine/index.ts";
 import { describeIssues } from "../../options.ts";
 import { OptionsError } from "../../runtime/errors.ts";
@@ -22,11 +21,12 @@ export interface ApiKey {
   readonly limits?: KeyLimits;
 }
 
-/** Who is at the door. */
+/** Who sent a request, and what their key allows. */
 export interface Caller {
   readonly name?: string;
   readonly canChange: boolean;
-  readonly engine: () => Engine | Promise<Engine>;
+  /** Set only when some source is hidden from the key. */
+  readonly sources?: readonly string[];
   readonly quota?: Quota;
 }
 
@@ -52,22 +52,22 @@ function checked(given: string | ApiKey, position: number): ApiKey {
   return data;
 }
 
-function callerOf({ name, canChange = false, sources = [], limits }: ApiKey, engine: Engine): Caller {
-  const quota = limits && new Quota(name, limits, hostOf(engine));
-  if (sources === "all") return { name, canChange, quota, engine: () => engine };
-  const host = hostOf(engine);
+function callerOf({ name, canChange = false, sources = [], limits }: ApiKey, { host }: Engine): Caller {
+  if (sources === "all" && !limits) return { name, canChange };
+  if (!host) throw new OptionsError("A key with rights or limits of its own needs an engine from createEngine.");
+  const quota = limits && new Quota(name, limits, host);
+  if (sources === "all") return { name, canChange, quota };
   const unknown = sources.find((source) => !host.sourceNames.includes(source));
   if (unknown !== undefined)
     throw new OptionsError(`The API key ${name} names a source that is not set up: ${unknown}.`);
-  return { name, canChange, quota, engine: () => host.withSources(sources) };
+  const seesAll = host.sourceNames.every((source) => sources.includes(source));
+  return { name, canChange, quota, sources: seesAll ? undefined : sources };
 }
 
 export class Keys {
   readonly #known: readonly { readonly digest: Buffer; readonly caller: Caller }[];
-  readonly #anyone: Caller;
 
   constructor(given: readonly (string | ApiKey)[], engine: Engine) {
-    this.#anyone = { canChange: true, engine: () => engine };
     const holders = new Map<string, string>();
     this.#known = given.flatMap((each, index) => {
       if (given.indexOf(each) < index) return [];
@@ -86,7 +86,7 @@ export class Keys {
 
   /** Every key is compared, by a digest of one length, so that the time tells nothing about any of them. */
   identify(authorization: string | undefined): Caller {
-    if (this.#known.length === 0) return this.#anyone;
+    if (this.#known.length === 0) return { canChange: true };
     const offered = /^Bearer +(\S+) *$/i.exec(authorization ?? "")?.[1];
     const digest = digestOf(offered ?? "");
     const [match] = this.#known.filter((known) => timingSafeEqual(known.digest, digest));

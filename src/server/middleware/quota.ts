@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Host } from "../../engine/host.ts";
+import type { Host } from "../../engine/engine.ts";
 import { StepError } from "../../runtime/errors.ts";
 import type { Cost } from "../../runtime/executing/meter.ts";
 import { Counter, PERIODS, type Period, periodAround } from "./counter.ts";
@@ -48,7 +48,7 @@ export class Quota {
     // A flood that is known to be over its limit never reaches the store.
     const full = caps.findLast(({ counter, most }) => counter.total >= most);
     if (full) throw tooMany("rate_limited", full);
-    for (const cap of caps) if ((await cap.counter.draw()) > cap.most) throw tooMany("rate_limited", cap);
+    for (const cap of caps) if ((await cap.counter.increment()) > cap.most) throw tooMany("rate_limited", cap);
   }
 
   /** Refuses a run when a cap is spent. A cap of 0 only forbids that kind of call, and other runs still start. */

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { matchedRoutes } from "hono/route";
-import type { Engine } from "../../engine/index.ts";
+import type { Access } from "../../options.ts";
 import { messageOf, StoreError } from "../../runtime/errors.ts";
 import type { Payer } from "../../runtime/executing/meter.ts";
 import type { Result } from "../../runtime/results/result.ts";
@@ -15,7 +15,7 @@ const HUNG_UP = 499;
 
 export const stateOf = (context: Context): RequestState => context.get(STATE);
 
-/** One request, from the door until its work has ended, which for a stream is after its response began. */
+/** One request, from its arrival until its work has ended, which for a stream is after its response began. */
 export class RequestState {
   readonly runId: string = crypto.randomUUID();
   caller: Caller | undefined;
@@ -47,20 +47,8 @@ export class RequestState {
 
   readonly hangUp = (): void => this.#hungUp.abort();
 
-  /** The engine as this caller may see it. */
-  async engine(): Promise<Engine> {
-    if (!this.caller) throw new TypeError("The request has not passed the door.");
-    return this.caller.engine();
-  }
-
-  async waitIn(queue: Queue): Promise<void> {
-    const start = performance.now();
-    this.#leaveQueue = await queue.enter(this.signal);
-    this.#queuedMs = Math.round(performance.now() - start);
-  }
-
-  /** The Result is held back until its costs are in the store, so that the caller's next request meets them anywhere. */
-  run(start: (payer: Payer) => Promise<Result>): Promise<Result> {
+  /** What this request's caller may see and spend. */
+  get access(): Access {
     const quota = this.caller?.quota;
     const payer: Payer = {
       runId: this.runId,
@@ -70,10 +58,22 @@ export class RequestState {
         if (quota) this.#charges.push(quota.charge(cost, amount));
       },
     };
+    // `toJSON` keeps it out of options that a wrapper logs or sends on.
+    return Object.assign({ sources: this.caller?.sources, payer }, { toJSON: () => undefined });
+  }
+
+  async waitIn(queue: Queue): Promise<void> {
+    const start = performance.now();
+    this.#leaveQueue = await queue.enter(this.signal);
+    this.#queuedMs = Math.round(performance.now() - start);
+  }
+
+  /** The Result is held back until its costs are in the store, so that the caller's next request meets them anywhere. */
+  run(start: () => Promise<Result>): Promise<Result> {
     const running = (async () => {
       try {
-        await quota?.admitRun();
-        this.#result = await start(payer);
+        await this.caller?.quota?.admitRun();
+        this.#result = await start();
         return this.#result;
       } finally {
         await Promise.all(this.#charges);

@@ -94,10 +94,10 @@ test("what was spent while the store was away is saved when it is back", async (
     total += amount;
     return total;
   };
-  const allowance = new Quota("app", { tokens: { day: 100 } }, { addUsage });
-  await Promise.all([allowance.charge("tokens", 30), allowance.charge("tokens", 40)]);
-  await expect(allowance.admitRun()).rejects.toThrow("Away.");
+  const quota = new Quota("app", { tokens: { day: 100 } }, { addUsage });
+  await Promise.all([quota.charge("tokens", 30), quota.charge("tokens", 40)]);
+  await expect(quota.admitRun()).rejects.toThrow("Away.");
   isAway = false;
-  await Promise.all([allowance.admitRun(), allowance.admitRun()]);
+  await Promise.all([quota.admitRun(), quota.admitRun()]);
   expect(total).toBe(70);
 });

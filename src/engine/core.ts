@@ -1,0 +1,107 @@
+import { z } from "zod";
+import {
+  type AskOptions,
+  askOptionsSchema,
+  questionSchema,
+  type RunOptions,
+  runOptionsSchema,
+  validate,
+} from "../options.ts";
+import { checkProgram } from "../runtime/checking/checker.ts";
+import { OptionsError } from "../runtime/errors.ts";
+import { Meter } from "../runtime/executing/meter.ts";
+import { Run, type RunInput } from "../runtime/executing/run.ts";
+import { runProgram } from "../runtime/executing/run-program.ts";
+import { detectLanguage } from "../runtime/language.ts";
+import { buildResult, type Conclusion } from "../runtime/results/build-result.ts";
+import type { Result } from "../runtime/results/result.ts";
+import { describeSteps } from "../runtime/steps/step-info.ts";
+import { manageExamples } from "../saved/examples.ts";
+import { managePrograms } from "../saved/programs.ts";
+import type { Engine } from "./engine.ts";
+import type { EngineParts, LoadedTables } from "./parts.ts";
+import { createPlanner } from "./planner.ts";
+import { startOf } from "./run-start.ts";
+
+/** Question in, Result out, over all the sources in `parts`. */
+export function createCore(parts: EngineParts): Engine {
+  const { published, exampleCache, loadTables } = parts;
+  const plan = createPlanner(parts);
+  let closed = false;
+  let localZone: string | undefined;
+
+  async function withTables<T>(options: RunOptions, use: (loaded: LoadedTables) => Promise<T> | T): Promise<T> {
+    if (closed) throw new OptionsError("The engine has been closed.");
+    options.signal?.throwIfAborted();
+    const loaded = await loadTables(options.tables ?? {}, options.signal);
+    try {
+      options.signal?.throwIfAborted();
+      return await use(loaded);
+    } finally {
+      await loaded.session?.close();
+    }
+  }
+
+  function answer(
+    text: string,
+    question: string | undefined,
+    options: AskOptions,
+    work: (run: Run) => Promise<Conclusion>,
+  ): Promise<Result> {
+    localZone ??= Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
+    const timezone = options.timezone ?? localZone;
+    return withTables(options, async (loaded) => {
+      const { services, warnings: stale } = await published.current();
+      options.signal?.throwIfAborted();
+      const { variables, now, warnings } = startOf(question, { ...options, timezone }, loaded);
+      const input: RunInput = {
+        variables,
+        now,
+        timezone,
+        language: options.language?.split(/[-_]/)[0]?.toLowerCase() ?? detectLanguage(text),
+        trustedText: question && [question, ...(options.history ?? []).map((turn) => turn.question)].join("\n"),
+        signal: options.signal,
+        onEvent: options.onEvent,
+        traceArguments: options.traceArguments,
+        meter: new Meter(options.access?.payer),
+      };
+      const run = new Run(services, input);
+      run.warnings.push(...warnings, ...stale);
+      try {
+        return await run.budget.meter.run(question ? "ask" : "run", async () => buildResult(run, await work(run)));
+      } finally {
+        await run.close();
+      }
+    });
+  }
+
+  return {
+    async ask(asked, options = {}) {
+      validate(questionSchema, asked, "question");
+      validate(askOptionsSchema, options, "options");
+      const question = asked.trim();
+      return answer(question, question, options, (run) => plan(question, options, run));
+    },
+    async run(program, options = {}) {
+      validate(z.string(), program, "program");
+      validate(runOptionsSchema, options, "options");
+      return answer(program, undefined, options, (run) => runProgram(run, program));
+    },
+    async check(program, options = {}) {
+      validate(z.string(), program, "program");
+      validate(runOptionsSchema, options, "options");
+      return withTables(options, async (loaded) => {
+        const { services } = await published.current();
+        const { variables } = startOf("", options, loaded);
+        return { diagnostics: checkProgram(program, services.registry, variables).diagnostics };
+      });
+    },
+    steps: () => describeSteps(published.services),
+    examples: manageExamples(published, exampleCache, (tables) => withTables({ tables }, (loaded) => loaded.tables)),
+    programs: managePrograms(published, (program, options, work) => answer(program, undefined, options, work)),
+    async close() {
+      closed = true;
+      await parts.close();
+    },
+  };
+}

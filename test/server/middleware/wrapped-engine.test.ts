@@ -1,0 +1,81 @@
+import { expect, test } from "vitest";
+import { defineConnector } from "../../../src/index.ts";
+import { createApp } from "../../../src/server/index.ts";
+import { testEngine } from "../../support/engine.ts";
+import { scriptedModel } from "../../support/scripted-model.ts";
+import { ONE, sender, step } from "./serving.ts";
+
+const PAY = { program: 'A=SQL(source="hr", query="SELECT salary FROM pay")' };
+const hr = defineConnector({
+  listSchemas: () => ["main"],
+  listTables: () => ["pay"],
+  getMetadata: () => ({ columns: [{ name: "salary", type: "number" }] }),
+  getSplits: () => [0],
+  getRows: () => [{ salary: 700 }],
+});
+const apiKeys = [
+  { name: "boss", key: "boss", sources: "all" },
+  { name: "guest", key: "guest", limits: { modelCalls: { month: 1 } } },
+];
+const [BOSS, GUEST] = [{ key: "boss" }, { key: "guest" }];
+
+async function wrapped(wrap, steps = []) {
+  const engine = await testEngine({ sources: { hr }, model: scriptedModel(ONE.program), steps });
+  await engine.programs.save("payroll", PAY);
+  return { engine, send: sender(createApp({ ...engine, ...wrap(engine) }, { apiKeys }).request) };
+}
+
+test("a wrapper is called for every key, and can log its options as JSON", async () => {
+  const audit = [];
+  const { send } = await wrapped((engine) => ({
+    run: (program, options) => audit.push(JSON.stringify(options)) && engine.run(program, options),
+    programs: { ...engine.programs, list: () => audit.push("list") && engine.programs.list() },
+  }));
+  for (const key of [BOSS, GUEST]) expect((await send("POST /v1/run", ONE, key)).body.value).toBe(1);
+  expect((await send("GET /v1/programs", undefined, GUEST)).body.programs).toEqual([]);
+  expect(audit).toEqual(['{"signal":{}}', '{"signal":{}}', "list"]);
+});
+
+test("a wrapper that forwards only the signal and the listener keeps the key's sources and its cap", async () => {
+  const narrow =
+    (method) =>
+    (text, { signal, onEvent }) =>
+      method(text, { signal, onEvent });
+  const { send } = await wrapped(({ ask, run, programs }) => ({
+    ask: narrow(ask),
+    run: narrow(run),
+    programs: { ...programs, run: narrow(programs.run) },
+  }));
+  const [boss, guest] = await Promise.all([BOSS, GUEST].map((key) => send("POST /v1/run", PAY, key)));
+  expect(boss.text).toContain("700");
+  expect(guest.body).toMatchObject({ status: "failed", value: null });
+  expect((await send("POST /v1/programs/payroll/run", {}, GUEST)).status).toBe(404);
+
+  expect((await send("POST /v1/ask", { question: "One?" }, GUEST)).status).toBe(200);
+  expect((await send("POST /v1/ask", { question: "One?" }, GUEST)).body.error.code).toBe("spending_cap");
+});
+
+test("a wrapper's queue, which starts one request's call from another's, keeps each key's rights", async () => {
+  const waiting = [];
+  const { send } = await wrapped((engine) => ({
+    run: (program, options) =>
+      new Promise((resolve) => {
+        if (waiting.push(() => resolve(engine.run(program, options))) === 2) for (const start of waiting) start();
+      }),
+  }));
+  const replies = await Promise.all([BOSS, GUEST].map((key) => send("POST /v1/run", PAY, key)));
+  expect(replies.map(({ body }) => body.status)).toEqual(["ok", "failed"]);
+});
+
+test("the operator's own step may call the engine with all its sources", async () => {
+  const count = step("PAYSLIPS", async () => (await engine.run(PAY.program)).value.rowCount);
+  const { engine, send } = await wrapped(() => ({}), [count]);
+  expect((await send("POST /v1/run", { program: "A=PAYSLIPS()" }, GUEST)).body.value).toBe(1);
+});
+
+test("`access` is an option of the library, and no request can set it", async () => {
+  const { engine, send } = await wrapped(() => ({}));
+  expect((await engine.run(PAY.program, { access: { sources: [] } })).status).toBe("failed");
+  await expect(engine.run(PAY.program, { access: { sources: "hr" } })).rejects.toThrow("sources");
+  expect((await send("POST /v1/run", { ...PAY, access: {} }, GUEST)).status).toBe(400);
+});
