@@ -16,6 +16,7 @@ export default defineConfig([
     ...shared,
     entry: {
       index: "src/index.ts",
+      kit: "src/kit/index.ts",
       server: "src/server/index.ts",
       testing: "src/testing/index.ts",
       cli: "src/cli/main.ts",

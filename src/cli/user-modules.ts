@@ -12,8 +12,13 @@ const CONFIG_FILE = "stepline.config.ts";
 
 /** `stepline` is the running copy: no install is needed, and there is one `Table` and one `StepError`. */
 const loader = once(async () => {
-  const [{ createJiti }, stepline] = await Promise.all([import("jiti"), import("../index.ts")]);
-  return createJiti(import.meta.url, { virtualModules: { stepline }, fsCache: false, interopDefault: false });
+  const [{ createJiti }, stepline, kit] = await Promise.all([
+    import("jiti"),
+    import("../index.ts"),
+    import("../kit/index.ts"),
+  ]);
+  const virtualModules = { stepline, "stepline/kit": kit };
+  return createJiti(import.meta.url, { virtualModules, fsCache: false, interopDefault: false });
 });
 
 export async function importModule(file: string): Promise<Record<string, unknown>> {

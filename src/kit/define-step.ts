@@ -5,6 +5,15 @@ import type { Step, StepDefinition } from "../runtime/steps/step.ts";
 /**
  * Declares a step. From this one declaration come its argument types, the checker's rules, its line in the prompt,
  * its part of the decoding grammar and its reference entry.
+ *
+ * @example
+ * const hemisphere = defineStep({
+ *   name: "HEMISPHERE",
+ *   summary: "Whether a place is north or south of the equator.",
+ *   input: z.object({ at: place() }),
+ *   output: z.string(),
+ *   run: ({ at }) => (at.lat < 0 ? "south" : "north"),
+ * });
  */
 export function defineStep<
   Input extends z.ZodObject,

@@ -74,7 +74,12 @@ export function readJson<T>(reply: HttpReply, schema: z.ZodType<T>): T {
   return expectShape(schema, data);
 }
 
-/** The usual case: anything but a 2xx reply of the given shape is a fault. */
+/**
+ * Fetches JSON inside `Service.call`. Anything but a 2xx reply of the given shape throws a `ServiceFault`.
+ *
+ * @example
+ * await fetchJson("https://example.com/shop", { signal: context.signal }, z.object({ open: z.boolean() }));
+ */
 export async function fetchJson<T>(
   url: string | URL,
   init: RequestInit & { signal: AbortSignal },

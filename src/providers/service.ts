@@ -22,7 +22,12 @@ export interface ServiceTerms {
   readonly cacheSeconds?: number;
 }
 
-/** A request failed. Unless it says otherwise, trying again would not help. */
+/**
+ * A request failed. Unless it says otherwise, trying again would not help.
+ *
+ * @example
+ * throw new ServiceFault("the quota is used up", { retryable: true, retryAfterMs: 2000 });
+ */
 export class ServiceFault extends Error {
   readonly retryable: boolean;
   readonly retryAfterMs: number | undefined;
@@ -47,7 +52,14 @@ const FIRST_BACKOFF_MS = 200;
 const LONGEST_WAIT_MS = 35_000;
 const CACHED_REPLIES = 2_000;
 
-/** The one way out to a service: its rate, timeouts, retries, cache and credit. */
+/**
+ * The one way out to a service: its rate, timeouts, retries, cache and credit.
+ *
+ * @example
+ * const tides = new Service({ name: "Tides", intervalMs: 1000, cacheSeconds: 600 });
+ * const url = "https://example.com/tides?port=kobe";
+ * const times = await tides.call(url, context, (signal) => fetchJson(url, { signal }, z.array(z.string())));
+ */
 export class Service {
   readonly #terms: ServiceTerms;
   readonly #queue: PQueue;

@@ -11,7 +11,12 @@ export type ErrorCode =
   | "deadline_exceeded"
   | (string & {});
 
-/** The way a step or a provider fails on purpose. Any other exception counts as a bug in the step. */
+/**
+ * The way a step or a provider fails on purpose. Any other exception counts as a bug in the step.
+ *
+ * @example
+ * throw new StepError("No room is free that night.", { code: "sold_out" });
+ */
 export class StepError extends Error {
   override readonly name: string = "StepError";
   readonly code: ErrorCode;
@@ -41,7 +46,15 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Whether an error concerns the whole run, so that a step working through many items must not carry on past it. */
+/**
+ * Whether an error concerns the whole run, so that a step working through many items must not carry on past it.
+ *
+ * @example
+ * await context.fetch("https://example.com/menu").catch((error: unknown) => {
+ *   if (endsTheRun(error)) throw error;
+ *   context.warn("no_menu", "One menu could not be read.", { partial: true });
+ * });
+ */
 export function endsTheRun(error: unknown): boolean {
   if (!(error instanceof StepError)) return true;
   return ["budget_exceeded", "deadline_exceeded", "missing_setting"].includes(error.code);

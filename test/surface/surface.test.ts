@@ -10,6 +10,7 @@ import { publicTypes } from "./public-types.ts";
 const ENTRIES = {
   stepline: "src/index.ts",
   "stepline/client": "src/client/index.ts",
+  "stepline/kit": "src/kit/index.ts",
   "stepline/react": "src/client/react.ts",
   "stepline/server": "src/server/index.ts",
   "stepline/testing": "src/testing/index.ts",

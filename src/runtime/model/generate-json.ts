@@ -16,7 +16,16 @@ export function withoutReasoning(text: string): string {
   return afterTag.trimStart().startsWith("<think>") ? "" : afterTag;
 }
 
-/** Asks for a JSON object and checks it, with one more try. A reply that was cut off never counts. */
+/**
+ * Asks for a JSON object and checks it, with one more try. A reply that was cut off never counts.
+ *
+ * @example
+ * const { spicy } = await generateJson(context.model, {
+ *   messages: [{ role: "user", content: "Is mapo tofu spicy? Reply as JSON." }],
+ *   schema: z.object({ spicy: z.boolean() }),
+ *   maxTokens: 20,
+ * });
+ */
 export async function generateJson<T>(model: Model, request: JsonRequest<T>): Promise<T> {
   const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(request.decodeAs ?? request.schema);
   let { messages, maxTokens } = request;

@@ -37,7 +37,12 @@ export function coordinatesOf(value: Value): LatLng | undefined {
 
 const EARTH_RADIUS_M = 6_371_008.8;
 
-/** Great-circle distance in metres. */
+/**
+ * Great-circle distance in metres.
+ *
+ * @example
+ * metresBetween({ lat: 35, lng: 135 }, { lat: 35.01, lng: 135 }); // about 1,112
+ */
 export function metresBetween(from: LatLng, to: LatLng): number {
   const radians = Math.PI / 180;
   const north = Math.sin(((to.lat - from.lat) * radians) / 2);

@@ -50,7 +50,13 @@ export interface RowStorage {
   read(range: RowRange): Promise<Row[]>;
 }
 
-/** An immutable table. A small one holds its rows; a large one holds its first rows and reads the rest on demand. */
+/**
+ * An immutable table. A small one holds its rows; a large one holds its first rows and reads the rest on demand.
+ *
+ * @example
+ * const fees = new Table(["name", "fee"], [["Kinkaku-ji", 500]]);
+ * const [first] = await fees.records();
+ */
 export class Table {
   readonly columns: readonly Column[];
   readonly rowCount: number;
