@@ -1,8 +1,8 @@
 // The folders of `src/`, lowest first. Each may import only those before it, and `x.ts` counts as part of `x/`.
 const LAYERS = [
   "parser",
-  "text",
   "messages",
+  "text",
   "runtime",
   "sql",
   "tables",

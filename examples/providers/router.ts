@@ -5,7 +5,7 @@ import {
   type Leg,
   type Router,
   Service,
-  ServiceFault,
+  ServiceError,
   StepError,
   type TravelMode,
   z,
@@ -46,7 +46,7 @@ export function graphHopper({ key, url = "https://graphhopper.com/api/1" }: { ke
     if (path) return { metres: path.distance, seconds: path.time / 1000, line: path.points };
     if (noWay.safeParse(body).success) return undefined;
     const { status } = response;
-    throw new ServiceFault(`no route in the reply (HTTP ${status})`, { retryable: status === 429 || status >= 500 });
+    throw new ServiceError(`no route in the reply (HTTP ${status})`, { retryable: status === 429 || status >= 500 });
   }
 
   return {

@@ -8,7 +8,7 @@ export { fetchJson } from "../providers/http.ts";
 export type { PlaceFinder, PlaceSearch } from "../providers/places/place-finder.ts";
 export type { Leg, RouteRequest, Router, Travel, TravelMode } from "../providers/routing/router.ts";
 export type { SearchEngine, SearchHit, SearchRequest } from "../providers/search/search-engine.ts";
-export { Service, ServiceFault } from "../providers/service.ts";
+export { Service, ServiceError } from "../providers/service.ts";
 export { endsTheRun, StepError } from "../runtime/errors.ts";
 export { generateJson } from "../runtime/model/generate-json.ts";
 export { anyValue, expression, place, places, raw, sql, sqlList, table } from "../runtime/steps/arguments.ts";

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { VERSION } from "../runtime/version.ts";
-import { ServiceFault } from "./service.ts";
+import { ServiceError } from "./service.ts";
 
 export interface HttpReply {
   readonly status: number;
@@ -18,8 +18,8 @@ export async function send(url: string | URL, init: RequestInit & { signal: Abor
   return { status: response.status, headers: response.headers, text: body.toString() };
 }
 
-export function tooLarge(maxBytes: number = MAX_REPLY_BYTES): ServiceFault {
-  return new ServiceFault(`the reply is larger than ${maxBytes / 2 ** 20} MB`);
+export function tooLarge(maxBytes: number = MAX_REPLY_BYTES): ServiceError {
+  return new ServiceError(`the reply is larger than ${maxBytes / 2 ** 20} MB`);
 }
 
 export async function readBounded(response: Response, maxBytes: number): Promise<Buffer> {
@@ -34,7 +34,7 @@ export async function readBounded(response: Response, maxBytes: number): Promise
 }
 
 /** The fault that an HTTP error stands for: 408, 429 and 5xx are worth another try, after `Retry-After`. */
-export function httpFault({ status, headers, text }: HttpReply): ServiceFault {
+export function httpFault({ status, headers, text }: HttpReply): ServiceError {
   // Cutting at a space keeps half a key, which redaction would not recognise, out of the message.
   const body = text
     .slice(0, 20 * QUOTED_CHARACTERS)
@@ -43,7 +43,7 @@ export function httpFault({ status, headers, text }: HttpReply): ServiceFault {
     .trim();
   const quoted =
     body.length > QUOTED_CHARACTERS ? `${body.slice(0, QUOTED_CHARACTERS).replace(/[\w%+/=-]*$/, "")}…` : body;
-  return new ServiceFault(`HTTP ${status}${quoted ? `: ${quoted}` : ""}`, {
+  return new ServiceError(`HTTP ${status}${quoted ? `: ${quoted}` : ""}`, {
     retryable: status === 408 || status === 429 || status >= 500,
     retryAfterMs: retryAfterMs(headers.get("retry-after")),
   });
@@ -60,7 +60,7 @@ export function expectShape<T>(schema: z.ZodType<T>, data: unknown): T {
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  throw new ServiceFault(`unexpected reply (${issue?.path.join(".") || "body"}: ${issue?.message})`);
+  throw new ServiceError(`unexpected reply (${issue?.path.join(".") || "body"}: ${issue?.message})`);
 }
 
 /** A reply's body as JSON of the given shape, whatever its status. */
@@ -69,13 +69,13 @@ export function readJson<T>(reply: HttpReply, schema: z.ZodType<T>): T {
   try {
     data = JSON.parse(reply.text);
   } catch {
-    throw reply.status >= 400 ? httpFault(reply) : new ServiceFault("the reply is not JSON", { retryable: true });
+    throw reply.status >= 400 ? httpFault(reply) : new ServiceError("the reply is not JSON", { retryable: true });
   }
   return expectShape(schema, data);
 }
 
 /**
- * Fetches JSON inside `Service.call`. Anything but a 2xx reply of the given shape throws a `ServiceFault`.
+ * Fetches JSON inside `Service.call`. Anything but a 2xx reply of the given shape throws a `ServiceError`.
  *
  * @example
  * await fetchJson("https://example.com/shop", { signal: context.signal }, z.object({ open: z.boolean() }));

@@ -26,9 +26,10 @@ export interface ServiceTerms {
  * A request failed. Unless it says otherwise, trying again would not help.
  *
  * @example
- * throw new ServiceFault("the quota is used up", { retryable: true, retryAfterMs: 2000 });
+ * throw new ServiceError("the quota is used up", { retryable: true, retryAfterMs: 2000 });
  */
-export class ServiceFault extends Error {
+export class ServiceError extends Error {
+  override readonly name: string = "ServiceError";
   readonly retryable: boolean;
   readonly retryAfterMs: number | undefined;
 
@@ -77,7 +78,7 @@ export class Service {
 
   /**
    * Sends `request`, which should also parse the reply, so that a bad one is never cached. Calls with the same `key`
-   * share one request, so `request` must not use a caller's context. A `ServiceFault` says whether to retry; other
+   * share one request, so `request` must not use a caller's context. A `ServiceError` says whether to retry; other
    * exceptions count as a broken connection and are retried.
    */
   async call<T>(key: string, context: Caller, request: Request<T>): Promise<T> {
@@ -130,7 +131,7 @@ export class Service {
       } catch (error) {
         signal.throwIfAborted();
         if (error instanceof StepError) throw error;
-        const fault = error instanceof ServiceFault ? error : new ServiceFault(describe(error), { retryable: true });
+        const fault = error instanceof ServiceError ? error : new ServiceError(describe(error), { retryable: true });
         const wait = fault.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** tries * (0.5 + Math.random());
         if (!fault.retryable || tries >= retries || wait > LONGEST_WAIT_MS) {
           // No `cause`: a client's error object can hold the key.
@@ -153,7 +154,7 @@ export class Service {
       return await request(attempt.signal);
     } catch (error) {
       if (signal.aborted || !attempt.signal.aborted) throw error;
-      throw new ServiceFault(`no answer within ${timeoutMs / 1000} s`, { retryable: true });
+      throw new ServiceError(`no answer within ${timeoutMs / 1000} s`, { retryable: true });
     } finally {
       clearTimeout(timer);
       signal.removeEventListener("abort", cancel);

@@ -1,14 +1,7 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { messages } from "../../messages/index.ts";
-import { generateJson } from "../../runtime/model/generate-json.ts";
-import { isEmpty } from "../../runtime/results/build-result.ts";
-import { anyValue } from "../../runtime/steps/arguments.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
-import { toJson } from "../../runtime/values/json.ts";
-import { pipeTable } from "../../runtime/values/pipe-table.ts";
-import { Table } from "../../runtime/values/table.ts";
-import type { Value } from "../../runtime/values/value.ts";
+import { anyValue, defineStep, generateJson, isEmpty, type StepContext } from "../../kit/steps.ts";
+import { messages } from "../../kit/text.ts";
+import { pipeTable, Table, toJson, type Value } from "../../kit/values.ts";
 
 const MAX_ROWS = 200;
 const MAX_CHARACTERS = 12_000;

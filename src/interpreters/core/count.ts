@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { anyValue } from "../../runtime/steps/arguments.ts";
-import { Table } from "../../runtime/values/table.ts";
-import { isList } from "../../runtime/values/value.ts";
+import { anyValue, defineStep } from "../../kit/steps.ts";
+import { isList, Table } from "../../kit/values.ts";
 
 export const count = defineStep({
   name: "COUNT",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
+import { defineStep } from "../../kit/steps.ts";
 
 export const decline = defineStep({
   name: "DECLINE",

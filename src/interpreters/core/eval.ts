@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { anyValue, expression } from "../../runtime/steps/arguments.ts";
+import { anyValue, defineStep, expression } from "../../kit/steps.ts";
 
 export const evalStep = defineStep({
   name: "EVAL",

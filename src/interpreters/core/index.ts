@@ -1,4 +1,4 @@
-import type { Step } from "../../runtime/steps/step.ts";
+import type { Step } from "../../kit/steps.ts";
 import { answer } from "./answer.ts";
 import { askUser } from "./ask-user.ts";
 import { count } from "./count.ts";

@@ -1,9 +1,7 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { messages } from "../../messages/index.ts";
-import { generateJson } from "../../runtime/model/generate-json.ts";
-import { table } from "../../runtime/steps/arguments.ts";
-import { Table } from "../../runtime/values/table.ts";
+import { defineStep, generateJson, table } from "../../kit/steps.ts";
+import { messages } from "../../kit/text.ts";
+import { Table } from "../../kit/values.ts";
 
 const TOKENS_A_NAME = 30;
 

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { SLOTS } from "../../runtime/executing/start-variables.ts";
-import { anyValue, raw } from "../../runtime/steps/arguments.ts";
-import type { Value } from "../../runtime/values/value.ts";
+import { anyValue, defineStep, raw, SLOTS } from "../../kit/steps.ts";
+import type { Value } from "../../kit/values.ts";
 
 const slot = (description: string): z.ZodOptional<z.ZodType<Value, Value>> =>
   anyValue().optional().describe(description);

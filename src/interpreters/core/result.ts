@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { anyValue } from "../../runtime/steps/arguments.ts";
+import { anyValue, defineStep } from "../../kit/steps.ts";
 
 export const result = defineStep({
   name: "RESULT",

@@ -1,5 +1,5 @@
-import type { Candidate, Geocoder } from "../../providers/geocoding/geocoder.ts";
-import type { CallContext } from "../../runtime/steps/context.ts";
+import type { Candidate, Geocoder } from "../../kit/geo.ts";
+import type { CallContext } from "../../kit/steps.ts";
 
 interface Lookup {
   readonly candidates: Promise<readonly Candidate[]>;

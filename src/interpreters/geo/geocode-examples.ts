@@ -1,4 +1,4 @@
-import type { Example } from "../../runtime/steps/step.ts";
+import type { Example } from "../../kit/steps.ts";
 
 export const GEOCODE_EXAMPLES: readonly Example[] = [
   { question: "Where is Porto?", program: 'SPOT=GEOCODE(query="Porto")' },

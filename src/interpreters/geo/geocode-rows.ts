@@ -1,9 +1,14 @@
-import { StepError } from "../../runtime/errors.ts";
-import { describeValue } from "../../runtime/executing/operators.ts";
-import { mentionsIn } from "../../runtime/executing/resolve-places.ts";
-import { coordinatesOf, type LatLng, type Place } from "../../runtime/values/place.ts";
-import { type Cell, type ColumnSpec, type RowRecord, Table } from "../../runtime/values/table.ts";
-import type { Value } from "../../runtime/values/value.ts";
+import { describeValue, mentionsIn, StepError } from "../../kit/steps.ts";
+import {
+  type Cell,
+  type ColumnSpec,
+  coordinatesOf,
+  type LatLng,
+  type Place,
+  type RowRecord,
+  Table,
+  type Value,
+} from "../../kit/values.ts";
 
 /** What a row says about its place. */
 export interface Clue {

@@ -1,14 +1,15 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { messages } from "../../messages/index.ts";
-import { suggest } from "../../runtime/checking/suggest.ts";
-import { StepError } from "../../runtime/errors.ts";
-import { anyValue, table } from "../../runtime/steps/arguments.ts";
-import type { CallContext, StepContext } from "../../runtime/steps/context.ts";
-import { single } from "../../runtime/values/coerce.ts";
-import { handleOf } from "../../runtime/values/handles.ts";
-import { coordinatesOf } from "../../runtime/values/place.ts";
-import { textOf, type Value } from "../../runtime/values/value.ts";
+import {
+  anyValue,
+  type CallContext,
+  defineStep,
+  type StepContext,
+  StepError,
+  suggest,
+  table,
+} from "../../kit/steps.ts";
+import { messages } from "../../kit/text.ts";
+import { coordinatesOf, handleOf, single, textOf, type Value } from "../../kit/values.ts";
 import { onceALine } from "./early-lookups.ts";
 import { GEOCODE_EXAMPLES } from "./geocode-examples.ts";
 import { ADDED_COLUMNS, asRows, type Clue, cluesIn, withPlaces } from "./geocode-rows.ts";

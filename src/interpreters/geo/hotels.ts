@@ -1,13 +1,8 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { messages } from "../../messages/index.ts";
-import { HOTELS_SETUP } from "../../providers/places/from-settings.ts";
-import type { HotelSearch } from "../../providers/places/hotel-finder.ts";
-import { warnUnchecked } from "../../providers/places/warnings.ts";
-import { StepError } from "../../runtime/errors.ts";
-import { place, table } from "../../runtime/steps/arguments.ts";
-import type { CallContext } from "../../runtime/steps/context.ts";
-import type { LatLng } from "../../runtime/values/place.ts";
+import { HOTELS_SETUP, type HotelSearch, warnUnchecked } from "../../kit/geo.ts";
+import { type CallContext, defineStep, place, StepError, table } from "../../kit/steps.ts";
+import { messages } from "../../kit/text.ts";
+import type { LatLng } from "../../kit/values.ts";
 import { describePlaces } from "./places/describe.ts";
 import { DEFAULT_PLACES, OFFER_COLUMNS, OFFER_RADIUS_M, placeList } from "./places/place-list.ts";
 import { notCovered } from "./places/sources.ts";

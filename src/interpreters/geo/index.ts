@@ -1,4 +1,4 @@
-import type { Step } from "../../runtime/steps/step.ts";
+import type { Step } from "../../kit/steps.ts";
 import { geocode } from "./geocode.ts";
 import { hotels } from "./hotels.ts";
 import { map } from "./map.ts";

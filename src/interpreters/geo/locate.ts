@@ -1,12 +1,8 @@
-import { messages } from "../../messages/index.ts";
-import type { Candidate, Geocoder } from "../../providers/geocoding/geocoder.ts";
-import { KeyRejected } from "../../providers/geocoding/key-rejected.ts";
-import { type Choice, namesakesAmong, settle } from "../../providers/geocoding/settle.ts";
-import { endsTheRun, StepError } from "../../runtime/errors.ts";
-import { exceeded } from "../../runtime/executing/budget.ts";
-import type { Locate } from "../../runtime/executing/run.ts";
-import type { CallContext } from "../../runtime/steps/context.ts";
-import type { LatLng, Place } from "../../runtime/values/place.ts";
+import { type Candidate, type Geocoder, KeyRejected } from "../../kit/geo.ts";
+import { type CallContext, endsTheRun, exceeded, type Locate, StepError } from "../../kit/steps.ts";
+import { messages } from "../../kit/text.ts";
+import type { LatLng, Place } from "../../kit/values.ts";
+import { type Choice, namesakesAmong, settle } from "./settle.ts";
 
 export interface Surroundings {
   /** The name of the area to look in. */

@@ -1,14 +1,16 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { messages } from "../../messages/index.ts";
-import { suggest } from "../../runtime/checking/suggest.ts";
-import { StepError } from "../../runtime/errors.ts";
-import { answerText } from "../../runtime/results/answer-text.ts";
-import { isMappable } from "../../runtime/results/geojson.ts";
-import { table } from "../../runtime/steps/arguments.ts";
-import type { ArgumentFault, KnownArguments } from "../../runtime/steps/step.ts";
-import { handleOf } from "../../runtime/values/handles.ts";
-import { Table } from "../../runtime/values/table.ts";
+import {
+  type ArgumentFault,
+  answerText,
+  defineStep,
+  isMappable,
+  type KnownArguments,
+  StepError,
+  suggest,
+  table,
+} from "../../kit/steps.ts";
+import { messages } from "../../kit/text.ts";
+import { handleOf, Table } from "../../kit/values.ts";
 import { colourStyle, fixedColour, propertyOf, sizeStyle } from "./map/legend.ts";
 import { warnOfUndrawn, withLatLng } from "./map/pins.ts";
 

@@ -1,6 +1,5 @@
-import { stagesOf } from "../../providers/routing/legs.ts";
-import type { TravelMode } from "../../providers/routing/router.ts";
-import type { LatLng } from "../../runtime/values/place.ts";
+import { stagesOf, type TravelMode } from "../../kit/geo.ts";
+import type { LatLng } from "../../kit/values.ts";
 
 const MODES = { walk: "walking", bike: "bicycling", drive: "driving", transit: "transit" } as const;
 

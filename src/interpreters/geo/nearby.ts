@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { place, table } from "../../runtime/steps/arguments.ts";
+import { defineStep, place, table } from "../../kit/steps.ts";
 import { describePlaces } from "./places/describe.ts";
 import { checkSources, sourceOf } from "./places/sources.ts";
 import { warnOfCentres } from "./places/warnings.ts";

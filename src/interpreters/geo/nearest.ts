@@ -1,9 +1,7 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { TRAVEL_MODES } from "../../providers/routing/router.ts";
-import { StepError } from "../../runtime/errors.ts";
-import { table } from "../../runtime/steps/arguments.ts";
-import { type Column, Table } from "../../runtime/values/table.ts";
+import { TRAVEL_MODES } from "../../kit/geo.ts";
+import { defineStep, StepError, table } from "../../kit/steps.ts";
+import { type Column, Table } from "../../kit/values.ts";
 import { describeNearest } from "./places/describe.ts";
 import { checkSources, sourceOf } from "./places/sources.ts";
 import { withUnit } from "./with-unit.ts";

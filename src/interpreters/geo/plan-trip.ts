@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { TRAVEL_MODES } from "../../providers/routing/router.ts";
-import { place, places, table } from "../../runtime/steps/arguments.ts";
+import { TRAVEL_MODES } from "../../kit/geo.ts";
+import { defineStep, place, places, table } from "../../kit/steps.ts";
 import { COLUMNS, timeline } from "./trip/timeline.ts";
 import { MOST_DAYS } from "./trip/trip.ts";
 import { withUnit } from "./with-unit.ts";

@@ -1,17 +1,24 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { messages } from "../../messages/index.ts";
-import { PLACES_SETUP } from "../../providers/places/from-settings.ts";
-import { labelColumn, placeColumnsIn, textIn } from "../../providers/places/place-columns.ts";
-import type { PlaceFinder } from "../../providers/places/place-finder.ts";
-import { TRAVEL_MODES, type TravelMode } from "../../providers/routing/router.ts";
-import { StepError } from "../../runtime/errors.ts";
-import { places, table } from "../../runtime/steps/arguments.ts";
-import type { CallContext } from "../../runtime/steps/context.ts";
-import type { ArgumentFault, KnownArguments } from "../../runtime/steps/step.ts";
-import { metresBetween } from "../../runtime/values/place.ts";
-import { type Cell, type RowRecord, Table } from "../../runtime/values/table.ts";
-import { durationText } from "../../text/format.ts";
+import {
+  labelColumn,
+  PLACES_SETUP,
+  type PlaceFinder,
+  placeColumnsIn,
+  TRAVEL_MODES,
+  type TravelMode,
+  textIn,
+} from "../../kit/geo.ts";
+import {
+  type ArgumentFault,
+  type CallContext,
+  defineStep,
+  type KnownArguments,
+  places,
+  StepError,
+  table,
+} from "../../kit/steps.ts";
+import { durationText, messages } from "../../kit/text.ts";
+import { type Cell, metresBetween, type RowRecord, Table } from "../../kit/values.ts";
 import { warnOfCentres } from "./places/warnings.ts";
 import { areaWithinReach, farthestMetres, type Reach, rowsWithinReach } from "./travel/within-reach.ts";
 import { headRecords } from "./travel/wording.ts";

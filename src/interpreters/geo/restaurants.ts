@@ -1,9 +1,7 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { messages } from "../../messages/index.ts";
-import { RESTAURANTS_SETUP } from "../../providers/places/from-settings.ts";
-import { warnUnchecked } from "../../providers/places/warnings.ts";
-import { place, table } from "../../runtime/steps/arguments.ts";
+import { RESTAURANTS_SETUP, warnUnchecked } from "../../kit/geo.ts";
+import { defineStep, place, table } from "../../kit/steps.ts";
+import { messages } from "../../kit/text.ts";
 import { describePlaces } from "./places/describe.ts";
 import { DEFAULT_PLACES, OFFER_COLUMNS, OFFER_RADIUS_M, OPEN, placeList } from "./places/place-list.ts";
 import { notCovered } from "./places/sources.ts";

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { messages } from "../../messages/index.ts";
-import { StepError } from "../../runtime/errors.ts";
-import { place } from "../../runtime/steps/arguments.ts";
+import { defineStep, place, StepError } from "../../kit/steps.ts";
+import { messages } from "../../kit/text.ts";
 
 export const reverseGeocode = defineStep({
   name: "REVERSE_GEOCODE",

@@ -1,12 +1,8 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { messages } from "../../messages/index.ts";
-import { legsOf } from "../../providers/routing/legs.ts";
-import { type RouteRequest, TRAVEL_MODES, type TravelMode } from "../../providers/routing/router.ts";
-import { StepError } from "../../runtime/errors.ts";
-import { place, places, table } from "../../runtime/steps/arguments.ts";
-import { metresBetween, type Place } from "../../runtime/values/place.ts";
-import { type Cell, Table } from "../../runtime/values/table.ts";
+import { legsOf, type RouteRequest, TRAVEL_MODES, type TravelMode } from "../../kit/geo.ts";
+import { defineStep, place, places, StepError, table } from "../../kit/steps.ts";
+import { messages } from "../../kit/text.ts";
+import { type Cell, metresBetween, type Place, Table } from "../../kit/values.ts";
 import { directionsLinks, legsPerLink } from "./maps-link.ts";
 import { describeRoute } from "./travel/describe-route.ts";
 import { warnOfConditions, warnOfEnds } from "./travel/route-warnings.ts";

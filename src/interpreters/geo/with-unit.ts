@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { numberOf } from "../../runtime/values/value.ts";
+import { numberOf } from "../../kit/values.ts";
 
 /** Only a unit that the argument is in anyway. Dropping any other, as in `2時間` for minutes, would change the amount. */
 const UNITS = {

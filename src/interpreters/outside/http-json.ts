@@ -1,20 +1,26 @@
 import { z } from "zod";
-import { EndpointCaller } from "../../providers/endpoints/caller.ts";
-import { type Endpoint, type EndpointInput, readEndpoint } from "../../providers/endpoints/endpoint.ts";
-import type { Arguments } from "../../providers/endpoints/request.ts";
-import type { Slot } from "../../providers/endpoints/template.ts";
-import type { HttpReply } from "../../providers/http.ts";
-import type { Secrets } from "../../providers/secrets.ts";
-import { OptionsError, StepError } from "../../runtime/errors.ts";
-import { invalid } from "../../runtime/executing/operators.ts";
-import { anyValue } from "../../runtime/steps/arguments.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
-import { shapeOf } from "../../runtime/steps/signature.ts";
-import type { ArgumentFault, Step } from "../../runtime/steps/step.ts";
-import { coerce, describeMismatch } from "../../runtime/values/coerce.ts";
-import type { Json } from "../../runtime/values/table.ts";
-import type { Value } from "../../runtime/values/value.ts";
-import { isList, isRecord } from "../../tables/files/records.ts";
+import { isList, isRecord } from "../../kit/json.ts";
+import {
+  type Arguments,
+  type Endpoint,
+  EndpointCaller,
+  type EndpointInput,
+  type HttpReply,
+  readEndpoint,
+  type Secrets,
+  type Slot,
+} from "../../kit/outside.ts";
+import {
+  type ArgumentFault,
+  anyValue,
+  invalid,
+  OptionsError,
+  type Step,
+  type StepContext,
+  StepError,
+  shapeOf,
+} from "../../kit/steps.ts";
+import { coerce, describeMismatch, type Json, type Value } from "../../kit/values.ts";
 import { parseReply, replyValue } from "./reply-value.ts";
 import { sentJson } from "./sent-json.ts";
 

@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { StepError } from "../../runtime/errors.ts";
-import { anyValue } from "../../runtime/steps/arguments.ts";
-import type { Step } from "../../runtime/steps/step.ts";
+import { anyValue, type Step, StepError } from "../../kit/steps.ts";
 
 export const ENDPOINT_SETUP = {
   "GET endpoints": "Name an endpoint with --endpoint NAME=URL, or in `endpoints`.",

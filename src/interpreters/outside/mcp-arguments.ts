@@ -1,10 +1,6 @@
 import { z } from "zod";
-import { invalid } from "../../runtime/executing/operators.ts";
-import { anyValue } from "../../runtime/steps/arguments.ts";
-import { single } from "../../runtime/values/coerce.ts";
-import type { Json } from "../../runtime/values/table.ts";
-import { Table } from "../../runtime/values/table.ts";
-import type { Value } from "../../runtime/values/value.ts";
+import { anyValue, invalid } from "../../kit/steps.ts";
+import { type Json, single, Table, type Value } from "../../kit/values.ts";
 import { sentJson } from "./sent-json.ts";
 
 type JsonSchema = Readonly<Record<string, unknown>>;

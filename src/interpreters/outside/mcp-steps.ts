@@ -1,15 +1,9 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import type { McpConnection } from "../../providers/mcp/connection.ts";
-import type { McpServerInput } from "../../providers/mcp/server-input.ts";
-import type { Secrets } from "../../providers/secrets.ts";
-import { suggest } from "../../runtime/checking/suggest.ts";
-import { OptionsError, StepError } from "../../runtime/errors.ts";
-import { anyValue } from "../../runtime/steps/arguments.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
-import type { Step } from "../../runtime/steps/step.ts";
-import type { Json } from "../../runtime/values/table.ts";
-import { isList, isRecord } from "../../tables/files/records.ts";
+import { isList, isRecord } from "../../kit/json.ts";
+import type { McpConnection, McpServerInput, Secrets } from "../../kit/outside.ts";
+import { anyValue, OptionsError, type Step, type StepContext, StepError, suggest } from "../../kit/steps.ts";
+import type { Json } from "../../kit/values.ts";
 import { toolArguments, toolInput } from "./mcp-arguments.ts";
 import { parseReply, replyValue } from "./reply-value.ts";
 

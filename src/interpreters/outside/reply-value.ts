@@ -1,10 +1,6 @@
-import { OptionsError, StepError } from "../../runtime/errors.ts";
-import { redact } from "../../runtime/results/redact.ts";
-import type { CallContext } from "../../runtime/steps/context.ts";
-import { type Json, Table } from "../../runtime/values/table.ts";
-import type { Value } from "../../runtime/values/value.ts";
-import { featuresOf, tableOfFeatures } from "../../tables/files/geojson.ts";
-import { checkDepth, isList, isRecord, tableOfRecords } from "../../tables/files/records.ts";
+import { checkDepth, featuresOf, isList, isRecord, tableOfFeatures, tableOfRecords } from "../../kit/json.ts";
+import { type CallContext, OptionsError, redact, StepError } from "../../kit/steps.ts";
+import { type Json, Table, type Value } from "../../kit/values.ts";
 
 /** Every item of a reply is data, and a caller has no reading option with which to settle a date. */
 const READING = { keepTotals: true, keepsAmbiguousDates: true };

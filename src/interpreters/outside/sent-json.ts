@@ -1,6 +1,5 @@
-import { StepError } from "../../runtime/errors.ts";
-import { type Json, Table } from "../../runtime/values/table.ts";
-import { isList, isRecord, type Value } from "../../runtime/values/value.ts";
+import { StepError } from "../../kit/steps.ts";
+import { isList, isRecord, type Json, Table, type Value } from "../../kit/values.ts";
 
 const MAX_ROWS = 10_000;
 

@@ -1,9 +1,6 @@
 import pLimit from "p-limit";
-import type { Page, PageReader } from "../../providers/pages/page-reader.ts";
-import { endsTheRun, StepError } from "../../runtime/errors.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
-import type { Table } from "../../runtime/values/table.ts";
-import type { Value } from "../../runtime/values/value.ts";
+import { endsTheRun, type Page, type PageReader, type StepContext, StepError } from "../../kit/steps.ts";
+import type { Table, Value } from "../../kit/values.ts";
 import { plainlyFits, withListing } from "./filtering.ts";
 import type { CrawlRequest, Finding } from "./finding.ts";
 import { findingsTable } from "./findings-table.ts";

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { anyValue, table } from "../../runtime/steps/arguments.ts";
-import type { ArgumentFault } from "../../runtime/steps/step.ts";
-import { handleOf } from "../../runtime/values/handles.ts";
+import { type ArgumentFault, anyValue, defineStep, table } from "../../kit/steps.ts";
+import { handleOf } from "../../kit/values.ts";
 
 const OWN_COLUMNS = ["name", "source_url"];
 const NO_PAGES: ArgumentFault = {

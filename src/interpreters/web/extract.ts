@@ -1,7 +1,5 @@
 import { z } from "zod";
-import type { Page } from "../../providers/pages/page-reader.ts";
-import { generateJson } from "../../runtime/model/generate-json.ts";
-import type { Model } from "../../runtime/model/model.ts";
+import { generateJson, type Model, type Page } from "../../kit/steps.ts";
 import type { CrawlRequest, Finding } from "./finding.ts";
 import { LONGEST_REPLY } from "./passages.ts";
 import { mentions, wordsOf } from "./words.ts";

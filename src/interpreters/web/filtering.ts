@@ -1,5 +1,5 @@
-import type { Page } from "../../providers/pages/page-reader.ts";
-import { categoryCalled, isKindOf } from "../../providers/places/categories.ts";
+import { categoryCalled, isKindOf } from "../../kit/place-search.ts";
+import type { Page } from "../../kit/steps.ts";
 import type { CrawlRequest, Finding } from "./finding.ts";
 import { mentions, wordsOf } from "./words.ts";
 

@@ -1,4 +1,4 @@
-import type { LatLng } from "../../runtime/values/place.ts";
+import type { LatLng } from "../../kit/values.ts";
 
 /** What CRAWLER was asked to look for. */
 export interface CrawlRequest {

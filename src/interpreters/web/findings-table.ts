@@ -1,8 +1,6 @@
-import type { CallContext } from "../../runtime/steps/context.ts";
-import { handleOf } from "../../runtime/values/handles.ts";
-import { metresBetween } from "../../runtime/values/place.ts";
-import { type Cell, Table } from "../../runtime/values/table.ts";
-import { readPlainNumber } from "../../text/amount.ts";
+import type { CallContext } from "../../kit/steps.ts";
+import { readPlainNumber } from "../../kit/text.ts";
+import { type Cell, handleOf, metresBetween, Table } from "../../kit/values.ts";
 import { type CrawlRequest, type Finding, someOf } from "./finding.ts";
 import { wordsOf } from "./words.ts";
 

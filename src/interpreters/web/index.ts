@@ -1,4 +1,4 @@
-import type { Step } from "../../runtime/steps/step.ts";
+import type { Step } from "../../kit/steps.ts";
 import { crawler } from "./crawler.ts";
 import { searchGoogleWeb } from "./search-google-web.ts";
 

@@ -1,5 +1,5 @@
-import type { Page } from "../../providers/pages/page-reader.ts";
-import { isList, isRecord, type Value, type ValueRecord } from "../../runtime/values/value.ts";
+import type { Page } from "../../kit/steps.ts";
+import { isList, isRecord, type Value, type ValueRecord } from "../../kit/values.ts";
 import type { Finding } from "./finding.ts";
 import { addressOf, fieldReader, firstOf, listOf, plainText, pointOf } from "./json-ld-values.ts";
 import { mentions, wordsOf } from "./words.ts";

@@ -1,7 +1,14 @@
 import { Parser } from "htmlparser2";
-import { handleOf } from "../../runtime/values/handles.ts";
-import { coordinateFault, type LatLng } from "../../runtime/values/place.ts";
-import { isList, isRecord, numberOf, type Value, type ValueRecord } from "../../runtime/values/value.ts";
+import {
+  coordinateFault,
+  handleOf,
+  isList,
+  isRecord,
+  type LatLng,
+  numberOf,
+  type Value,
+  type ValueRecord,
+} from "../../kit/values.ts";
 
 const LONGEST_TEXT = 500;
 

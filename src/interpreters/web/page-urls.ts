@@ -1,6 +1,5 @@
-import { StepError } from "../../runtime/errors.ts";
-import { Table } from "../../runtime/values/table.ts";
-import { fieldOf, isList, isRecord, type Value } from "../../runtime/values/value.ts";
+import { StepError } from "../../kit/steps.ts";
+import { fieldOf, isList, isRecord, Table, type Value } from "../../kit/values.ts";
 
 const URL_COLUMNS = ["url", "link", "source_url", "website"];
 

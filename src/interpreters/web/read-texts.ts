@@ -1,6 +1,4 @@
-import type { Page } from "../../providers/pages/page-reader.ts";
-import { endsTheRun, type StepError } from "../../runtime/errors.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
+import { endsTheRun, type Page, type StepContext, type StepError } from "../../kit/steps.ts";
 import { extract } from "./extract.ts";
 import { type CrawlRequest, type Finding, someOf } from "./finding.ts";
 import { passagesOf } from "./passages.ts";

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { table } from "../../runtime/steps/arguments.ts";
-import { Table } from "../../runtime/values/table.ts";
+import { defineStep, table } from "../../kit/steps.ts";
+import { Table } from "../../kit/values.ts";
 import { mentions, wordsOf } from "./words.ts";
 
 const COLUMNS = ["title", "url", "snippet"];

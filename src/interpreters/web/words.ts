@@ -1,4 +1,4 @@
-import { foldAccents } from "../../text/fold.ts";
+import { foldAccents } from "../../kit/text.ts";
 
 /** A number, one character of a script written without spaces, or a run of other letters. */
 const WORD =

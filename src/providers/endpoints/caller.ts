@@ -2,7 +2,7 @@ import { StepError } from "../../runtime/errors.ts";
 import type { StepContext } from "../../runtime/steps/context.ts";
 import { type HttpReply, httpFault, readBounded } from "../http.ts";
 import type { Secrets } from "../secrets.ts";
-import { Service, ServiceFault } from "../service.ts";
+import { Service, ServiceError } from "../service.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { type Arguments, buildRequest } from "./request.ts";
 
@@ -36,7 +36,7 @@ export class EndpointCaller {
     return this.#service.call(String(this.#calls++), caller, async (signal) => {
       const response = await context.fetch(url, { ...init, signal }).catch((error: unknown) => {
         const isNetwork = error instanceof StepError && error.code === "provider_failed";
-        throw isNetwork ? new ServiceFault(error.message, { retryable: true }) : error;
+        throw isNetwork ? new ServiceError(error.message, { retryable: true }) : error;
       });
       const { status, headers } = response;
       if (this.#endpoint.method !== "GET" && (response.ok || status === SEE_OTHER)) {
@@ -48,7 +48,7 @@ export class EndpointCaller {
       }
       const bytes = await readBounded(response, MAX_REPLY_BYTES);
       if (status >= 400) throw httpFault({ status, headers, text: this.#secrets.hide(bytes.toString()) });
-      if (status >= 300) throw new ServiceFault(`HTTP ${status}: redirects are not followed. Name the final URL.`);
+      if (status >= 300) throw new ServiceError(`HTTP ${status}: redirects are not followed. Name the final URL.`);
       return { status, headers, text: decode(bytes, headers) };
     });
   }
@@ -59,6 +59,6 @@ function decode(bytes: Uint8Array, headers: Headers): string {
   try {
     return new TextDecoder(charset, { fatal: true }).decode(bytes);
   } catch {
-    throw new ServiceFault(`the reply cannot be read as ${charset}`);
+    throw new ServiceError(`the reply cannot be read as ${charset}`);
   }
 }

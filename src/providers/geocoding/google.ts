@@ -6,7 +6,7 @@ import type { CallContext } from "../../runtime/steps/context.ts";
 import type { Place, Precision } from "../../runtime/values/place.ts";
 import { GOOGLE_ATTRIBUTION } from "../google.ts";
 import { expectShape, httpFault, MAX_REPLY_BYTES, tooLarge } from "../http.ts";
-import { Service, ServiceFault } from "../service.ts";
+import { Service, ServiceError } from "../service.ts";
 import { type Geocoder, matched } from "./geocoder.ts";
 import { KeyRejected } from "./key-rejected.ts";
 import { qualified } from "./qualified.ts";
@@ -59,7 +59,7 @@ export function googleGeocoder(key: string, baseUrl = "https://maps.googleapis.c
       // The client's errors hold the key, so only the message leaves here.
       const { status, headers, data } = await sent.catch((error: unknown) => {
         if (messageOf(error).startsWith("maxContentLength")) throw tooLarge();
-        throw new ServiceFault(messageOf(error), { retryable: true });
+        throw new ServiceError(messageOf(error), { retryable: true });
       });
       return resultsOf(status, String(headers["retry-after"] ?? ""), data, key);
     });
@@ -98,7 +98,7 @@ function resultsOf(httpStatus: number, retryAfter: string, body: unknown, key: s
   const message = error_message ? `${status}: ${error_message}` : status;
   if (status === "REQUEST_DENIED" || status === "OVER_DAILY_LIMIT")
     throw new KeyRejected(redact(`${NAME}: ${message} (check GOOGLE_MAPS_API_KEY)`, [key]));
-  throw new ServiceFault(message, { retryable: status === "OVER_QUERY_LIMIT" || status === "UNKNOWN_ERROR" });
+  throw new ServiceError(message, { retryable: status === "OVER_QUERY_LIMIT" || status === "UNKNOWN_ERROR" });
 }
 
 /** Google names areas but not landmarks, which keep the name that they were asked for by. */

@@ -3,7 +3,7 @@ import type { Attribution, CallContext } from "../../runtime/steps/context.ts";
 import type { Precision } from "../../runtime/values/place.ts";
 import { fetchJson, userAgent } from "../http.ts";
 import { wikipediaPace } from "../public-servers.ts";
-import { Service, ServiceFault } from "../service.ts";
+import { Service, ServiceError } from "../service.ts";
 import type { Candidate, Geocoder } from "./geocoder.ts";
 import { isJapanese, nameKey } from "./name-key.ts";
 import { qualified } from "./qualified.ts";
@@ -65,7 +65,7 @@ export function wikipediaGeocoder(baseUrl: string | undefined, contact: string |
         const body = await fetchJson(asked, { signal, headers: { "user-agent": userAgent(contact) } }, replySchema);
         if (!("error" in body)) return body;
         const { code, info } = body.error;
-        throw new ServiceFault(`${code}: ${info}`, { retryable: /ratelimited|maxlag|busy/.test(code) });
+        throw new ServiceError(`${code}: ${info}`, { retryable: /ratelimited|maxlag|busy/.test(code) });
       });
       for (const page of reply.query?.pages ?? []) {
         const known = pages.get(page.title);

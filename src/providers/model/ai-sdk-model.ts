@@ -1,7 +1,7 @@
 import { messageOf } from "../../runtime/errors.ts";
 import type { Message, Model, ModelReply, ModelRequest } from "../../runtime/model/model.ts";
 import { retryAfterMs } from "../http.ts";
-import { Service, ServiceFault } from "../service.ts";
+import { Service, ServiceError } from "../service.ts";
 
 /** A language model of the Vercel AI SDK, 5 to 7. It is known by its shape, so the SDK is no dependency. */
 export interface AiSdkModel {
@@ -122,12 +122,12 @@ async function readReply(stream: AsyncIterable<Part>, { onText }: ModelRequest):
   }
   const given = finish?.finishReason;
   const { unified: reason, raw } = typeof given === "object" ? given : { unified: given, raw: undefined };
-  if (reason === "content-filter") throw new ServiceFault("it declined to answer");
+  if (reason === "content-filter") throw new ServiceError("it declined to answer");
   // A provider reports a dropped connection as an end with no reason, and half a program may check like a whole one.
   if (reason !== "stop" && reason !== "length" && !(reason === "other" && raw)) {
-    throw new ServiceFault("the reply ended before it was complete", { retryable: true });
+    throw new ServiceError("the reply ended before it was complete", { retryable: true });
   }
-  if (text.trim() === "" && reason !== "length") throw new ServiceFault("the reply is empty");
+  if (text.trim() === "" && reason !== "length") throw new ServiceError("the reply is empty");
   return { text, truncated: reason === "length", usage: usageOf(finish?.usage) };
 }
 
@@ -138,7 +138,7 @@ function usageOf(usage: Finish["usage"]): ModelReply["usage"] {
   return { inputTokens: total(input), outputTokens: total(usage?.outputTokens), cachedTokens };
 }
 
-function faultOf(error: unknown, retryable = false): ServiceFault {
+function faultOf(error: unknown, retryable = false): ServiceError {
   const {
     statusCode,
     isRetryable = retryable,
@@ -146,11 +146,11 @@ function faultOf(error: unknown, retryable = false): ServiceFault {
     message,
   }: CallError & { message?: unknown } = Object(error);
   // The key is the provider's own, so it could not be hidden in a message that quotes it.
-  if (statusCode === 401 || statusCode === 403) return new ServiceFault(`the key was rejected (HTTP ${statusCode})`);
+  if (statusCode === 401 || statusCode === 403) return new ServiceError(`the key was rejected (HTTP ${statusCode})`);
   const said = String(message ?? error)
     .replace(/\s+/g, " ")
     .slice(0, QUOTED_CHARACTERS);
-  return new ServiceFault(statusCode ? `HTTP ${statusCode}: ${said}` : said, {
+  return new ServiceError(statusCode ? `HTTP ${statusCode}: ${said}` : said, {
     retryable: isRetryable,
     retryAfterMs: retryAfterMs(responseHeaders?.["retry-after"]),
   });

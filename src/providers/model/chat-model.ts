@@ -2,7 +2,7 @@ import type OpenAI from "openai";
 import { z } from "zod";
 import type { Message, Model, ModelReply, ModelRequest } from "../../runtime/model/model.ts";
 import { expectShape } from "../http.ts";
-import { ServiceFault } from "../service.ts";
+import { ServiceError } from "../service.ts";
 import { ChatParameters } from "./chat-parameters.ts";
 import { type GrammarMode, type ModelServer, refusalOf, ServerConnection } from "./model-server.ts";
 
@@ -103,11 +103,11 @@ export class ChatModel implements Model {
     }
     this.#thinks ||= reasoned || reply.includes("<think>");
     // A dropped connection can look like the end of a stream, and half a program like a whole one.
-    if (!finish) throw new ServiceFault("the reply ended before it was complete", { retryable: true });
-    if (refusal || finish === "content_filter") throw new ServiceFault(`it declined to answer. ${refusal}`.trim());
-    if (finish === "error") throw new ServiceFault("the server failed during its reply", { retryable: true });
+    if (!finish) throw new ServiceError("the reply ended before it was complete", { retryable: true });
+    if (refusal || finish === "content_filter") throw new ServiceError(`it declined to answer. ${refusal}`.trim());
+    if (finish === "error") throw new ServiceError("the server failed during its reply", { retryable: true });
     if (reply.trim() === "" && finish !== "length") {
-      throw new ServiceFault(
+      throw new ServiceError(
         reasoned
           ? "the reply holds only reasoning. Turn thinking off at the server, or use another model."
           : "the reply is empty",

@@ -1,6 +1,6 @@
 import OpenAI, { APIError } from "openai";
 import { MAX_REPLY_BYTES, readBounded, retryAfterMs, tooLarge } from "../http.ts";
-import { Service, ServiceFault } from "../service.ts";
+import { Service, ServiceError } from "../service.ts";
 
 /** Any server that speaks OpenAI's API. Without an address, OpenAI itself. */
 export interface ModelServer {
@@ -58,7 +58,7 @@ function bounded(isEvents: boolean): TransformStream<Uint8Array, Uint8Array> {
       eventSize =
         !isEvents || /\n\r?\n|\r\r/.test(Buffer.from(chunk).toString("latin1")) ? 0 : eventSize + chunk.length;
       if (size > MAX_REPLY_BYTES) throw tooLarge();
-      if (eventSize > MAX_EVENT_MB * 2 ** 20) throw new ServiceFault(`an event is larger than ${MAX_EVENT_MB} MB`);
+      if (eventSize > MAX_EVENT_MB * 2 ** 20) throw new ServiceError(`an event is larger than ${MAX_EVENT_MB} MB`);
       controller.enqueue(chunk);
     },
   });
@@ -82,19 +82,19 @@ export function refusalOf(error: unknown): string | undefined {
 }
 
 function faultOf(error: APIError): Error {
-  if (error.cause instanceof ServiceFault) return error.cause;
+  if (error.cause instanceof ServiceError) return error.cause;
   const details = error.error as { code?: unknown; message?: unknown; body?: string } | undefined;
-  if (!details) return new ServiceFault(`cannot connect (${rootCause(error).message})`, { retryable: true });
+  if (!details) return new ServiceError(`cannot connect (${rootCause(error).message})`, { retryable: true });
   // An error inside a stream has no HTTP status of its own.
   const status = error.status ?? (Number(details.code) || 500);
   const said = String(details.message ?? JSON.stringify(details)).replace(/\s+/g, " ");
   const quoted = said.length > QUOTED_CHARACTERS ? `${said.slice(0, QUOTED_CHARACTERS).replace(/\S*$/, "")}…` : said;
   if (status === 401 || status === 403)
-    return new ServiceFault(`the key was rejected (HTTP ${status}). Check OPENAI_API_KEY.`);
+    return new ServiceError(`the key was rejected (HTTP ${status}). Check OPENAI_API_KEY.`);
   const advice =
     status === 404 ? " Check STEPLINE_MODEL, and that OPENAI_BASE_URL ends as the server expects, often in /v1." : "";
   const isSpent = details.body?.includes("insufficient_quota") ?? false;
-  return new ServiceFault(`HTTP ${status}: ${quoted}${advice}`, {
+  return new ServiceError(`HTTP ${status}: ${quoted}${advice}`, {
     retryable: status === 408 || (status === 429 && !isSpent) || status >= 500,
     retryAfterMs: retryAfterMs(error.headers?.get("retry-after")),
   });

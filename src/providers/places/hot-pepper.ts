@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { numberOf } from "../../runtime/values/value.ts";
 import { fetchJson } from "../http.ts";
-import { Service, ServiceFault } from "../service.ts";
+import { Service, ServiceError } from "../service.ts";
 import { inJapan } from "./in-japan.ts";
 import { nearestFirst } from "./nearest-first.ts";
 import { japaneseKeywords } from "./place-query.ts";
@@ -54,7 +54,7 @@ export function hotPepper({ key, baseUrl }: { key: string; baseUrl: string }): R
     const { results } = await fetchJson(url, { signal }, answer);
     if (!("error" in results)) return { total: results.results_available, shops: results.shop.map(restaurantOf) };
     // Errors arrive with HTTP 200.
-    throw new ServiceFault(results.error.map(({ code, message }) => `error ${code}: ${message}`).join("; "), {
+    throw new ServiceError(results.error.map(({ code, message }) => `error ${code}: ${message}`).join("; "), {
       retryable: results.error.every(({ code }) => code === SERVER_ERROR),
     });
   }

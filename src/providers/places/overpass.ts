@@ -4,7 +4,7 @@ import { Table } from "../../runtime/values/table.ts";
 import { httpFault, readJson, send, userAgent } from "../http.ts";
 import { OSM_ATTRIBUTION } from "../openstreetmap.ts";
 import { publicPace } from "../public-servers.ts";
-import { Service, ServiceFault } from "../service.ts";
+import { Service, ServiceError } from "../service.ts";
 import { nearestFirst } from "./nearest-first.ts";
 import { overpassQuery } from "./overpass-query.ts";
 import type { PlaceFinder } from "./place-finder.ts";
@@ -43,12 +43,12 @@ export function overpass({ baseUrl, contact }: { baseUrl: string; contact?: stri
     const reply = await send(url, { method: "POST", headers, body: new URLSearchParams({ data }), signal });
     if (reply.status === 429) {
       const retryAfterMs = httpFault(reply).retryAfterMs ?? SLOT_WAIT_MS;
-      throw new ServiceFault("HTTP 429: no free slot", { retryable: true, retryAfterMs });
+      throw new ServiceError("HTTP 429: no free slot", { retryable: true, retryAfterMs });
     }
     if (reply.status >= 300) throw httpFault(reply);
     const { elements, remark } = readJson(reply, answer);
     // A query that ran out of time or memory still gets HTTP 200, with whatever was found by then.
-    if (remark) throw new ServiceFault(remark.slice(0, 300));
+    if (remark) throw new ServiceError(remark.slice(0, 300));
     return { places: await placesOf(elements), isCut: elements.length >= MOST_ELEMENTS };
   }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import { httpFault, readJson, send, userAgent } from "../http.ts";
-import { Service, ServiceFault } from "../service.ts";
+import { Service, ServiceError } from "../service.ts";
 import { collectHits } from "./paging.ts";
 import type { SearchEngine, SearchHit, SearchRequest } from "./search-engine.ts";
 
@@ -36,12 +36,12 @@ export class SearxngSearch implements SearchEngine {
 
   async #get(url: string, isFirstPage: boolean, signal: AbortSignal): Promise<z.infer<typeof Reply>> {
     const reply = await send(url, { headers: { "user-agent": userAgent(this.#contact) }, signal });
-    if (reply.status === 403) throw new ServiceFault("HTTP 403: add `json` to `search.formats` in its settings.yml");
+    if (reply.status === 403) throw new ServiceError("HTTP 403: add `json` to `search.formats` in its settings.yml");
     if (reply.status >= 300) throw httpFault(reply);
     const body = readJson(reply, Reply);
     if (isFirstPage && body.results.length === 0 && body.unresponsive_engines.length > 0) {
       const engines = body.unresponsive_engines.map((engine) => engine.join(": ")).join(", ");
-      throw new ServiceFault(`no results, and some of its engines did not answer (${engines})`);
+      throw new ServiceError(`no results, and some of its engines did not answer (${engines})`);
     }
     return body;
   }

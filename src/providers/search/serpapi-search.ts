@@ -3,7 +3,7 @@ import { getJson } from "serpapi";
 import { z } from "zod";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import { expectShape, httpFault } from "../http.ts";
-import { Service, ServiceFault } from "../service.ts";
+import { Service, ServiceError } from "../service.ts";
 import { countryFor } from "./country.ts";
 import { collectHits, type ResultPage } from "./paging.ts";
 import type { SearchEngine, SearchHit, SearchRequest } from "./search-engine.ts";
@@ -60,20 +60,20 @@ export class SerpApiSearch implements SearchEngine {
       return await getJson({ ...parameters, api_key: this.#key, timeout: 2 * TIMEOUT_MS, requestOptions });
     } catch (error) {
       // The parser's own message quotes a few characters of the body, which could be part of the key.
-      if (error instanceof SyntaxError) throw new ServiceFault("the reply is not JSON", { retryable: true });
+      if (error instanceof SyntaxError) throw new ServiceError("the reply is not JSON", { retryable: true });
       if (typeof error !== "string") throw error;
       const headers = new Headers({ "retry-after": agent.response?.headers["retry-after"] ?? "" });
       const fault = httpFault({ status: agent.response?.statusCode ?? 500, headers, text: error });
-      throw /run out of searches/i.test(error) ? new ServiceFault(fault.message) : fault;
+      throw /run out of searches/i.test(error) ? new ServiceError(fault.message) : fault;
     }
   }
 }
 
 function pageOf(reply: z.infer<typeof Reply>): ResultPage {
   const { error, organic_results: results, serpapi_pagination: pagination } = reply;
-  if (error !== undefined && !/hasn.t returned any results/i.test(error)) throw new ServiceFault(error);
+  if (error !== undefined && !/hasn.t returned any results/i.test(error)) throw new ServiceError(error);
   if (!results && error === undefined && reply.search_metadata?.status !== "Success")
-    throw new ServiceFault("the reply holds no finished search");
+    throw new ServiceError("the reply holds no finished search");
   const hits = (results ?? []).map(({ title, link, snippet }) => ({
     title: title ?? "",
     url: link ?? "",

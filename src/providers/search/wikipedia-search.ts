@@ -3,7 +3,7 @@ import { messages } from "../../messages/index.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import { fetchJson, userAgent } from "../http.ts";
 import { wikipediaPace } from "../public-servers.ts";
-import { Service, ServiceFault } from "../service.ts";
+import { Service, ServiceError } from "../service.ts";
 import { collectHits, type ResultPage } from "./paging.ts";
 import type { SearchEngine, SearchHit, SearchRequest } from "./search-engine.ts";
 
@@ -74,9 +74,9 @@ function withoutOperators(query: string): string {
 function pageOf(reply: z.infer<typeof Reply>, site: string): ResultPage {
   if (reply.error) {
     const { code, info } = reply.error;
-    throw new ServiceFault(`${code}: ${info}`, { retryable: /ratelimited|maxlag|too-busy/.test(code) });
+    throw new ServiceError(`${code}: ${info}`, { retryable: /ratelimited|maxlag|too-busy/.test(code) });
   }
-  if (!reply.query && reply.batchcomplete === undefined) throw new ServiceFault("the reply holds no finished search");
+  if (!reply.query && reply.batchcomplete === undefined) throw new ServiceError("the reply holds no finished search");
   const hits = (reply.query?.pages ?? [])
     .toSorted((a, b) => a.index - b.index)
     .map(({ title, extract }) => {

@@ -1,8 +1,6 @@
-import { messages } from "../../../messages/index.ts";
-import { StepError } from "../../../runtime/errors.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import type { Cell, Column, RowRecord, Table } from "../../../runtime/values/table.ts";
-import { numberOf } from "../../../runtime/values/value.ts";
+import { type CallContext, StepError } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
+import { type Cell, type Column, numberOf, type RowRecord, type Table } from "../../../kit/values.ts";
 
 /** Okabe and Ito's colours, which stay apart under the common kinds of colour blindness. */
 const CLASS_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#000000"];

@@ -1,10 +1,7 @@
-import { messages } from "../../../messages/index.ts";
-import { labelColumn, placeColumnsIn, pointIn, textIn } from "../../../providers/places/place-columns.ts";
-import { StepError } from "../../../runtime/errors.ts";
-import { isMappable } from "../../../runtime/results/geojson.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import { coordinateFault } from "../../../runtime/values/place.ts";
-import { Table } from "../../../runtime/values/table.ts";
+import { labelColumn, placeColumnsIn, pointIn, textIn } from "../../../kit/geo.ts";
+import { type CallContext, isMappable, StepError } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
+import { coordinateFault, Table } from "../../../kit/values.ts";
 import { someOf } from "../places/warnings.ts";
 
 /** A map is drawn from `lat` and `lng`, so columns such as `緯度` and `longitude` are copied to those. */

@@ -1,10 +1,7 @@
-import { messages } from "../../../messages/index.ts";
-import { BOUNDARIES_ATTRIBUTION, boundaryOf } from "../../../providers/boundaries.ts";
-import { regionCodeOf } from "../../../providers/geocoding/region-code.ts";
-import { StepError } from "../../../runtime/errors.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import { type Cell, Table } from "../../../runtime/values/table.ts";
-import { foldCase } from "../../../text/fold.ts";
+import { BOUNDARIES_ATTRIBUTION, boundaryOf, regionCodeOf } from "../../../kit/regions.ts";
+import { type CallContext, StepError } from "../../../kit/steps.ts";
+import { foldCase, messages } from "../../../kit/text.ts";
+import { type Cell, Table } from "../../../kit/values.ts";
 
 const NAMED = 10;
 const MAX_SHAPES = 100_000;

@@ -1,7 +1,6 @@
-import { nearestFirst } from "../../../providers/places/nearest-first.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import type { Place } from "../../../runtime/values/place.ts";
-import { Table } from "../../../runtime/values/table.ts";
+import { nearestFirst } from "../../../kit/place-search.ts";
+import type { CallContext } from "../../../kit/steps.ts";
+import { type Place, Table } from "../../../kit/values.ts";
 import { type Condition, placesMeeting } from "./conditions.ts";
 import { DEFAULT_PLACES, DISTANCE, OPEN, placeList, wholeMetres } from "./place-list.ts";
 import { placedRows } from "./placed-rows.ts";

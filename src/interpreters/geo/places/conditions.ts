@@ -1,8 +1,7 @@
-import { type Messages, messages } from "../../../messages/index.ts";
-import { warnUnchecked } from "../../../providers/places/warnings.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import type { LatLng, Place } from "../../../runtime/values/place.ts";
-import { numberOf } from "../../../runtime/values/value.ts";
+import { warnUnchecked } from "../../../kit/geo.ts";
+import type { CallContext } from "../../../kit/steps.ts";
+import { type Messages, messages } from "../../../kit/text.ts";
+import { type LatLng, numberOf, type Place } from "../../../kit/values.ts";
 import { openIntervals } from "../hours/opening-hours.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
 import { someOf } from "./warnings.ts";

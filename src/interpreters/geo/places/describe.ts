@@ -1,7 +1,6 @@
-import { messages } from "../../../messages/index.ts";
-import { labelColumn, placeColumnsIn, textIn } from "../../../providers/places/place-columns.ts";
-import type { Table } from "../../../runtime/values/table.ts";
-import { distanceText, durationText } from "../../../text/format.ts";
+import { labelColumn, placeColumnsIn, textIn } from "../../../kit/geo.ts";
+import { distanceText, durationText, messages } from "../../../kit/text.ts";
+import type { Table } from "../../../kit/values.ts";
 
 const LISTED = 10;
 

@@ -1,8 +1,7 @@
-import { messages } from "../../../messages/index.ts";
-import type { Router, TravelMode } from "../../../providers/routing/router.ts";
-import { exceeded } from "../../../runtime/executing/budget.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import type { RowRecord, Table } from "../../../runtime/values/table.ts";
+import type { Router, TravelMode } from "../../../kit/geo.ts";
+import { type CallContext, exceeded } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
+import type { RowRecord, Table } from "../../../kit/values.ts";
 import { minutesOf } from "../travel/wording.ts";
 import { forEachRow, neighboursOf } from "./neighbours.ts";
 import { wholeMetres } from "./place-list.ts";

@@ -1,12 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import pLimit from "p-limit";
-import { nearestFirst } from "../../../providers/places/nearest-first.ts";
-import type { PlaceFinder, PointSearch } from "../../../providers/places/place-finder.ts";
-import { PointIndex } from "../../../providers/places/point-index.ts";
-import { endsTheRun, messageOf, StepError } from "../../../runtime/errors.ts";
-import { exceeded } from "../../../runtime/executing/budget.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import type { Table } from "../../../runtime/values/table.ts";
+import type { PlaceFinder, PointSearch } from "../../../kit/geo.ts";
+import { nearestFirst, PointIndex } from "../../../kit/place-search.ts";
+import { type CallContext, endsTheRun, exceeded, messageOf, StepError } from "../../../kit/steps.ts";
+import type { Table } from "../../../kit/values.ts";
 import { type PlacedRow, placedRows } from "./placed-rows.ts";
 import { isSamePlace, type Named, SAME_SPOT_M, sameRowTest } from "./same-place.ts";
 import type { Source } from "./sources.ts";

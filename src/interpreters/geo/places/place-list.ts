@@ -1,5 +1,4 @@
-import { type LatLng, metresBetween, type Place } from "../../../runtime/values/place.ts";
-import { type ColumnSpec, type RowRecord, Table } from "../../../runtime/values/table.ts";
+import { type ColumnSpec, type LatLng, metresBetween, type Place, type RowRecord, Table } from "../../../kit/values.ts";
 
 export const DEFAULT_PLACES = 20;
 export const OFFER_RADIUS_M = 3_000;

@@ -1,9 +1,7 @@
-import { messages } from "../../../messages/index.ts";
-import { labelColumn, placeColumnsIn, pointIn, textIn } from "../../../providers/places/place-columns.ts";
-import { StepError } from "../../../runtime/errors.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import { coordinateFault, type LatLng } from "../../../runtime/values/place.ts";
-import type { Row, Table } from "../../../runtime/values/table.ts";
+import { labelColumn, placeColumnsIn, pointIn, textIn } from "../../../kit/geo.ts";
+import { type CallContext, StepError } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
+import { coordinateFault, type LatLng, type Row, type Table } from "../../../kit/values.ts";
 import { someOf } from "./warnings.ts";
 
 const MOST_ROWS = 1_000_000;

@@ -1,6 +1,5 @@
-import { type LatLng, metresBetween } from "../../../runtime/values/place.ts";
-import type { Table } from "../../../runtime/values/table.ts";
-import { foldName } from "../../../text/fold.ts";
+import { foldName } from "../../../kit/text.ts";
+import { type LatLng, metresBetween, type Table } from "../../../kit/values.ts";
 import type { PlacedRow } from "./placed-rows.ts";
 
 export type Named = LatLng & { readonly name: string };

@@ -1,9 +1,6 @@
-import { PLACES_SETUP } from "../../../providers/places/from-settings.ts";
-import { placeColumnsIn } from "../../../providers/places/place-columns.ts";
-import type { PlaceFinder } from "../../../providers/places/place-finder.ts";
-import { StepError } from "../../../runtime/errors.ts";
-import type { ArgumentFault, KnownArguments } from "../../../runtime/steps/step.ts";
-import type { Table } from "../../../runtime/values/table.ts";
+import { PLACES_SETUP, type PlaceFinder, placeColumnsIn } from "../../../kit/geo.ts";
+import { type ArgumentFault, type KnownArguments, StepError } from "../../../kit/steps.ts";
+import type { Table } from "../../../kit/values.ts";
 
 const ONE_SOURCE = "Give either `query` (a kind of place, or a name) or `among` (a table of places).";
 

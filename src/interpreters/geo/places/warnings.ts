@@ -1,6 +1,6 @@
-import { messages } from "../../../messages/index.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import type { Place } from "../../../runtime/values/place.ts";
+import type { CallContext } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
+import type { Place } from "../../../kit/values.ts";
 
 const NAMED = 5;
 /** Up to this distance, it matters that a point is only the middle of such an area. */

@@ -1,5 +1,5 @@
 import { DateTime } from "luxon";
-import { foldCase } from "../../../text/fold.ts";
+import { foldCase } from "../../../kit/text.ts";
 import { atClock } from "./at-clock.ts";
 import { type Phrase, scan } from "./scan.ts";
 

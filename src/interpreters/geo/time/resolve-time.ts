@@ -1,5 +1,5 @@
-import { StepError } from "../../../runtime/errors.ts";
-import type { LatLng } from "../../../runtime/values/place.ts";
+import { StepError } from "../../../kit/steps.ts";
+import type { LatLng } from "../../../kit/values.ts";
 import type { ResolvedTime } from "./read-moment.ts";
 
 const LONGEST_TEXT = 100;

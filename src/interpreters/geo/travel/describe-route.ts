@@ -1,7 +1,6 @@
-import { messages } from "../../../messages/index.ts";
-import type { TravelMode } from "../../../providers/routing/router.ts";
-import type { RowRecord, Table } from "../../../runtime/values/table.ts";
-import { distanceText, durationText } from "../../../text/format.ts";
+import type { TravelMode } from "../../../kit/geo.ts";
+import { distanceText, durationText, messages } from "../../../kit/text.ts";
+import type { RowRecord, Table } from "../../../kit/values.ts";
 import { headRecords } from "./wording.ts";
 
 function figures(legs: readonly RowRecord[], language: string): string {

@@ -1,8 +1,8 @@
 import { DateTime } from "luxon";
-import { messages } from "../../../messages/index.ts";
-import type { Leg } from "../../../providers/routing/router.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import type { LatLng } from "../../../runtime/values/place.ts";
+import type { Leg } from "../../../kit/geo.ts";
+import type { CallContext } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
+import type { LatLng } from "../../../kit/values.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
 
 /** A time as the clocks at `point` show it. A day alone means the present time of day on it, not its midnight. */

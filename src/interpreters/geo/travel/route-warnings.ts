@@ -1,8 +1,7 @@
-import { messages } from "../../../messages/index.ts";
-import type { Leg, RouteRequest, Router } from "../../../providers/routing/router.ts";
-import { NOTABLE_GAP_M } from "../../../providers/routing/snapping.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import { metresBetween, type Place } from "../../../runtime/values/place.ts";
+import { type Leg, NOTABLE_GAP_M, type RouteRequest, type Router } from "../../../kit/geo.ts";
+import type { CallContext } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
+import { metresBetween, type Place } from "../../../kit/values.ts";
 import { warnOfCentres } from "../places/warnings.ts";
 
 /** Names each condition of the request that the legs do not meet, or were not checked against. */

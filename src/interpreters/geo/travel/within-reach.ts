@@ -1,13 +1,9 @@
 import type { MultiPolygon, Polygon } from "geojson";
 import type { Geom } from "polyclip-ts";
-import { messages } from "../../../messages/index.ts";
-import { estimateRouter } from "../../../providers/routing/estimate-router.ts";
-import type { Router, TravelMode } from "../../../providers/routing/router.ts";
-import { StepError } from "../../../runtime/errors.ts";
-import { exceeded } from "../../../runtime/executing/budget.ts";
-import type { CallContext } from "../../../runtime/steps/context.ts";
-import { metresBetween, type Place } from "../../../runtime/values/place.ts";
-import { Table } from "../../../runtime/values/table.ts";
+import { estimateRouter, type Router, type TravelMode } from "../../../kit/geo.ts";
+import { type CallContext, exceeded, StepError } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
+import { metresBetween, type Place, Table } from "../../../kit/values.ts";
 import { directionsLinks } from "../maps-link.ts";
 import { type PlacedRow, placedRows } from "../places/placed-rows.ts";
 import { someOf, warnOfCentres } from "../places/warnings.ts";

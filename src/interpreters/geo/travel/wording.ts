@@ -1,4 +1,4 @@
-import type { RowRecord, Table } from "../../../runtime/values/table.ts";
+import type { RowRecord, Table } from "../../../kit/values.ts";
 
 export function minutesOf(seconds: number): number {
   return Math.round(seconds / 6) / 10;

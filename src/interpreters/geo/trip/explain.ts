@@ -1,5 +1,5 @@
 import type { DateTime } from "luxon";
-import { type Messages, messages } from "../../../messages/index.ts";
+import { type Messages, messages } from "../../../kit/text.ts";
 import { hoursAsText } from "../hours/hours-columns.ts";
 import type { Outing, Outings } from "./outings.ts";
 import { minutesOf, pose, requiredPart, requiring, type TripProblem } from "./pose.ts";

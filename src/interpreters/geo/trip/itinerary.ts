@@ -1,9 +1,8 @@
 import { DateTime } from "luxon";
-import { messages } from "../../../messages/index.ts";
-import type { Leg, TravelMode } from "../../../providers/routing/router.ts";
-import { endsTheRun, messageOf } from "../../../runtime/errors.ts";
-import type { Place } from "../../../runtime/values/place.ts";
-import { type Cell, type RowRecord, Table } from "../../../runtime/values/table.ts";
+import type { Leg, TravelMode } from "../../../kit/geo.ts";
+import { endsTheRun, messageOf } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
+import { type Cell, type Place, type RowRecord, Table } from "../../../kit/values.ts";
 import { hoursAsText } from "../hours/hours-columns.ts";
 import { directionsLinks } from "../maps-link.ts";
 import { timezoneAt } from "../time/resolve-time.ts";

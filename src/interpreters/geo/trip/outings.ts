@@ -1,5 +1,5 @@
 import { DateTime } from "luxon";
-import { StepError } from "../../../runtime/errors.ts";
+import { StepError } from "../../../kit/steps.ts";
 import { atClock } from "../time/at-clock.ts";
 import type { ResolvedTime } from "../time/read-moment.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";

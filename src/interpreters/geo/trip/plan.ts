@@ -1,5 +1,5 @@
-import { messages } from "../../../messages/index.ts";
-import { Table } from "../../../runtime/values/table.ts";
+import { messages } from "../../../kit/text.ts";
+import { Table } from "../../../kit/values.ts";
 import { explain } from "./explain.ts";
 import { itinerary } from "./itinerary.ts";
 import { type Outings, timesOf } from "./outings.ts";

@@ -1,6 +1,6 @@
-import { messages } from "../../../messages/index.ts";
-import type { TravelMode } from "../../../providers/routing/router.ts";
-import type { ColumnType, RowRecord, Table } from "../../../runtime/values/table.ts";
+import type { TravelMode } from "../../../kit/geo.ts";
+import { messages } from "../../../kit/text.ts";
+import type { ColumnType, RowRecord, Table } from "../../../kit/values.ts";
 
 export const COLUMNS: readonly { readonly header: string; readonly type: ColumnType }[] = [
   { header: "name", type: "text" },

@@ -1,9 +1,7 @@
-import { messages } from "../../../messages/index.ts";
-import { type Router, TRAVEL_MODES, type TravelMode } from "../../../providers/routing/router.ts";
-import { StepError } from "../../../runtime/errors.ts";
-import type { StepContext } from "../../../runtime/steps/context.ts";
-import { metresBetween, type Place } from "../../../runtime/values/place.ts";
-import { numberOf } from "../../../runtime/values/value.ts";
+import { type Router, TRAVEL_MODES, type TravelMode } from "../../../kit/geo.ts";
+import { type StepContext, StepError } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
+import { metresBetween, numberOf, type Place } from "../../../kit/values.ts";
 import { warnOfCentres } from "../places/warnings.ts";
 
 export const MOST_DAYS = 14;

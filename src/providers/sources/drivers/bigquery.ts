@@ -5,7 +5,7 @@ import type { Table } from "../../../runtime/values/table.ts";
 import type { Statement } from "../../../sql/bind.ts";
 import type { Scalar } from "../../../sql/dialects.ts";
 import { type HttpReply, httpFault } from "../../http.ts";
-import { ServiceFault } from "../../service.ts";
+import { ServiceError } from "../../service.ts";
 import { baseUrlSetting, type Settings } from "../../settings.ts";
 import { Collector, tooManyRows } from "../collector.ts";
 import { BACKSTOP_MS, CANCEL_MS, type ColumnFacts, type Driver, type Job, untilAborted } from "../driver.ts";
@@ -212,7 +212,7 @@ function explain({ reason = "", message }: z.infer<typeof faultSchema>): Error {
   if (/^(Unrecognized name|Name \S+ not found)/.test(message)) return columnFault(message);
   const isOfQuery = /^(invalidQuery|bytesBilledLimitExceeded|responseTooLarge)$/.test(reason);
   if (isOfQuery || message.startsWith("Not found: Table")) return sqlFault(message);
-  return new ServiceFault(message, { retryable: /^(backendError|internalError|rateLimitExceeded)$/.test(reason) });
+  return new ServiceError(message, { retryable: /^(backendError|internalError|rateLimitExceeded)$/.test(reason) });
 }
 
 function explainReply(reply: HttpReply): Error {

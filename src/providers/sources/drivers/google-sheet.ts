@@ -1,6 +1,6 @@
 import { Table } from "../../../runtime/values/table.ts";
 import { httpFault, send } from "../../http.ts";
-import { Service, ServiceFault } from "../../service.ts";
+import { Service, ServiceError } from "../../service.ts";
 import { baseUrlSetting, type Settings } from "../../settings.ts";
 import type { Job, TableReader } from "../driver.ts";
 
@@ -33,7 +33,7 @@ export function openGoogleSheet(
       if (reply.status === 429 || reply.status >= 500) throw httpFault(reply);
       // A private sheet gives the sign-in page, with status 200.
       if (reply.status >= 300 || !reply.headers.get("content-type")?.startsWith("text/csv"))
-        throw new ServiceFault(NOT_SHARED);
+        throw new ServiceError(NOT_SHARED);
       return reply.text;
     });
     const { table, warnings } = await readCsv(Buffer.from(text));

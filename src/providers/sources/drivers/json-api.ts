@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { expectShape, type HttpReply, httpFault, send } from "../../http.ts";
-import { Service, ServiceFault } from "../../service.ts";
+import { Service, ServiceError } from "../../service.ts";
 import { parseExactly } from "../collector.ts";
 
 /** Longer than any server holds a poll open. */
@@ -26,7 +26,7 @@ export class JsonApi {
       try {
         data = reply.text === "" ? undefined : parseExactly(reply.text);
       } catch {
-        throw new ServiceFault("the reply is not JSON", { retryable: true });
+        throw new ServiceError("the reply is not JSON", { retryable: true });
       }
       return expectShape(schema, data);
     });

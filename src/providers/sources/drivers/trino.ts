@@ -4,7 +4,7 @@ import type { Cell, ColumnType, Table } from "../../../runtime/values/table.ts";
 import type { Statement } from "../../../sql/bind.ts";
 import type { Scalar } from "../../../sql/dialects.ts";
 import { type HttpReply, httpFault } from "../../http.ts";
-import { ServiceFault } from "../../service.ts";
+import { ServiceError } from "../../service.ts";
 import { Collector, hex } from "../collector.ts";
 import { CANCEL_MS, type Driver, type Job, textRows } from "../driver.ts";
 import { columnFault, sqlFault } from "../faults.ts";
@@ -131,7 +131,7 @@ function cellOf(cell: Cell, type: string): Cell {
 /** The protocol allows another try after these statuses only. */
 function explainStatus(reply: HttpReply): Error {
   const fault = httpFault(reply);
-  return [429, 502, 503, 504].includes(reply.status) ? fault : new ServiceFault(fault.message);
+  return [429, 502, 503, 504].includes(reply.status) ? fault : new ServiceError(fault.message);
 }
 
 function explain({

@@ -1,6 +1,5 @@
-import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
-import type { Candidate } from "./geocoder.ts";
-import { nameKey } from "./name-key.ts";
+import { type Candidate, nameKey } from "../../kit/geo.ts";
+import { type LatLng, metresBetween } from "../../kit/values.ts";
 
 export interface Choice {
   readonly place: Candidate;

@@ -1,0 +1,14 @@
+// Geocoders, place finders and routers.
+
+export type * from "../providers/geocoding/geocoder.ts";
+export { KeyRejected } from "../providers/geocoding/key-rejected.ts";
+export { nameKey } from "../providers/geocoding/name-key.ts";
+export { HOTELS_SETUP, PLACES_SETUP, RESTAURANTS_SETUP } from "../providers/places/from-settings.ts";
+export type { HotelSearch } from "../providers/places/hotel-finder.ts";
+export { labelColumn, placeColumnsIn, pointIn, textIn } from "../providers/places/place-columns.ts";
+export type * from "../providers/places/place-finder.ts";
+export { warnUnchecked } from "../providers/places/warnings.ts";
+export { estimateRouter } from "../providers/routing/estimate-router.ts";
+export { legsOf, stagesOf } from "../providers/routing/legs.ts";
+export * from "../providers/routing/router.ts";
+export { NOTABLE_GAP_M } from "../providers/routing/snapping.ts";

@@ -1,0 +1,6 @@
+// What is said to people, and folding and formatting text.
+
+export * from "../messages/index.ts";
+export * from "../text/amount.ts";
+export * from "../text/fold.ts";
+export * from "../text/format.ts";
