@@ -1,7 +1,17 @@
 import { configure, type EngineOptions } from "./config.ts";
 import { assembleEngine, type Engine } from "./engine/index.ts";
 
-/** Makes an engine from its options and the environment's settings. Rejects with `OptionsError` when they are wrong. */
+/**
+ * Makes an engine from its options and the environment's settings. Rejects with `OptionsError` when they are wrong.
+ *
+ * @example
+ * import { createEngine } from "stepline";
+ *
+ * const engine = await createEngine({ tables: { SHOPS: { path: "shops.csv" } } });
+ * const result = await engine.ask("Which shop sold the most?");
+ * console.log(result.answer);
+ * await engine.close();
+ */
 export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
   return assembleEngine(await configure(options, { embedded: false }));
 }

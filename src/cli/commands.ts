@@ -4,15 +4,15 @@ import {
   type Flags,
   wholeNumber,
   withEngineFlags,
+  withHistoryFlags,
   withPlanningFlags,
   withQuestionFlags,
   withReadingFlags,
   withRunFlags,
-  withSituationFlags,
   withUserFlags,
 } from "./flags.ts";
 import { addSavedCommands } from "./saved-commands.ts";
-import { withDoorFlags } from "./serve-flags.ts";
+import { withServerFlags } from "./serve-flags.ts";
 
 /** Each command's code is loaded when it is called, so that none pays for another's imports. */
 export function createCommands(): Command {
@@ -31,7 +31,7 @@ export function createCommands(): Command {
   withEngineFlags(command("check <file>", "find a program's faults without running it"))
     .option("--json", "prints the diagnostics as JSON")
     .action(async (file: string, flags: Flags) => (await import("./check.ts")).check(file, flags));
-  withDoorFlags(withEngineFlags(command("serve", "serve the app, and answer over HTTP")))
+  withServerFlags(withEngineFlags(command("serve", "serve the app, and answer over HTTP")))
     .option("--sample", "adds sample places and shops, and suggests questions about them")
     .option("--port <number>", "0 picks a free one", wholeNumber(0, 65_535), 8787)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
@@ -47,7 +47,7 @@ export function createCommands(): Command {
     .description("write a working step and its test into this folder")
     .action(async (name: string) => (await import("./new-step.ts")).newStep(name));
   withQuestionFlags(
-    withSituationFlags(command("explain <question...>", "show the examples and the prompt for a question")),
+    withHistoryFlags(command("explain <question...>", "show the examples and the prompt for a question")),
   )
     .option("--json", "prints them as JSON, with the grammar")
     .action(async (words: string[], flags: Flags) => (await import("./explain.ts")).explain(words.join(" "), flags));

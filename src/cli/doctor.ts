@@ -4,18 +4,12 @@ import { embeddedFile } from "../providers/model/from-settings.ts";
 import { needsDownload } from "../providers/model/model-file.ts";
 import { messageOf } from "../runtime/errors.ts";
 import { redact } from "../runtime/results/redact.ts";
+import type { Finding } from "./finding.ts";
 import type { Flags } from "./flags.ts";
 import { withEngine } from "./open-engine.ts";
 import { outsideFindings, probeStore } from "./probe-own-parts.ts";
 import { probeSources } from "./probe-sources.ts";
 import { EXIT, print, printJson } from "./terminal.ts";
-
-export interface Finding {
-  readonly part: string;
-  readonly status: "ok" | "off" | "failed";
-  readonly detail: string;
-  readonly advice?: string;
-}
 
 const MODEL_WAIT_MS = 120_000;
 const KYOTO_STATION = '"34.9858,135.7588"';

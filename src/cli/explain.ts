@@ -4,7 +4,7 @@ import type { AskOptions } from "../options.ts";
 import { OptionsError, StepError } from "../runtime/errors.ts";
 import type { Model, ModelRequest } from "../runtime/model/model.ts";
 import type { ScoredExample } from "../runtime/steps/step.ts";
-import { type Flags, runOptionsOf } from "./flags.ts";
+import { type Flags, planningOptionsOf, runOptionsOf } from "./flags.ts";
 import { readHistory } from "./history-file.ts";
 import { withEngine } from "./open-engine.ts";
 import { print, printJson } from "./terminal.ts";
@@ -15,15 +15,19 @@ interface Explanation extends Pick<ModelRequest, "messages" | "grammar"> {
   readonly reused: boolean;
 }
 
-/** Asks the question of a model that only listens, so that what is shown cannot differ from what is sent. */
-async function listenTo(configuration: Configuration, question: string, options: AskOptions): Promise<Explanation> {
+/** Asks the question of a model that only records its request, so that what is shown cannot differ from what is sent. */
+async function capturePrompt(
+  configuration: Configuration,
+  question: string,
+  options: AskOptions,
+): Promise<Explanation> {
   let examples: readonly ScoredExample[] = [];
-  let heard: Omit<Explanation, "reused"> | undefined;
+  let captured: Omit<Explanation, "reused"> | undefined;
   const model: Model = {
     name: "explain",
     async generate({ messages, grammar }) {
-      heard ??= { examples, messages, grammar };
-      throw new StepError("The prompt has been heard.");
+      captured ??= { examples, messages, grammar };
+      throw new StepError("The prompt has been captured.");
     },
   };
   const { services, published, exampleCache } = configuration;
@@ -34,16 +38,16 @@ async function listenTo(configuration: Configuration, question: string, options:
     examples = found;
     return found;
   };
-  // With no line allowed, nothing can run, however a program is come by.
-  const listening = await published.withServices({ model, limits: { ...services.limits, lines: 0 } });
-  const parts = { ...configuration, published: listening, warm: undefined };
+  // A limit of no lines keeps even a reused program from running.
+  const recording = await published.withServices({ model, limits: { ...services.limits, lines: 0 } });
+  const parts = { ...configuration, published: recording, warm: undefined };
   const first = await assembleEngine(parts).ask(question, options);
   const reused = first.strategy === "reuse";
   const { error, answer } = reused
     ? await assembleEngine({ ...parts, reuse: undefined }).ask(question, options)
     : first;
-  if (!heard) throw new OptionsError(`No prompt was made. ${error?.message ?? answer}`);
-  return { ...heard, reused };
+  if (!captured) throw new OptionsError(`No prompt was made. ${error?.message ?? answer}`);
+  return { ...captured, reused };
 }
 
 const REUSED =
@@ -61,11 +65,10 @@ function explanationText({ examples, messages, reused }: Explanation): string {
 }
 
 export async function explain(question: string, flags: Flags): Promise<void> {
-  const { strategy, scheduler, maxRounds, answerForm, instructions, namespace } = flags;
   const history = flags.history === undefined ? [] : await readHistory(flags.history);
   await withEngine(flags, async (_, configuration) => {
-    const options = { history, strategy, scheduler, maxRounds, answerForm, instructions, namespace };
-    const explanation = await listenTo(configuration, question, { ...runOptionsOf(flags), ...options });
+    const options = { ...runOptionsOf(flags), ...planningOptionsOf(flags), history };
+    const explanation = await capturePrompt(configuration, question, options);
     if (flags.json) printJson(explanation);
     else print(explanationText(explanation));
   });

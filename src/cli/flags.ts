@@ -107,12 +107,12 @@ export function withUserFlags(command: Command): Command {
     .option("--now <time>", "the present, as an ISO time with an offset");
 }
 
-export function withSituationFlags(command: Command): Command {
+export function withHistoryFlags(command: Command): Command {
   return withUserFlags(command).option("--history <file>", "keeps the conversation in this file, for follow-ups");
 }
 
 export function withRunFlags(command: Command): Command {
-  return withSituationFlags(command)
+  return withHistoryFlags(command)
     .option("--export <file>", "writes the result as .csv, .xlsx, .json, .geojson, .kml or .gpx")
     .option("--trace", "prints every line's value")
     .option("--json", "prints the whole Result as JSON");

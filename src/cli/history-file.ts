@@ -25,7 +25,7 @@ export async function keepTurn(
 ): Promise<string | undefined> {
   if (result.status === "failed" || result.status === "unsupported") return undefined;
   const strict = result.attributions.find(({ restrictions }) => restrictions?.includes("no_storage"));
-  // A turn that only asked back leaves the last answer in place as PREVIOUS.
+  // A turn that only asked a clarifying question leaves the last answer in place as PREVIOUS.
   const value = result.status === "needs_input" ? history.at(-1)?.value : strict ? null : result.value;
   const turns = [...history, { question, program: result.program, value }].slice(-TURNS_KEPT);
   await replaceFile(file, `${JSON.stringify(turns)}\n`);

@@ -16,14 +16,14 @@ function claimStandardOutput(): Writable {
 
 export function mcp(flags: Flags): Promise<void> {
   const output = claimStandardOutput();
-  const [situation, planning] = [runOptionsOf(flags), planningOptionsOf(flags)];
-  validate(askOptionsSchema, { ...situation, ...planning }, "options");
+  const [runOptions, planning] = [runOptionsOf(flags), planningOptionsOf(flags)];
+  validate(askOptionsSchema, { ...runOptions, ...planning }, "options");
   return withEngine(flags, async (engine, { allowWrites, published, sources }) => {
     const setup = {
       allowWrites,
       tables: published.tables,
       sources: sources.map(({ name }) => name),
-      situation,
+      runOptions,
       planning,
     };
     const transport = new StdioServerTransport(process.stdin, output);

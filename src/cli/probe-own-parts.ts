@@ -1,6 +1,6 @@
 import type { Configuration } from "../config.ts";
 import { currentPrograms } from "../saved/published.ts";
-import type { Finding } from "./doctor.ts";
+import type { Finding } from "./finding.ts";
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -1,7 +1,7 @@
 import type { Configuration } from "../config.ts";
 import { SOURCES_SETUP } from "../interpreters/table/sql.ts";
 import { messageOf } from "../runtime/errors.ts";
-import type { Finding } from "./doctor.ts";
+import type { Finding } from "./finding.ts";
 
 /** Connects to each source and counts the tables that may be read there. */
 export async function probeSources({ sources, services }: Configuration): Promise<Finding[]> {

@@ -15,7 +15,7 @@ export interface ServeFlags extends Flags {
   readonly shutdownTimeout?: number;
 }
 
-export function withDoorFlags(command: Command): Command {
+export function withServerFlags(command: Command): Command {
   const log = new Option("--log <detail>", "JSON lines on standard error; content adds questions and programs");
   return command
     .optionsGroup("Serving others:")

@@ -14,7 +14,7 @@ import type { ServeFlags } from "./serve-flags.ts";
 import { closeOnSignal } from "./shutdown.ts";
 import { print } from "./terminal.ts";
 
-/** For a request to arrive whole. Its body is not read while it waits in the queue. */
+/** The time allowed for a whole request to arrive. Its body is not read while it waits in the queue. */
 const RECEIVING_MS = LONGEST_WAIT_MS + 60_000;
 /** Longer than load balancers keep an idle connection, so that they never send on one that is being closed. */
 const KEEP_ALIVE_MS = 65_000;
@@ -39,7 +39,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const cannotListen = (error: unknown): never => {
     throw new OptionsError(`Cannot listen on ${flags.host} port ${flags.port}: ${messageOf(error)}`);
   };
-  // It is the address that says who can connect, whatever name was given for it.
+  // The bound address decides who can connect, not the host name that was given.
   const { address } = await lookup(flags.host || "0.0.0.0").catch(cannotListen);
   const isLocal = isLoopback(address);
   const listed = await keysIn(flags.keys);

@@ -4,9 +4,9 @@ const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 /**
  * On a signal, waits for the requests in flight and then closes the server. It listens until then, so that a load
- * balancer is told to go elsewhere. After `patienceMs` or a second signal it hangs up, which cancels their runs.
+ * balancer is told to go elsewhere. After `graceMs` or a second signal it hangs up, which cancels their runs.
  */
-export function closeOnSignal(server: Server, patienceMs: number, onSignal: (inFlight: number) => void): Promise<void> {
+export function closeOnSignal(server: Server, graceMs: number, onSignal: (inFlight: number) => void): Promise<void> {
   return new Promise((resolve) => {
     let inFlight = 0;
     let patience: NodeJS.Timeout | undefined;
@@ -19,7 +19,7 @@ export function closeOnSignal(server: Server, patienceMs: number, onSignal: (inF
     };
     const stop = (): void => {
       const isFirst = patience === undefined;
-      patience ??= setTimeout(close, patienceMs);
+      patience ??= setTimeout(close, graceMs);
       if (isFirst) onSignal(inFlight);
       if (!isFirst || inFlight === 0) close();
     };

@@ -26,12 +26,8 @@ export function steps(name: string | undefined, flags: Flags): Promise<void> {
     const all = engine.steps();
     const shown = name === undefined ? all : all.filter((step) => step.name === name.toUpperCase());
     if (name !== undefined && shown.length === 0) {
-      throw new OptionsError(
-        `There is no step ${name}. ${suggest(
-          name,
-          all.map((step) => step.name),
-        )}`,
-      );
+      const names = all.map((step) => step.name);
+      throw new OptionsError(`There is no step ${name}. ${suggest(name, names)}`);
     }
     if (flags.json) printJson({ steps: shown });
     else print(shown.map(name === undefined ? overview : detail).join("\n"));

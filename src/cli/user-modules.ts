@@ -35,7 +35,7 @@ export async function importModule(file: string): Promise<Record<string, unknown
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** The steps that a module exports, singly or in lists. One that lacks a part is taken too, for the registry to refuse. */
+/** The steps that a module exports, singly or in lists. Incomplete ones are included, so that the registry reports them. */
 export async function importSteps(file: string): Promise<Step[]> {
   const looksLikeStep = (value: unknown): value is Step =>
     isObject(value) && ["name", "summary", "input", "output", "run"].filter((part) => part in value).length >= 3;

@@ -98,7 +98,16 @@ async function resultOf(response: Response, { onEvent, signal }: RunOptions): Pr
   return result ?? dropped();
 }
 
-/** A client of a Stepline server, for wherever there is a `fetch`. */
+/**
+ * A client of a Stepline server, for wherever there is a `fetch`.
+ *
+ * @example
+ * import { createClient } from "stepline/client";
+ *
+ * const client = createClient({ url: "http://127.0.0.1:8787" });
+ * const result = await client.ask("Where is the nearest cafe?", { location: { lat: 35.01, lng: 135.77 } });
+ * console.log(result.answer);
+ */
 export function createClient({ url, apiKey, fetch: send = (...call) => fetch(...call) }: ClientOptions): Client {
   async function call<Reply>(
     method: string,

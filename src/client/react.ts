@@ -52,7 +52,17 @@ const BATCH_MS = 50;
 
 const IDLE: Current = { state: "idle", question: "", progress: NO_PROGRESS, earlier: [] };
 
-/** A conversation with a Stepline server, as React state. */
+/**
+ * A conversation with a Stepline server, as React state.
+ *
+ * @example
+ * import { useStepline } from "stepline/react";
+ *
+ * export function Answer() {
+ *   const { ask, result } = useStepline({ url: "/stepline" });
+ *   return <button onClick={() => ask("Where is Kyoto?")}>{result?.answer ?? "Ask"}</button>;
+ * }
+ */
 export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
   const client = useMemo(() => createClient({ url, apiKey, fetch }), [url, apiKey, fetch]);
   const [{ state, question, progress, earlier, result, error }, setCurrent] = useState(IDLE);

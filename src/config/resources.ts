@@ -2,7 +2,7 @@ interface Closable {
   close?(): Promise<void>;
 }
 
-/** Everything that an engine has opened so far. */
+/** Everything that an engine has opened so far and must close. */
 export class Resources {
   readonly #all: Closable[] = [];
   #closing: Promise<void> | undefined;

@@ -4,7 +4,7 @@ import type { Source } from "../providers/sources/source.ts";
 import type { WorkspaceSession } from "../tables/sql/workspace.ts";
 import { readInput } from "./table-inputs.ts";
 
-/** Sets up the sources, and lends them the file reader for a sheet's CSV. */
+/** Sets up the sources, and gives them the file reader for a sheet's CSV. */
 export async function loadSources(
   inputs: Readonly<Record<string, SourceInput>>,
   settings: Settings,

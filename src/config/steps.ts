@@ -16,7 +16,7 @@ import type { EngineOptions } from "./engine-options.ts";
 const BUILTINS: readonly Step[] = [...geoSteps, ...webSteps, ...tableSteps, ...outsideSteps, ...coreSteps];
 export const BUILTIN_NAMES: readonly string[] = BUILTINS.map(({ name }) => name);
 
-/** The built-in steps that are wanted, then those of outside services, then the caller's own, which have the last word. */
+/** The built-in steps that are wanted, then those of outside services, then the caller's own, which override the others. */
 export function registerSteps(
   { builtins = true, steps = [] }: EngineOptions,
   sources: readonly Source[],

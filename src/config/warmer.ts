@@ -2,7 +2,7 @@ import type { Run } from "../runtime/executing/run.ts";
 import { Table } from "../runtime/values/table.ts";
 import type { Workspace } from "../tables/sql/workspace.ts";
 
-/** A model that answers sooner than this leaves no time to fill, and loading would only hold up its program. */
+/** If the model answers sooner than this, preloading would only delay its program. */
 const THINKING_MS = 50;
 
 /** Loads DuckDB, and for a question without tables the gazetteer too, while the model writes a run's program. */

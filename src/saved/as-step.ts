@@ -37,7 +37,7 @@ export function variablesOf(
 }
 
 /** The name under which a program that cannot run here counts as a provider that is not set up. */
-export const lackOf = (name: string): string => `program ${name}`;
+export const setupKeyOf = (name: string): string => `program ${name}`;
 
 /** Without `lines`, the program does not check here. It stays a step, so that a call to it can say why. */
 export function asStep(
@@ -54,7 +54,7 @@ export function asStep(
     input: z.object(Object.fromEntries(parameters.map((each) => [each.name.toLowerCase(), schemaOf(each)]))),
     output: last?.returns === "table" ? table().nullable() : anyValue(),
     columns: typeof last?.step.columns === "object" ? last.step.columns : undefined,
-    needs: lines ? [...new Set(steps.flatMap((step) => step.needs ?? []))] : [lackOf(name)],
+    needs: lines ? [...new Set(steps.flatMap((step) => step.needs ?? []))] : [setupKeyOf(name)],
     writes: steps.some((step) => step.writes),
     stops: steps.some((step) => step.stops),
     check: (known) =>

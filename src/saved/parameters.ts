@@ -58,7 +58,7 @@ export function typed(parameter: ProgramParameter, given: Value): Value {
   return value;
 }
 
-/** Stands for the parameter while the program is checked. Of `None`, the checker assumes nothing. */
+/** A placeholder value of the parameter's type, for checking. The checker accepts `None` as any type. */
 export function standIn({ type, columns, default: fallback }: ProgramParameter): Value {
   if (type === "table") return columns ? new Table(columns, []) : null;
   if (fallback === null) return null;

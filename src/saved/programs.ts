@@ -64,17 +64,16 @@ export function managePrograms(published: Published, start: StartRun): Programs 
     if (next && published.base.registry.has(name)) throw new OptionsError(`${name} is already the name of a step.`);
     const before = await publishedPrograms(query);
     const others = before.filter((saved) => saved.name !== name);
-    const { faults } = published.link(next ? [next, ...others] : others);
-    const cycle = [...faults.values()].flat().find((fault) => fault.startsWith("That is a cycle"));
+    const { faults, cycle } = published.link(next ? [next, ...others] : others);
     const own = cycle ? [cycle] : (faults.get(name) ?? []);
     if (own.length > 0) throw new OptionsError(`${name} does not check. ${own.slice(0, 5).join(" ")}`);
     if (isDraft) return;
 
-    // A caller may be at fault here already, for want of a table that only the servers have.
+    // A caller may already fail to check here, if it needs a table that only the servers have.
     const earlier = published.link(before).faults;
     for (const [caller, now] of faults) {
-      const gist = (fault: string): string => fault.replace(/\. .*/s, ".");
-      const fresh = now.find((fault) => !earlier.get(caller)?.map(gist).includes(gist(fault)));
+      const withoutHint = (fault: string): string => fault.replace(/\. .*/s, ".");
+      const fresh = now.find((fault) => !earlier.get(caller)?.map(withoutHint).includes(withoutHint(fault)));
       if (fresh) throw new OptionsError(`That would break the published program ${caller}. ${fresh}`);
     }
   }

@@ -23,8 +23,8 @@ export interface Proposal {
   readonly questions: readonly string[];
 }
 
-const LONGEST = 6;
-const MOST_PROPOSALS = 20;
+const MAX_LINES = 6;
+const MAX_PROPOSALS = 20;
 /** A saved program sees these as its caller does. */
 const AMBIENT = ["GPS", "NOW", "QUESTION", "PREVIOUS"];
 const NOT_TABLES = [...AMBIENT, ...SLOTS];
@@ -41,7 +41,7 @@ const TYPES: Readonly<Partial<Record<Parameter["kind"] | ValueType, ProgramParam
 };
 
 /** An argument that takes nothing from the sequence's own lines, and so could be a parameter. */
-interface Opening {
+interface FreeArgument {
   readonly line: number;
   readonly parameter: Parameter;
   readonly type: ProgramParameter["type"];
@@ -50,10 +50,10 @@ interface Opening {
 }
 
 interface Occurrence {
-  /** Equal for sequences that differ only in their variables' names and their openings. */
+  /** Equal for sequences that differ only in their variables' names and their free arguments. */
   readonly shape: string;
   readonly calls: readonly Call[];
-  readonly openings: readonly Opening[];
+  readonly freeArguments: readonly FreeArgument[];
 }
 
 function namesIn(node: Expression): string[] {
@@ -75,7 +75,7 @@ function yieldsOneValue(lines: readonly CheckedLine[], after: readonly CheckedLi
 
 function occurrenceOf(lines: readonly CheckedLine[]): Occurrence | undefined {
   const own = new Map<string, number>();
-  const openings: Opening[] = [];
+  const freeArguments: FreeArgument[] = [];
   const shapes: string[] = [];
   for (const [index, line] of lines.entries()) {
     const { step } = line.signature;
@@ -92,7 +92,7 @@ function occurrenceOf(lines: readonly CheckedLine[]): Occurrence | undefined {
       const text = printExpression(expression);
       const kind = parameter.kind === "any" ? known.type : parameter.kind;
       const type = kind && !names.some((name) => own.has(name)) ? TYPES[kind] : undefined;
-      if (type) openings.push({ line: index, parameter, type, text, isConstant: names.length === 0 });
+      if (type) freeArguments.push({ line: index, parameter, type, text, isConstant: names.length === 0 });
       else if (names.some((name) => !own.has(name))) return undefined;
       const renamed = text.replace(/[\p{L}\p{N}\p{M}_]+/gu, (word) =>
         names.includes(word) || tables.includes(word) ? `#${own.get(word)}` : word,
@@ -102,7 +102,7 @@ function occurrenceOf(lines: readonly CheckedLine[]): Occurrence | undefined {
     shapes.push(step.name);
     own.set(line.call.variable, index);
   }
-  return { shape: JSON.stringify(shapes), calls: lines.map(({ call }) => call), openings };
+  return { shape: JSON.stringify(shapes), calls: lines.map(({ call }) => call), freeArguments };
 }
 
 function unused(wanted: string, isTaken: (name: string) => boolean): string {
@@ -111,17 +111,17 @@ function unused(wanted: string, isTaken: (name: string) => boolean): string {
   return name;
 }
 
-/** Openings that vary become parameters. Those that always vary together become one. */
+/** Free arguments that vary become parameters. Those that always vary together become one. */
 function generalise(all: readonly Occurrence[]): Pick<Proposal, "parameters" | "program"> {
-  const { calls = [], openings = [] } = all[0] ?? {};
+  const { calls = [], freeArguments = [] } = all[0] ?? {};
   const parameters = new Map<string, ProgramParameter>();
   const replaced = new Map<string, string>();
   const isTaken = (name: string): boolean =>
     calls.some(({ variable }) => variable === name) ||
     [...parameters.values()].some((parameter) => parameter.name === name) ||
     !parameterSchema.shape.name.safeParse(name).success;
-  for (const [index, { line, parameter, type, text, isConstant }] of openings.entries()) {
-    const texts = all.map((occurrence) => occurrence.openings[index]?.text);
+  for (const [index, { line, parameter, type, text, isConstant }] of freeArguments.entries()) {
+    const texts = all.map((occurrence) => occurrence.freeArguments[index]?.text);
     if (isConstant && texts.every((other) => other === text)) continue;
     const key = JSON.stringify([type, texts]);
     const name =
@@ -145,7 +145,7 @@ function sequencesIn(examples: readonly StoredExample[], registry: Registry): Ma
   for (const example of examples) {
     const { lines, diagnostics } = checkExample(example, registry);
     for (let start = 0; start < lines.length && diagnostics.length === 0; start++) {
-      for (let end = start + 2; end <= Math.min(lines.length, start + LONGEST); end++) {
+      for (let end = start + 2; end <= Math.min(lines.length, start + MAX_LINES); end++) {
         const sequence = lines.slice(start, end);
         const occurrence = yieldsOneValue(sequence, lines.slice(end)) && occurrenceOf(sequence);
         if (occurrence)
@@ -184,7 +184,7 @@ export function proposePrograms(examples: readonly StoredExample[], registry: Re
     const name = unused(`${steps[0]}_THEN_${steps.at(-1)}`.slice(0, 60), isTaken);
     const questions = sources.slice(0, 3).map(({ question }) => question);
     kept.push(candidate);
-    if (proposals.push({ name, parameters, program, count: group.size, questions }) === MOST_PROPOSALS) break;
+    if (proposals.push({ name, parameters, program, count: group.size, questions }) === MAX_PROPOSALS) break;
   }
   return proposals;
 }

@@ -39,7 +39,7 @@ export class Published {
     this.#services = { ...base, ...changes };
   }
 
-  /** As of the last look at the store. It is the same object until something is published or withdrawn. */
+  /** As of the last refresh. It is the same object until something is published or withdrawn. */
   get services(): Services {
     return this.#services;
   }
@@ -60,7 +60,7 @@ export class Published {
     return this.store.read(async (query, { programs: revision }) => {
       if (revision === known) return this.#services;
       const { services } = this.link(await publishedPrograms(query));
-      // Of two looks at once, the older must not have the last word.
+      // Ignore a refresh that finishes after a newer one.
       if (this.#revision === known || revision > this.#revision) {
         this.#revision = revision;
         this.#services = { ...services, ...this.#changes };
@@ -69,7 +69,7 @@ export class Published {
     });
   }
 
-  /** Questions are still answered while the store is away. */
+  /** Questions are still answered while the store is unavailable. */
   async current(): Promise<{ services: Services; warnings: Warning[] }> {
     try {
       return { services: await this.refresh(), warnings: [] };

@@ -27,7 +27,17 @@ export interface AppOptions extends MiddlewareOptions {
   readonly page?: PageOptions | false;
 }
 
-/** Stepline's HTTP interface, as a Hono app to serve or to mount in another. */
+/**
+ * Stepline's HTTP interface, as a Hono app to serve or to mount in another.
+ *
+ * @example
+ * import { serve } from "@hono/node-server";
+ * import { createEngine } from "stepline";
+ * import { createApp } from "stepline/server";
+ *
+ * const app = createApp(await createEngine(), { allowedOrigins: ["https://app.example.com"] });
+ * serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 8787 });
+ */
 export function createApp(engine: Engine, { basePath = "/", page = {}, ...middleware }: AppOptions = {}): Hono {
   const app = new Hono().basePath(basePath);
   addMiddleware(app, engine, middleware);

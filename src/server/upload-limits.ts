@@ -7,7 +7,7 @@ const MAX_FIELDS = 100;
 /** The reader has the same limit for one workbook, which a form could otherwise multiply. */
 export const MAX_UNZIPPED_MB = 128;
 
-/** Counts before the form is parsed, which takes time for each field and lets no other request in. */
+/** Counts before the form is parsed, which takes time for each field and blocks other requests. */
 export function checkFieldCount(form: Buffer, boundary: string): void {
   const mark = `--${boundary}`;
   for (let at = form.indexOf(mark), fields = 0; at >= 0; at = form.indexOf(mark, at + mark.length)) {
@@ -15,7 +15,7 @@ export function checkFieldCount(form: Buffer, boundary: string): void {
   }
 }
 
-/** The room that a form has is for its files. */
+/** A form's larger size limit is for its files, not its text fields. */
 export function checkTextSize(texts: readonly string[]): void {
   if (texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0) > MAX_JSON_MB * 2 ** 20)
     throw new HttpError(413, "too_large", `Apart from its files, a form may have at most ${MAX_JSON_MB} MB.`);

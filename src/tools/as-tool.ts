@@ -26,6 +26,13 @@ export interface EngineTool {
 /**
  * The engine as one tool of the Vercel AI SDK. The calling model gives only the question, and reads a short form of the
  * Result. Your code gets the whole Result as the tool's output.
+ *
+ * @example
+ * import { asTool, createEngine } from "stepline";
+ *
+ * const engine = await createEngine({ tables: { SHOPS: { path: "shops.csv" } } });
+ * // Pass these as the `tools` of `generateText` or `streamText`.
+ * const tools = { shops: asTool(engine, { description: "Answers questions about our shops." }) };
  */
 export function asTool(engine: Engine, options: ToolOptions = {}): EngineTool {
   const { description = ASK_DESCRIPTION, ...askOptions } = options;

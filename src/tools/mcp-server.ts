@@ -25,7 +25,7 @@ export function createMcpServer(engine: Engine, setup: McpSetup): Server {
 
   async function readPrograms(): Promise<string> {
     programs = await engine.programs.list().catch((error: unknown) => {
-      // Questions are still answered while the store is away.
+      // Questions are still answered while the store is unavailable.
       if (error instanceof StoreError) return programs;
       throw error;
     });
@@ -82,7 +82,7 @@ function toolResult(outcome: Result | object): CallToolResult {
   return { content: [{ type: "text", text: JSON.stringify(structuredContent) }], structuredContent, isError };
 }
 
-/** Reports each line as it is written and as it ends, to a client that asked to hear. */
+/** Reports each line as it is written and as it ends, to a client that asked for progress. */
 function progress({ mcpReq }: ServerContext): ((event: RunEvent) => void) | undefined {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return undefined;

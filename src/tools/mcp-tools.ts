@@ -16,7 +16,7 @@ export interface McpSetup {
   readonly tables: ReadonlyMap<string, Table>;
   readonly sources: readonly string[];
   /** For every call that does not say otherwise. */
-  readonly situation: RunOptions;
+  readonly runOptions: RunOptions;
   readonly planning: AskOptions;
 }
 
@@ -37,14 +37,14 @@ B=SORT_BY(table=A, by="lat", order="desc", limit=1)`;
 
 // As over HTTP, a table is always inline, so that a caller cannot name a file.
 const inlineTable = z.strictObject({ header: z.array(z.string()), rows: z.array(z.array(z.unknown())) });
-const situationFields = {
+const runOptionFields = {
   location: askFields.location.describe("Where the user is."),
   language: askFields.language,
   timezone: askFields.timezone.describe("An IANA name."),
   tables: z.record(z.string(), inlineTable).optional().describe("More tables, by names such as SALES."),
 };
-const askInput = z.strictObject({ question: questionField, ...situationFields });
-const runInput = z.strictObject({ program: z.string(), ...situationFields });
+const askInput = z.strictObject({ question: questionField, ...runOptionFields });
+const runInput = z.strictObject({ program: z.string(), ...runOptionFields });
 const stepsInput = z.strictObject({ name: z.string().optional().describe("One step, to see with its examples.") });
 
 function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
@@ -63,8 +63,13 @@ export function mcpTools(engine: Engine, setup: McpSetup, programs: readonly Sav
     inputSchema: jsonSchemaOf(askInput),
     readOnly,
     call(given, options) {
-      const { question, ...situation } = parsed(askInput, given, "arguments");
-      return engine.ask(question, { ...setup.situation, ...setup.planning, ...(situation as RunOptions), ...options });
+      const { question, ...runOptions } = parsed(askInput, given, "arguments");
+      return engine.ask(question, {
+        ...setup.runOptions,
+        ...setup.planning,
+        ...(runOptions as RunOptions),
+        ...options,
+      });
     },
   };
   const run: McpTool = {
@@ -73,11 +78,11 @@ export function mcpTools(engine: Engine, setup: McpSetup, programs: readonly Sav
     inputSchema: jsonSchemaOf(runInput),
     readOnly,
     call(given, options) {
-      const { program, ...situation } = parsed(runInput, given, "arguments");
+      const { program, ...runOptions } = parsed(runInput, given, "arguments");
       const called = parseProgram(program).statements.flatMap((line) => (line.kind === "call" ? line.step : []));
       const barred = all.find(({ name, writes }) => writes && !setup.allowWrites && called.includes(name));
       if (barred) throw new OptionsError(`${barred.name} writes, and this server was started without --allow-writes.`);
-      return engine.run(program, { ...setup.situation, ...(situation as RunOptions), ...options });
+      return engine.run(program, { ...setup.runOptions, ...(runOptions as RunOptions), ...options });
     },
   };
   const steps: McpTool = {
@@ -89,15 +94,8 @@ export function mcpTools(engine: Engine, setup: McpSetup, programs: readonly Sav
       const { name } = parsed(stepsInput, given, "arguments");
       const one = usable.find((step) => step.name === name?.toUpperCase());
       if (one) return one;
-      if (name !== undefined)
-        throw new OptionsError(
-          `There is no step ${name}. ${
-            suggest(
-              name,
-              usable.map((step) => step.name),
-            ) ?? ""
-          }`,
-        );
+      const names = usable.map((step) => step.name);
+      if (name !== undefined) throw new OptionsError(`There is no step ${name}. ${suggest(name, names) ?? ""}`);
       const lines = usable.map(
         (step) =>
           `${step.name}(${step.arguments.map((each) => each.name + (each.required ? "" : "?")).join(", ")}) ${step.summary}`,
@@ -150,6 +148,6 @@ function savedTool(engine: Engine, setup: McpSetup, program: SavedProgram, readO
     inputSchema: jsonSchemaOf(z.strictObject(Object.fromEntries(fields))),
     readOnly,
     call: (given, options) =>
-      engine.programs.run(name, { ...setup.situation, ...options, version, arguments: given as Record<string, Json> }),
+      engine.programs.run(name, { ...setup.runOptions, ...options, version, arguments: given as Record<string, Json> }),
   };
 }

@@ -13,7 +13,7 @@ async function connected(options = {}, setup = {}) {
     allowWrites: false,
     tables: new Map(),
     sources: [],
-    situation: {},
+    runOptions: {},
     planning: {},
     ...setup,
   });
@@ -32,7 +32,7 @@ const stepThat = (run, more) =>
 test("ask answers with the program, and reports its progress", async () => {
   const { call } = await connected(
     { model: scriptedModel('A=EVAL(expr="GPS.lat")') },
-    { situation: { location: { lat: 35, lng: 135 } } },
+    { runOptions: { location: { lat: 35, lng: 135 } } },
   );
   const heard = [];
   const result = await call("ask", { question: "My latitude?" }, { onprogress: ({ message }) => heard.push(message) });

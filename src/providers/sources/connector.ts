@@ -35,7 +35,21 @@ export interface Connector<Split = unknown> {
   getRows(split: Split, context: ConnectorContext): Awaitable<Iterable<ConnectorRow> | AsyncIterable<ConnectorRow>>;
 }
 
-/** Declares a source of your own. Give it a name in the engine's `sources`. */
+/**
+ * Declares a source of your own. Give it a name in the engine's `sources`.
+ *
+ * @example
+ * import { createEngine, defineConnector } from "stepline";
+ *
+ * const stock = defineConnector({
+ *   listSchemas: () => ["main"],
+ *   listTables: () => ["items"],
+ *   getMetadata: () => ({ columns: [{ name: "item", type: "text" }] }),
+ *   getSplits: () => ["all"],
+ *   getRows: () => [{ item: "teapot" }],
+ * });
+ * const engine = await createEngine({ sources: { stock } });
+ */
 export function defineConnector<Split>(connector: Connector<Split>): Connector<Split> {
   return connector;
 }

@@ -18,7 +18,7 @@ function originIn(given: string): string {
 /** Whether a request comes from the server's own page, or from no page at all. */
 function isOwn({ req }: Context): boolean {
   const [origin, site] = [req.header("origin"), req.header("sec-fetch-site")];
-  // The browser's own word, which holds behind a proxy that rewrites Host.
+  // The browser sets this header, so it is right even behind a proxy that rewrites Host.
   if (site === "same-origin") return true;
   if (origin === undefined) return req.method === "GET" || site === undefined || site === "none";
   return site === undefined && urlOf(origin)?.host === new URL(req.url).host;
@@ -37,7 +37,7 @@ export function checkOrigin(given: readonly string[]): MiddlewareHandler {
     const origin = context.req.header("origin");
     const isAmong = (list: readonly (string | null)[]): boolean => list.some((each) => each === origin || each === "*");
     if (origin && isAmong(origins)) return share(context, next);
-    // The CORS middleware of an app that mounts this one has its say too.
+    // The CORS middleware of an app that mounts this one may allow the origin too.
     if (isOwn(context) || (origin && isAmong([context.res.headers.get("access-control-allow-origin")]))) return next();
     const message = "Pages of this origin may not call the server. List it in --allow-origin or `allowedOrigins`.";
     throw new HttpError(403, "forbidden_origin", message);
@@ -48,7 +48,7 @@ export function isLoopback(hostname: string): boolean {
   return /^(localhost\.?|[\w.-]+\.localhost\.?|(::ffff:)?127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);
 }
 
-/** A page whose own name has been pointed at this machine counts as the same origin, and only its Host gives it away. */
+/** Guards against DNS rebinding, where a hostile page counts as the same origin and only its Host header differs. */
 export function checkHost(given: readonly string[]): MiddlewareHandler {
   const names = given.map((name) => {
     const url = /[*/@]|:\d*$/.test(name) ? undefined : urlOf(`http://${name}`);

@@ -4,7 +4,7 @@ export const DEFAULT_CONCURRENCY = 64;
 export const DEFAULT_QUEUE_SIZE = 200;
 export const LONGEST_WAIT_MS = 60_000;
 
-/** Lets so many requests work at once, and so many more wait in their order of arrival. */
+/** Limits how many requests work at once, with a bounded first-in, first-out queue for the rest. */
 export class Queue {
   readonly #concurrency: number;
   readonly #size: number;
@@ -18,7 +18,7 @@ export class Queue {
     this.#size = size;
   }
 
-  /** Resolves to the way to give the place up. A caller that hangs up while it waits leaves the queue. */
+  /** Resolves to a function that releases the slot. A caller that hangs up while it waits leaves the queue. */
   async enter(signal: AbortSignal): Promise<() => void> {
     signal.throwIfAborted();
     if (this.#working < this.#concurrency) this.#working++;

@@ -7,7 +7,7 @@ type Part = Record<string, unknown>;
 
 const REFUSAL = { "application/json": { schema: { $ref: "#/components/schemas/Refusal" } } };
 const NOT_FOUND = { 404: { description: "There is no such program or version.", content: REFUSAL } };
-const STORE_AWAY = { 503: { description: "The store cannot be reached.", content: REFUSAL } };
+const STORE_UNAVAILABLE = { 503: { description: "The store cannot be reached.", content: REFUSAL } };
 const NAME = { name: "name", in: "path", required: true, schema: { type: "string" } };
 const UPLOAD = {
   type: "object",
@@ -35,7 +35,7 @@ function operation(route: Route, refusals: Part, runResponses: Part): Part {
   const isNamed = path.includes(":name");
   const upload = output === "run" && { "multipart/form-data": { schema: UPLOAD } };
   const content = typeof output === "string" ? { "text/plain": { schema: { type: "string" } } } : json(output);
-  const own = output === "run" ? runResponses : { [status]: { description: "Done.", content }, ...STORE_AWAY };
+  const own = output === "run" ? runResponses : { [status]: { description: "Done.", content }, ...STORE_UNAVAILABLE };
   return {
     operationId,
     summary,
