@@ -1,6 +1,7 @@
 import type { Configuration } from "../config.ts";
 import type { Engine } from "../engine/index.ts";
-import { embeddedFile } from "../providers/model/from-settings.ts";
+import { modelNames } from "../providers/model/choose-model.ts";
+import { embeddedFile, serverOf } from "../providers/model/from-settings.ts";
 import { needsDownload } from "../providers/model/model-file.ts";
 import { messageOf } from "../runtime/errors.ts";
 import { redact } from "../runtime/results/redact.ts";
@@ -12,6 +13,7 @@ import { probeSources } from "./probe-sources.ts";
 import { EXIT, print, printJson } from "./terminal.ts";
 
 const MODEL_WAIT_MS = 120_000;
+const MODELS_SHOWN = 200;
 const KYOTO_STATION = '"34.9858,135.7588"';
 
 /** The smallest program that reaches each provider. */
@@ -36,6 +38,7 @@ export function doctor(flags: Flags): Promise<void> {
     });
     const sql = probe(engine, "tables", "DuckDB", 'A=SQL(query="SELECT 1")');
     const findings = await Promise.all([probeModel(configuration), sql, ...probes]);
+    findings.splice(1, 0, ...(await listModels(configuration)));
     findings.push(...(await probeSources(configuration)), ...outsideFindings(configuration));
     findings.push(await probeStore(configuration));
     if (flags.json) printJson({ findings });
@@ -59,6 +62,16 @@ async function probe(engine: Engine, part: string, name: string, program: string
     return { part, status: "failed", detail: failure.message, advice: "Check its key or address, or unset it." };
   const isBasic = name === "the built-in gazetteer" || warnings.some(({ code }) => code === "estimated");
   return { part, status: "ok", detail: name, advice: isBasic ? setup : undefined };
+}
+
+async function listModels({ services, settings }: Configuration): Promise<Finding[]> {
+  const server = embeddedFile(settings) ? undefined : serverOf(settings);
+  if (!server) return [];
+  const { ServerConnection } = await import("../providers/model/model-server.ts");
+  const names = (await new ServerConnection(undefined, server).models(undefined)).map(({ id }) => id).sort();
+  if (names.length === 0) return [{ part: "models", status: "off", detail: "the server lists none" }];
+  const detail = redact(modelNames(names, MODELS_SHOWN), services.secrets);
+  return [{ part: "models", status: "ok", detail, advice: "STEPLINE_MODEL chooses one." }];
 }
 
 async function probeModel({ services, settings }: Configuration): Promise<Finding> {

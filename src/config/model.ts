@@ -10,7 +10,7 @@ export async function adoptModel(given: Model | AiSdkModel): Promise<Model> {
   if (typeof generate === "function") return given as Model;
   if (typeof doStream !== "function") {
     throw new OptionsError(
-      'model: must have a `generate` function, or be an AI SDK model such as openai("gpt-5-mini")',
+      'model: must have a `generate` function, or be an AI SDK model such as openai("gpt-6.1-terra")',
     );
   }
   if (!AI_SDK_VERSIONS.includes(specificationVersion)) {

@@ -15,7 +15,7 @@ const CALL = /^[^=＝]*[=＝]\s*[\p{L}_\\]+\s*[(（]/u;
 const NEXT_QUESTION = /^\s*(?:question|質問)\s*[:：]/i;
 const STRINGS = /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|“[^”]*”?|「[^」]*」?|#.*/g;
 
-/** The program in a model's reply: what follows its reasoning, in its last fenced block if it has any, without prose. */
+/** The program in a model's reply: what follows its reasoning, in its fenced blocks if it has any, without prose. */
 export function cleanReply(reply: string): string {
   const blocks: string[][] = [[]];
   for (const line of withoutReasoning(reply).split(/\r\n?|\n/)) {
@@ -27,10 +27,22 @@ export function cleanReply(reply: string): string {
   const programs = blocks.map(programLines);
   const inFences = programs.filter((lines, index) => index % 2 === 1 && lines.length > 0);
   // A later block may only show what the program prints.
-  const fenced = inFences.findLast((lines) => lines.some((line) => CALL.test(line))) ?? inFences.at(-1);
-  return (fenced ?? programs.flat()).join("\n");
+  const last = inFences.findLast((lines) => lines.some((line) => CALL.test(line))) ?? inFences.at(-1);
+  if (!last) return programs.flat().join("\n");
+  return inFences.slice(0, inFences.indexOf(last)).reduceRight(withEarlierBlock, last).join("\n");
 }
 
+const variableOf = (statement: string): string => ASSIGNMENT.exec(statement)?.[0].slice(0, -1).trim() ?? "";
+
+/** A block that uses what an earlier one sets continues it. Otherwise the earlier one was a draft. */
+function withEarlierBlock(later: string[], earlier: string[]): string[] {
+  const set = new Set(later.map(variableOf));
+  const kept = earlier.filter((statement) => !set.has(variableOf(statement)));
+  const used = new Set(later.join("\n").match(/[\p{L}\p{N}_]+/gu));
+  return kept.some((statement) => used.has(variableOf(statement))) ? [...kept, ...later] : later;
+}
+
+/** One item a statement, however many lines it takes. */
 function programLines(lines: readonly string[]): string[] {
   const kept: string[] = [];
   let depth = 0;
@@ -45,7 +57,7 @@ function programLines(lines: readonly string[]): string[] {
     const continues: boolean = inLongString || depth > 0;
     const text: string | undefined = continues ? line : codeIn(bare, kept);
     if (text === undefined) continue;
-    kept.push(text);
+    kept.push(continues ? `${kept.pop()}\n${text}` : text);
     for (const [index, piece] of text.split(/"""|'''/).entries()) {
       if (index > 0) inLongString = !inLongString;
       if (!inLongString) depth = Math.max(0, depth + bracketBalance(piece));

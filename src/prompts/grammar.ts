@@ -24,6 +24,8 @@ export interface Vocabulary {
 /** What the `stepwise` planner's model writes when no line is left. */
 export const END = "END";
 
+/** The characters themselves, since llguidance reads no `\u` escape in GBNF. The gap is that of the surrogates. */
+const LETTERS = "\u00c0-\ud7a3\uf900-\uffdc";
 const digits = some(oneOf("[0-9]"));
 const escaped = sequence("\\", oneOf("[^\\r\\n]"));
 const listOf = (item: Pattern): Pattern => sequence("[", item, many(", ", item), "]");
@@ -32,7 +34,7 @@ const TERMINALS: readonly [string, Pattern][] = [
   ["TEXT", sequence('"', some(choice(oneOf('[^"\\\\\\r\\n]'), escaped)), '"')],
   ["INNER_TEXT", sequence("'", many(oneOf("[^'\"\\\\\\r\\n]")), "'")],
   ["NUMBER", sequence(optional("-"), digits, optional(".", digits))],
-  ["FIELD", sequence(".", oneOf("[a-z_\\u00c0-\\uffff]"), many(oneOf("[a-z0-9_\\u00c0-\\uffff]")))],
+  ["FIELD", sequence(".", oneOf(`[a-z_${LETTERS}]`), many(oneOf(`[a-z0-9_${LETTERS}]`)))],
   ["INDEX", sequence("[", optional("-"), digits, "]")],
   [
     "OPERATOR",

@@ -12,9 +12,16 @@ export const saying = (content) =>
   stream(delta({ content }), delta({}, "stop"), { choices: [], usage: { prompt_tokens: 2_000, completion_tokens: 9 } });
 
 /** A Chat Completions server that gives the replies in order, and then the last again. Each is text or a handler. */
-export async function fakeOpenAi(...replies) {
+export const fakeOpenAi = (...replies) => fakeServer([{ id: "fake" }], ...replies);
+
+/** The same, with the entries of its `/models`. Its `requests` leave out those for the list. */
+export async function fakeServer(models, ...replies) {
   const bodies = [];
   const server = await loopback((request, response) => {
+    if (request.method === "GET") {
+      server.requests.splice(server.requests.indexOf(request), 1);
+      return { object: "list", data: models };
+    }
     const reply = replies[Math.min(bodies.length, replies.length - 1)];
     bodies.push(JSON.parse(request.body));
     return typeof reply === "string" ? saying(reply) : reply(bodies.at(-1), response);

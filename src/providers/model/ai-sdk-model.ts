@@ -2,6 +2,7 @@ import { messageOf } from "../../runtime/errors.ts";
 import type { Message, Model, ModelReply, ModelRequest } from "../../runtime/model/model.ts";
 import { retryAfterMs } from "../http.ts";
 import { Service, ServiceError } from "../service.ts";
+import { prefixEnds } from "./chat-parameters.ts";
 
 /** A language model of the Vercel AI SDK, 5 to 7. It is known by its shape, so the SDK is no dependency. */
 export interface AiSdkModel {
@@ -33,6 +34,7 @@ interface CallError {
 const REASONING_TOKENS = 4_000;
 const MAX_REPLY_CHARACTERS = 200_000;
 const QUOTED_CHARACTERS = 400;
+const LIKE_A_KEY = /\bsk-\S+|[\w-]{24,}/g;
 /** The run's deadline is the real bound. */
 const TIMEOUT_MS = 3_600_000;
 
@@ -42,6 +44,9 @@ const DISPENSABLE = {
   maxOutputTokens: /max_?(completion_?|output_?)?tokens/i,
   responseFormat: /response_?format|schema/i,
 };
+
+/** Anthropic's provider caches only at a mark. Others ignore an option that is not theirs. */
+const CACHE_BREAKPOINT = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
 export class AiSdkAdapter implements Model {
   readonly name: string;
@@ -73,7 +78,11 @@ export class AiSdkAdapter implements Model {
     { messages, maxTokens, jsonSchema }: ModelRequest,
     abortSignal: AbortSignal,
   ): Promise<AsyncIterable<Part>> {
-    const prompt = messages.map((message) => promptMessage(message, this.#model.specificationVersion));
+    const ends = prefixEnds(messages);
+    const prompt = messages.map((message) => ({
+      ...promptMessage(message, this.#model.specificationVersion),
+      ...(ends.includes(message) && { providerOptions: CACHE_BREAKPOINT }),
+    }));
     const wanted = Object.entries({
       temperature: 0,
       maxOutputTokens: maxTokens && maxTokens + REASONING_TOKENS,
@@ -146,8 +155,9 @@ function faultOf(error: unknown, retryable = false): ServiceError {
     message,
   }: CallError & { message?: unknown } = Object(error);
   // The key is the provider's own, so it could not be hidden in a message that quotes it.
-  if (statusCode === 401 || statusCode === 403) return new ServiceError(`the key was rejected (HTTP ${statusCode})`);
-  const said = String(message ?? error)
+  if (statusCode === 401) return new ServiceError("the key was rejected (HTTP 401)");
+  const full = String(message ?? error);
+  const said = (statusCode === 403 ? full.replace(LIKE_A_KEY, "…") : full)
     .replace(/\s+/g, " ")
     .slice(0, QUOTED_CHARACTERS);
   return new ServiceError(statusCode ? `HTTP ${statusCode}: ${said}` : said, {

@@ -1,134 +1,116 @@
 import type OpenAI from "openai";
-import { z } from "zod";
+import { withoutReasoning } from "../../runtime/model/generate-json.ts";
 import type { Message, Model, ModelReply, ModelRequest } from "../../runtime/model/model.ts";
-import { expectShape } from "../http.ts";
 import { ServiceError } from "../service.ts";
-import { ChatParameters } from "./chat-parameters.ts";
-import { type GrammarMode, type ModelServer, refusalOf, ServerConnection } from "./model-server.ts";
+import { type ChatOptions, ChatParameters } from "./chat-parameters.ts";
+import { readChatStream } from "./chat-stream.ts";
+import { chooseModel } from "./choose-model.ts";
+import { type ModelServer, refusalOf, ServerConnection } from "./model-server.ts";
 
-const MAX_REPLY_CHARACTERS = 200_000;
 /** No tokenizer averages this many bytes a token on a prompt, so a lower count means that part of it was dropped. */
 const MOST_BYTES_A_TOKEN = 8;
 const SHORTEST_CUT_PROMPT = 2_000;
 
-const text = z.string().nullish();
-const count = z.number().nullish();
-const chunkSchema = z.object({
-  choices: z
-    .array(
-      z.object({
-        finish_reason: text,
-        delta: z
-          .object({
-            content: text,
-            refusal: text,
-            reasoning: text,
-            reasoning_content: text,
-            tool_calls: z.array(z.object({ custom: z.object({ input: text }).nullish() })).nullish(),
-          })
-          .nullish(),
-      }),
-    )
-    .nullish(),
-  usage: z
-    .object({
-      prompt_tokens: count,
-      completion_tokens: count,
-      prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
-    })
-    .nullish(),
-});
+interface Session {
+  readonly name: string | undefined;
+  readonly connection: ServerConnection;
+  readonly parameters: ChatParameters;
+}
 
-/** A model behind a Chat Completions server. */
+/** A model behind a Chat Completions server. Without a name, it is the server's own. */
 export class ChatModel implements Model {
-  readonly name: string;
-  readonly #server: ServerConnection;
-  readonly #parameters: ChatParameters;
-  #thinks = false;
+  readonly #wanted: string | undefined;
+  readonly #server: ModelServer;
+  readonly #options: ChatOptions;
+  readonly #connection: ServerConnection;
+  #session: Session | undefined;
+  #hasAnswered = false;
 
-  constructor(name: string, server: ModelServer, mode: GrammarMode) {
-    this.name = name;
-    this.#server = new ServerConnection(name, server);
-    this.#parameters = new ChatParameters(mode);
+  constructor(name: string | undefined, server: ModelServer, options: ChatOptions) {
+    this.#wanted = name;
+    this.#server = server;
+    this.#options = options;
+    this.#connection = new ServerConnection(name, server);
   }
 
-  generate(request: ModelRequest): Promise<ModelReply> {
-    return this.#server.call(request.signal, async (client, signal) => {
-      const reply = await this.#read(await this.#open(client, request, signal), request);
-      return { ...reply, warnings: cutPromptWarnings(request.messages, reply.usage?.inputTokens) };
-    });
+  get name(): string {
+    return this.#session?.name ?? this.#wanted ?? "default";
   }
 
-  async #open(client: OpenAI, request: ModelRequest, signal: AbortSignal): Promise<AsyncIterable<unknown>> {
-    for (;;) {
-      const parameters = this.#parameters.for(request, this.#thinks);
-      const body = {
-        ...parameters,
-        model: this.name,
-        messages: request.messages.map(chatMessage),
-        stream: true as const,
-      };
-      try {
-        return await client.chat.completions.create(body, { signal });
-      } catch (error) {
-        if (!this.#parameters.drop(parameters, refusalOf(error) ?? "")) throw error;
-      }
-    }
-  }
-
-  async #read(stream: AsyncIterable<unknown>, { onText }: ModelRequest): Promise<ModelReply> {
-    let reply = "";
-    let refusal = "";
-    let reasoned = false;
-    let finish: string | undefined;
-    let usage: ModelReply["usage"];
-    for await (const data of stream) {
-      const chunk = expectShape(chunkSchema, data);
-      const { delta, finish_reason } = chunk.choices?.[0] ?? {};
-      finish = finish_reason || finish;
-      refusal += delta?.refusal ?? "";
-      reasoned ||= Boolean(delta?.reasoning || delta?.reasoning_content);
-      if (chunk.usage) {
-        usage = {
-          inputTokens: chunk.usage.prompt_tokens ?? 0,
-          outputTokens: chunk.usage.completion_tokens ?? 0,
-          cachedTokens: chunk.usage.prompt_tokens_details?.cached_tokens ?? undefined,
-        };
-      }
-      const added = delta?.content || delta?.tool_calls?.[0]?.custom?.input;
-      if (!added) continue;
-      reply += added;
-      if (reply.length > MAX_REPLY_CHARACTERS) return { text: reply, truncated: true };
-      onText?.(reply);
-    }
-    this.#thinks ||= reasoned || reply.includes("<think>");
-    // A dropped connection can look like the end of a stream, and half a program like a whole one.
-    if (!finish) throw new ServiceError("the reply ended before it was complete", { retryable: true });
-    if (refusal || finish === "content_filter") throw new ServiceError(`it declined to answer. ${refusal}`.trim());
-    if (finish === "error") throw new ServiceError("the server failed during its reply", { retryable: true });
-    if (reply.trim() === "" && finish !== "length") {
-      throw new ServiceError(
-        reasoned
-          ? "the reply holds only reasoning. Turn thinking off at the server, or use another model."
-          : "the reply is empty",
+  async generate(request: ModelRequest): Promise<ModelReply> {
+    const session = this.#session ?? (await this.#start(request.signal));
+    try {
+      const reply = await session.connection.call(request.signal, (client, signal) =>
+        complete(client, session, request, signal),
       );
+      this.#hasAnswered = true;
+      return reply;
+    } catch (error) {
+      // A server that was still starting could not say what it is, so it is asked again.
+      if (!this.#hasAnswered) this.#session = undefined;
+      throw error;
     }
-    return { text: reply, truncated: finish === "length", usage };
+  }
+
+  async #start(signal: AbortSignal | undefined): Promise<Session> {
+    const { name, capabilities } = await chooseModel(this.#connection, this.#wanted, signal);
+    this.#session ??= {
+      name,
+      connection: new ServerConnection(name, this.#server),
+      parameters: new ChatParameters(capabilities, this.#options),
+    };
+    return this.#session;
   }
 }
 
-function chatMessage({ role, content, images = [] }: Message): OpenAI.ChatCompletionMessageParam {
-  if (images.length === 0) return { role, content };
-  if (role !== "user") throw new TypeError("Only a user's message can have images.");
-  const parts = images.map(({ mediaType, bytes }) => ({
-    type: "image_url" as const,
-    image_url: { url: `data:${mediaType};base64,${Buffer.from(bytes).toString("base64")}` },
-  }));
-  return { role, content: [...parts, { type: "text", text: content }] };
+/** Each repeat follows a change to `parameters` that lasts, so there can be only a few. */
+async function complete(
+  client: OpenAI,
+  { name, parameters }: Session,
+  request: ModelRequest,
+  signal: AbortSignal,
+): Promise<ModelReply> {
+  let spent: ModelReply["usage"];
+  for (;;) {
+    const room = parameters.reasoningTokens;
+    const sent = parameters.for(request);
+    let stream: AsyncIterable<unknown>;
+    try {
+      const body = { ...sent, model: name, stream: true } as OpenAI.ChatCompletionCreateParamsStreaming;
+      stream = await client.chat.completions.create(body, { signal });
+    } catch (error) {
+      if (parameters.drop(sent, refusalOf(error) ?? "")) continue;
+      throw error;
+    }
+    const { text, truncated, usage, reasoned } = await readChatStream(stream, request.onText);
+    spent = sum(spent, usage);
+    const isEmpty = withoutReasoning(text).trim() === "";
+    if (isEmpty && reasoned && parameters.dropGrammar(sent)) continue;
+    const thoughtTooLong = truncated && (isEmpty || (reasoned && room === 0));
+    if (thoughtTooLong && request.maxTokens && parameters.makeRoomToReason(room)) continue;
+    if (isEmpty && (thoughtTooLong || reasoned)) {
+      throw new ServiceError("the reply holds only reasoning. Lower STEPLINE_REASONING, or use another model.");
+    }
+    if (isEmpty) throw new ServiceError("the reply is empty");
+    const warnings = [...parameters.takeWarnings(), ...cutPromptWarnings(request.messages, usage?.inputTokens)];
+    return { text, truncated, usage: spent, warnings };
+  }
 }
 
-function cutPromptWarnings(messages: readonly Message[], read: number | undefined): ModelReply["warnings"] {
-  const bytes = messages.reduce((sum, { content }) => sum + Buffer.byteLength(content.replace(/\s+/g, " ")), 0);
+function sum(a: ModelReply["usage"], b: ModelReply["usage"]): ModelReply["usage"] {
+  if (!a || !b) return a ?? b;
+  return {
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    cachedTokens: (a.cachedTokens ?? 0) + (b.cachedTokens ?? 0),
+  };
+}
+
+function cutPromptWarnings(
+  messages: readonly Message[],
+  read: number | undefined,
+): NonNullable<ModelReply["warnings"]> {
+  const bytes = messages.reduce((total, { content }) => total + Buffer.byteLength(content.replace(/\s+/g, " ")), 0);
   if (!read || bytes < SHORTEST_CUT_PROMPT || read * MOST_BYTES_A_TOKEN >= bytes) return [];
   const message = `The model server read only ${read} tokens of a ${bytes}-byte prompt, so it has cut the prompt. Raise its context size.`;
   return [{ code: "prompt_truncated", message }];

@@ -5,14 +5,14 @@ import type { Embedder, Model } from "../../runtime/model/model.ts";
 import { once } from "../../runtime/once.ts";
 import { baseUrlSetting, type Settings } from "../settings.ts";
 import type { ModelFile, OnDownload } from "./model-file.ts";
-import type { GrammarMode, ModelServer } from "./model-server.ts";
+import type { ModelServer } from "./model-server.ts";
+import { DEFAULT_HOSTED, EFFORTS } from "./servers.ts";
 
 export const MODEL_SETUP =
   "Set OPENAI_API_KEY, or OPENAI_BASE_URL to any Chat Completions server, or STEPLINE_MODEL to a GGUF file or an hf: URI.";
 
 const DEFAULT_EMBEDDED = "hf:unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf";
-const DEFAULT_HOSTED = "gpt-5-mini";
-const GRAMMAR_MODES: readonly GrammarMode[] = ["gbnf", "lark", "off"];
+const GRAMMAR_MODES = ["gbnf", "lark", "off"] as const;
 
 export interface ModelDefaults {
   /** Whether to fall back on the default embedded model, which may mean a download. */
@@ -22,7 +22,7 @@ export interface ModelDefaults {
   readonly savesPrefix?: boolean;
 }
 
-function serverOf(settings: Settings): ModelServer | undefined {
+export function serverOf(settings: Settings): ModelServer | undefined {
   const baseUrl = baseUrlSetting(settings, "OPENAI_BASE_URL");
   const apiKey = settings.OPENAI_API_KEY;
   return baseUrl || apiKey ? { baseUrl, apiKey } : undefined;
@@ -39,9 +39,8 @@ export function embeddedFile(settings: Settings): ModelFile | undefined {
 
 /** Nothing is imported, downloaded or loaded until the model's first call. */
 export function modelFromSettings(settings: Settings, defaults: ModelDefaults): Model | undefined {
-  const chosen = GRAMMAR_MODES.find((mode) => mode === settings.STEPLINE_GRAMMAR?.toLowerCase());
-  if (settings.STEPLINE_GRAMMAR && !chosen)
-    throw new OptionsError(`STEPLINE_GRAMMAR must be one of ${GRAMMAR_MODES.join(", ")}.`);
+  const grammar = choiceSetting(settings, "STEPLINE_GRAMMAR", GRAMMAR_MODES);
+  const effort = choiceSetting(settings, "STEPLINE_REASONING", EFFORTS);
 
   const file = embeddedFile(settings);
   if (file) {
@@ -50,7 +49,7 @@ export function modelFromSettings(settings: Settings, defaults: ModelDefaults): 
       file,
       onDownload: defaults.onDownload,
       prefixFolder: defaults.savesPrefix ? join(homeFolder(settings), "prefixes") : undefined,
-      useGrammar: chosen !== "off",
+      useGrammar: grammar !== "off",
       threads: wholeNumberSetting(settings, "STEPLINE_THREADS"),
       contextTokens: wholeNumberSetting(settings, "STEPLINE_CONTEXT_TOKENS"),
     };
@@ -63,11 +62,10 @@ export function modelFromSettings(settings: Settings, defaults: ModelDefaults): 
       "STEPLINE_MODEL is neither a .gguf file nor an hf: URI, and no server is set for it to name a model of.";
     throw new OptionsError(`${fault} ${MODEL_SETUP}`);
   }
-  const name = settings.STEPLINE_MODEL ?? DEFAULT_HOSTED;
-  const isOpenAi = !server.baseUrl || new URL(server.baseUrl).hostname === "api.openai.com";
-  const mode = chosen ?? (isOpenAi ? "lark" : "gbnf");
-  const model = lazyModel(name, async () => new (await import("./chat-model.ts")).ChatModel(name, server, mode));
-  return { ...model, acceptsImages: true };
+  const name = settings.STEPLINE_MODEL ?? (server.baseUrl ? undefined : DEFAULT_HOSTED);
+  const create = async (): Promise<Model> =>
+    new (await import("./chat-model.ts")).ChatModel(name, server, { grammar, effort });
+  return Object.assign(lazyModel(name ?? "default", create), { acceptsImages: true });
 }
 
 export function embedderFromSettings(settings: Settings): Embedder | undefined {
@@ -79,6 +77,12 @@ export function embedderFromSettings(settings: Settings): Embedder | undefined {
   return { embed: async (texts, signal) => (await load()).embed(texts, signal) };
 }
 
+function choiceSetting<T extends string>(settings: Settings, name: string, choices: readonly T[]): T | undefined {
+  const chosen = choices.find((choice) => choice === settings[name]?.toLowerCase());
+  if (settings[name] && !chosen) throw new OptionsError(`${name} must be one of ${choices.join(", ")}.`);
+  return chosen;
+}
+
 function wholeNumberSetting(settings: Settings, name: string): number | undefined {
   const text = settings[name];
   if (text === undefined) return undefined;
@@ -88,11 +92,15 @@ function wholeNumberSetting(settings: Settings, name: string): number | undefine
 
 function lazyModel(name: string, create: () => Promise<Model>): Model {
   let model: Promise<Model> | undefined;
+  let loaded: Model | undefined;
   return {
-    name,
+    get name() {
+      return loaded?.name ?? name;
+    },
     async generate(request) {
       model ??= create();
-      return (await model).generate(request);
+      loaded = await model;
+      return loaded.generate(request);
     },
     close: async () => (await model)?.close?.(),
   };

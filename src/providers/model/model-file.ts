@@ -63,9 +63,13 @@ export async function fetchModelFile(
         onDownload?.({ name, downloaded: downloadedSize, total: totalSize }),
     });
   } catch (error) {
-    const why = messageOf(error).split("\n")[0];
-    throw unusable(
-      `The model ${source} could not be downloaded: ${why}\nSet STEPLINE_MODEL to a GGUF file or another hf: URI.`,
-    );
+    const reason = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+    const [why] = messageOf(reason).split("\n");
+    const lines = [
+      `The model ${name} could not be downloaded (${why}).`,
+      "To use a hosted model, set OPENAI_API_KEY. To use a server such as Ollama, set OPENAI_BASE_URL.",
+      "To stay offline, set STEPLINE_MODEL to the path of a GGUF file.",
+    ];
+    throw new StepError(lines.join("\n"), { code: "missing_setting" });
   }
 }

@@ -7,7 +7,7 @@ const TEXTS_A_REQUEST = 128;
 const vector = z.object({ index: z.number().optional(), embedding: z.array(z.number()) });
 
 export function serverEmbedder(model: string, server: ModelServer): Embedder {
-  const connection = new ServerConnection(model, server);
+  const connection = new ServerConnection(model, server, "STEPLINE_EMBEDDING_MODEL");
   return {
     async embed(texts, signal) {
       const vectors: number[][] = [];

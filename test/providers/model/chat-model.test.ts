@@ -27,6 +27,22 @@ describe("a model server's reply", () => {
     expect((await ask([reply])).result).toMatchObject({ program: PROGRAM, value: 3 });
   });
 
+  const call = (index, input) => delta({ tool_calls: [{ index, custom: { input } }] });
+  test.each([
+    ["a list of parts", [delta({ content: [{ type: "thinking", thinking: [] }, { type: "text", text: PROGRAM }] })]],
+    ["text and then a tool call", [delta({ content: "Here it is" }), call(0, PROGRAM)]],
+    ["two calls that make one program", [call(0, "A=EVAL(expr=1)"), call(1, "B=EVAL(expr=A + 2)")]],
+    ["two calls, of which the second replaces the first", [call(0, "A=EVAL(expr=1)"), call(1, PROGRAM)]],
+    ["two fenced blocks", [delta({ content: "```\nA=EVAL(\nexpr=1)\n```\nThen:\n```\nB=EVAL(expr=A + 2)\n```" })]],
+    [
+      "a block and then its corrected last line",
+      [delta({ content: "```\nA=EVAL(expr=1)\nB=EVAL(expr=A)\n```\nOr rather:\n```\nB=EVAL(expr=A + 2)\n```" })],
+    ],
+  ])("is the program when it comes as %s", async (_, events) => {
+    const { result, bodies } = await ask([() => stream(...events, delta({}, "stop"))]);
+    expect([result.value, bodies.length]).toEqual([3, 1]);
+  });
+
   test("is the same text when it comes byte by byte", async () => {
     const { result } = await ask([
       async (_, response) => {
@@ -65,6 +81,7 @@ describe("a model server's reply", () => {
 
   test.each([
     ["an error inside the stream", () => stream(delta({ content: "A=EVAL(expr=7)\n" }), { error: { code: 503 } })],
+    ["an abort", () => stream(delta({ content: "A=EVAL(expr=7)\n" }, "abort"))],
     ["HTTP 429", () => new Response("slow down", { status: 429, headers: { "retry-after": "0" } })],
     ["a reset", (_, response) => void response.destroy()],
   ])("is asked for again after %s", async (_, fault) => {
@@ -109,7 +126,7 @@ describe("a refusal", () => {
   ])("%j drops the parameter for good", async (body, name) => {
     const { engine, bodies, result } = await ask([
       (sent) => (name in sent ? Response.json(body, { status: 400 }) : saying(PROGRAM)),
-    ]);
+    ], { STEPLINE_GRAMMAR: "gbnf" });
     expect(result.value).toBe(3);
     await engine.ask("And again?");
     expect(bodies.map((sent) => name in sent)).toEqual([true, false, false]);
@@ -131,7 +148,7 @@ describe("a refusal", () => {
 
 describe("settings", () => {
   test("the grammar goes as GBNF, as a custom tool's Lark, or not at all", async () => {
-    expect((await ask([PROGRAM])).bodies[0].grammar).toContain("EVAL(");
+    expect((await ask([PROGRAM], { STEPLINE_GRAMMAR: "gbnf" })).bodies[0].grammar).toContain("EVAL(");
     expect((await ask([PROGRAM], { STEPLINE_GRAMMAR: "off" })).bodies[0]).not.toHaveProperty("grammar");
     const called = () => stream(delta({ tool_calls: [{ index: 0, custom: { input: PROGRAM } }] }, "tool_calls"));
     const { bodies, result } = await ask([called], { STEPLINE_GRAMMAR: "lark" });
@@ -162,7 +179,7 @@ describe("settings", () => {
     }
   });
 
-  test.each([{ STEPLINE_MODEL: "llama3" }, { STEPLINE_GRAMMAR: "yes" }, { OPENAI_BASE_URL: "localhost:8080" }])(
+  test.each([{ STEPLINE_MODEL: "llama3" }, { STEPLINE_GRAMMAR: "yes" }, { STEPLINE_REASONING: "lots" }, { OPENAI_BASE_URL: "localhost:8080" }])(
     "%j is refused",
     async (env) => {
       await expect(testEngine({ env })).rejects.toThrow(Object.keys(env)[0]);
