@@ -13,9 +13,9 @@ import type { EngineParts } from "./engine/parts.ts";
 import { validate } from "./options.ts";
 import { storable } from "./prompts/examples.ts";
 import {
-  embeddedFile,
   embedderFromSettings,
   homeFolder,
+  isSlowModel,
   type ModelDefaults,
   modelFromSettings,
 } from "./providers/model/from-settings.ts";
@@ -37,8 +37,7 @@ export interface Configuration extends EngineParts {
   readonly apiKeys: readonly string[];
 }
 
-/** An embedded model may have to be downloaded, and then runs on whatever processor there is. */
-const EMBEDDED_DEADLINE_MS = 3_600_000;
+const SLOW_MODEL_DEADLINE_MS = 3_600_000;
 const SECRET_SETTING = /_(API_KEYS?|ACCESS_KEY|APPLICATION_ID)$/;
 
 /** Turns options and settings into an engine's parts. `modelDefaults` says whether the default model may be downloaded. */
@@ -77,14 +76,14 @@ async function openParts(
   const steps = registerSteps(options, sources, outside.steps);
   const { shared, local } = await loadShared(options, workspace);
 
-  const isEmbedded = ownModel !== undefined && embeddedFile(settings) !== undefined;
+  const isSlow = ownModel !== undefined && isSlowModel(settings, modelDefaults);
   const services: Services = {
     ...steps,
     ...(await openProviders(options.providers, settings, local, resources)),
     model: givenModel ?? ownModel,
     limits: {
       ...DEFAULT_LIMITS,
-      ...(isEmbedded && { deadlineMs: EMBEDDED_DEADLINE_MS }),
+      ...(isSlow && { deadlineMs: SLOW_MODEL_DEADLINE_MS }),
       ...withoutUndefined(options.limits),
     },
     openSql: () => workspace.open(),

@@ -43,7 +43,8 @@ export async function withEngine(
         resultRows: flags.export ? EXPORTED_ROWS : undefined,
       },
     }),
-    { embedded: true, savesPrefix: true, onDownload: downloadReporter() },
+    // A person at a terminal can interrupt a long wait. The callers of `serve`, which has a port, cannot.
+    { embedded: true, savesPrefix: true, waitsForLocalServer: !("port" in flags), onDownload: downloadReporter() },
     defaults,
   );
   const engine = assembleEngine(configuration);

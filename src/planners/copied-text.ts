@@ -13,6 +13,15 @@ function textsIn(expression: Expression): string[] {
   return expression.kind === "text" ? [expression.value] : childrenOf(expression).flatMap(textsIn);
 }
 
+const WORDS = new Intl.Segmenter("ja", { granularity: "word" });
+const BARE_WORD = /^[\p{L}\p{N}_]+$/u;
+
+/** 広島県 and "Kyoto Station" spell out the user's 広島 and "Kyoto". */
+function isGiven(text: string, given: string): boolean {
+  const stem = text.slice(0, [...WORDS.segment(text)].at(-1)?.index).trim();
+  return given.includes(text) || (stem.length >= (/^[ -~]*$/.test(stem) ? 4 : 2) && given.includes(stem));
+}
+
 /**
  * Notices a program that answers an example's question in place of the user's: it holds a name that the example took
  * from its own question, and that appears nowhere in what the user gave.
@@ -26,8 +35,8 @@ export function copyDetector(
   for (const example of examples) {
     const { statements } = parseProgram(example.program);
     const values = statements.flatMap((line) => (line.kind === "call" ? line.arguments.map(({ value }) => value) : []));
-    for (const text of values.flatMap(textsIn).map(foldCase)) {
-      if (text.length > 1 && foldCase(example.question).includes(text) && !given.includes(text))
+    for (const text of values.flatMap(textsIn).map(fold)) {
+      if (text.length > 1 && foldCase(example.question).includes(text) && !isGiven(text, given))
         foreign.set(text, example);
     }
   }
@@ -35,7 +44,10 @@ export function copyDetector(
     for (const { parameter, expression } of lines.flatMap((line) => line.arguments)) {
       // "walk" for 徒歩 is the language's own word, and the name of a new column is the model's to choose.
       if (parameter?.kind === "choice" || parameter?.name === "name") continue;
+      const isSql = parameter?.kind === "sql" || parameter?.kind === "sql_list";
       for (const text of textsIn(expression)) {
+        // A bare word in SQL is a column, such as the "count" that GROUP_BY makes, and a wrong one fails by itself.
+        if (isSql && BARE_WORD.test(text)) continue;
         const example = foreign.get(foldCase(text));
         if (example) return { text, example };
       }

@@ -30,7 +30,11 @@ test("a failed download says why, and what to set instead", async () => {
   const hub = await loopback(() => new Response("no", { status: 403 }));
   const { code, stdout, stderr } = await stepline(["ask", "Where is Oslo?"], { env: { HF_ENDPOINT: hub.url } });
   expect(code).toBe(1);
-  expect(stdout + stderr).toMatch(/could not be downloaded.*403.*STEPLINE_MODEL.*OPENAI_BASE_URL/s);
+  expect((stdout + stderr).trim().split("\n")).toEqual([
+    expect.stringMatching(/could not be downloaded.*403/),
+    expect.stringMatching(/OPENAI_API_KEY.*OPENAI_BASE_URL/),
+    expect.stringContaining("STEPLINE_MODEL"),
+  ]);
 });
 
 test("check marks each fault with a caret, and exits with 1", async () => {

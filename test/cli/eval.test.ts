@@ -4,12 +4,7 @@ import { expect, test } from "vitest";
 import { FERRIES, jsonLines } from "../evaluation/results.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { commandsIn } from "../support/cli-here.ts";
-import { loopback } from "../support/loopback.ts";
-
-function completion(content) {
-  const chunk = JSON.stringify({ choices: [{ index: 0, delta: { content }, finish_reason: "stop" }] });
-  return new Response(`data: ${chunk}\n\ndata: [DONE]\n\n`, { headers: { "content-type": "text/event-stream" } });
-}
+import { fakeOpenAi, saying } from "../support/fake-openai.ts";
 
 test("eval scores a set, resumes after an outage, and refuses another strategy's journal", async () => {
   const folder = await scratchFolder();
@@ -21,10 +16,10 @@ test("eval scores a set, resumes after an outage, and refuses another strategy's
       { id: "nearest", question: "Which island is nearest?", answers: ["Mull"], ...FERRIES },
     ),
   );
-  const server = await loopback(() =>
+  const server = await fakeOpenAi(() =>
     server.requests.length === 2
       ? Response.json({ error: { message: "The key has expired." } }, { status: 401 })
-      : completion("A=COUNT(items=T)"),
+      : saying("A=COUNT(items=T)"),
   );
   const env = { OPENAI_BASE_URL: `${server.url}/v1`, STEPLINE_MODEL: "small" };
   const stepline = commandsIn(folder, env);

@@ -6,7 +6,7 @@ import { importConfig, importSteps, overConfig } from "../../src/cli/user-module
 import { scratchFolder } from "../support/cli.ts";
 import { commandsIn } from "../support/cli-here.ts";
 import { testEngine } from "../support/engine.ts";
-import { fakeOpenAi } from "../support/fake-openai.ts";
+import { fakeServer } from "../support/fake-openai.ts";
 import { runSample, sampleProject } from "../support/samples.ts";
 
 const refusing = (name) => `import { defineStep, StepError, z } from "stepline";
@@ -105,7 +105,7 @@ test.each([
 });
 
 test("explain shows the scored examples and the very prompt that ask sends, without calling the model", async () => {
-  const server = await fakeOpenAi('A=DECLINE(reason="No.")');
+  const server = await fakeServer([{ id: "small", owned_by: "llamacpp" }], 'A=DECLINE(reason="No.")');
   const cwd = await scratchFolder();
   const store = join(cwd, "store.db");
   const { programs, examples } = await testEngine({ store });

@@ -33,9 +33,11 @@ test.each([
   ["Google Geocoding", 200, /larger than 32 MB/],
 ])("%s is not read past the limit, in a reply of status %i", async (name, status, message) => {
   const [, optionsFor, program] = OUTSIDE.find(([each]) => each === name);
-  const server = await loopback((_, response) => void response.writeHead(status).write(Buffer.alloc(33 * MB, "x")));
+  const server = await loopback(({ url }, response) =>
+    url.pathname.endsWith("/models") ? { data: [] } : void response.writeHead(status).write(Buffer.alloc(33 * MB, "x")),
+  );
   const { engine } = await serving(optionsFor(server));
   const { error } = await (program ? engine.run(program) : engine.ask("One?"));
   expect(error).toMatchObject({ code: "provider_failed", message: expect.stringMatching(message) });
-  expect(server.requests).toHaveLength(1);
+  expect(server.requests.filter(({ url }) => !url.pathname.endsWith("/models"))).toHaveLength(1);
 });

@@ -12,6 +12,7 @@ export const MODEL_SETUP =
   "Set OPENAI_API_KEY, or OPENAI_BASE_URL to any Chat Completions server, or STEPLINE_MODEL to a GGUF file or an hf: URI.";
 
 const DEFAULT_EMBEDDED = "hf:unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf";
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const GRAMMAR_MODES = ["gbnf", "lark", "off"] as const;
 
 export interface ModelDefaults {
@@ -20,6 +21,8 @@ export interface ModelDefaults {
   readonly onDownload?: OnDownload;
   /** Whether the embedded model may keep its state after the prompt's prefix on disk, for the next command. */
   readonly savesPrefix?: boolean;
+  /** Whether a server on this machine gets as long as the embedded model. */
+  readonly waitsForLocalServer?: boolean;
 }
 
 export function serverOf(settings: Settings): ModelServer | undefined {
@@ -35,6 +38,12 @@ export function embeddedFile(settings: Settings): ModelFile | undefined {
   const source = settings.STEPLINE_MODEL ?? (settings.OPENAI_API_KEY ? "" : DEFAULT_EMBEDDED);
   if (!/^hf:|\.gguf$/i.test(source)) return undefined;
   return { source, folder: join(homeFolder(settings), "models"), hub: baseUrlSetting(settings, "HF_ENDPOINT") };
+}
+
+/** Whether a run should wait long: the model may have to be downloaded, or run on whatever processor there is. */
+export function isSlowModel(settings: Settings, { waitsForLocalServer }: ModelDefaults): boolean {
+  const address = waitsForLocalServer && baseUrlSetting(settings, "OPENAI_BASE_URL");
+  return address ? LOOPBACK.test(new URL(address).hostname) : embeddedFile(settings) !== undefined;
 }
 
 /** Nothing is imported, downloaded or loaded until the model's first call. */

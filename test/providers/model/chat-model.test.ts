@@ -29,7 +29,17 @@ describe("a model server's reply", () => {
 
   const call = (index, input) => delta({ tool_calls: [{ index, custom: { input } }] });
   test.each([
-    ["a list of parts", [delta({ content: [{ type: "thinking", thinking: [] }, { type: "text", text: PROGRAM }] })]],
+    [
+      "a list of parts",
+      [
+        delta({
+          content: [
+            { type: "thinking", thinking: [] },
+            { type: "text", text: PROGRAM },
+          ],
+        }),
+      ],
+    ],
     ["text and then a tool call", [delta({ content: "Here it is" }), call(0, PROGRAM)]],
     ["two calls that make one program", [call(0, "A=EVAL(expr=1)"), call(1, "B=EVAL(expr=A + 2)")]],
     ["two calls, of which the second replaces the first", [call(0, "A=EVAL(expr=1)"), call(1, PROGRAM)]],
@@ -124,9 +134,10 @@ describe("a refusal", () => {
     [[{ error: { code: 400, message: 'Unknown name "grammar": Cannot find field.' } }], "grammar"],
     [{ error: { message: "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead." } }, "max_tokens"],
   ])("%j drops the parameter for good", async (body, name) => {
-    const { engine, bodies, result } = await ask([
-      (sent) => (name in sent ? Response.json(body, { status: 400 }) : saying(PROGRAM)),
-    ], { STEPLINE_GRAMMAR: "gbnf" });
+    const { engine, bodies, result } = await ask(
+      [(sent) => (name in sent ? Response.json(body, { status: 400 }) : saying(PROGRAM))],
+      { STEPLINE_GRAMMAR: "gbnf" },
+    );
     expect(result.value).toBe(3);
     await engine.ask("And again?");
     expect(bodies.map((sent) => name in sent)).toEqual([true, false, false]);
@@ -179,10 +190,12 @@ describe("settings", () => {
     }
   });
 
-  test.each([{ STEPLINE_MODEL: "llama3" }, { STEPLINE_GRAMMAR: "yes" }, { STEPLINE_REASONING: "lots" }, { OPENAI_BASE_URL: "localhost:8080" }])(
-    "%j is refused",
-    async (env) => {
-      await expect(testEngine({ env })).rejects.toThrow(Object.keys(env)[0]);
-    },
-  );
+  test.each([
+    { STEPLINE_MODEL: "llama3" },
+    { STEPLINE_GRAMMAR: "yes" },
+    { STEPLINE_REASONING: "lots" },
+    { OPENAI_BASE_URL: "localhost:8080" },
+  ])("%j is refused", async (env) => {
+    await expect(testEngine({ env })).rejects.toThrow(Object.keys(env)[0]);
+  });
 });

@@ -54,7 +54,13 @@ describe("the first request", () => {
     ["Gemini 2.5 Flash", GEMINI, "gemini-2.5-flash", [], { max_tokens: 600, ...OFF }],
     ["Anthropic", ANTHROPIC, "claude-sonnet-5", [], { max_tokens: 4_600 }],
     ["Ollama", "http://localhost:11434/v1", undefined, owned("library"), LOCAL],
-    ["LM Studio", "http://localhost:1234/v1", undefined, [...owned("organization_owner"), { id: "text-embedding" }], LOCAL],
+    [
+      "LM Studio",
+      "http://localhost:1234/v1",
+      undefined,
+      [...owned("organization_owner"), { id: "text-embedding" }],
+      LOCAL,
+    ],
     [
       "vLLM",
       "http://localhost:8000/v1",
@@ -62,7 +68,13 @@ describe("the first request", () => {
       owned("vllm"),
       { ...LOCAL, ...NO_THINKING, structured_outputs: { grammar: "GBNF" } },
     ],
-    ["llama-server", "http://localhost:8080/v1", undefined, owned("llamacpp"), { ...LOCAL, ...NO_THINKING, grammar: "GBNF" }],
+    [
+      "llama-server",
+      "http://localhost:8080/v1",
+      undefined,
+      owned("llamacpp"),
+      { ...LOCAL, ...NO_THINKING, grammar: "GBNF" },
+    ],
     ["any other", "http://localhost:9/v1", undefined, owned(), { model: "qwen", max_tokens: 600, temperature: 0 }],
     ["one that lists nothing", "http://localhost:9/v1", undefined, undefined, { max_tokens: 600, temperature: 0 }],
   ])("to %s", async (_, address, model, listed, expected) => {
@@ -86,7 +98,7 @@ describe("the first request", () => {
     const tables = { SHOPS: { path: "samples/shops.csv" } };
     const result = await engine.ask("Total sales by prefecture, largest first", { tables });
     expect([result.status, server.bodies.length]).toEqual(["ok", 1]);
-    expect(result.value.rows[0]).toEqual({ prefecture: "京都府", sales: 889_300_000 });
+    expect(result.value.rows[0]).toEqual(["京都府", 889_300_000]);
   });
 
   test("has its breakpoints at the marked messages", async () => {
@@ -125,7 +137,8 @@ describe("a model that thinks", () => {
       max_tokens < 4_000 ? stream(delta({}, "length")) : saying("true"),
     );
     const model = modelOf(server.env);
-    for (let calls = 0; calls < 2; calls++) expect((await model.generate({ messages, maxTokens: 20 })).text).toBe("true");
+    for (let calls = 0; calls < 2; calls++)
+      expect((await model.generate({ messages, maxTokens: 20 })).text).toBe("true");
     expect(server.bodies.map(({ max_tokens }) => max_tokens)).toEqual([20, 4_020, 4_020]);
   });
 
