@@ -3,7 +3,15 @@ import type { Position } from "./diagnostic.ts";
 import * as t from "./lexer.ts";
 import { decodeString } from "./strings.ts";
 import { errorMessages } from "./syntax-errors.ts";
-import type { Argument, BinaryOperator, Call, Comparison, ComparisonOperator, Expression } from "./syntax-tree.ts";
+import {
+  type Argument,
+  type BinaryOperator,
+  type Call,
+  type Comparison,
+  type ComparisonOperator,
+  type Expression,
+  isFunctionName,
+} from "./syntax-tree.ts";
 
 export function positionOf(token: IToken): Position {
   return { line: token.startLine ?? 1, column: token.startColumn ?? 1 };
@@ -157,18 +165,27 @@ export class StatementParser extends EmbeddedActionsParser {
             return { kind: "constant", value: t.CONSTANTS.get(token.image) ?? null, at: positionOf(token) };
           },
         },
-        { ALT: () => this.SUBRULE(this.nameOrLength) },
+        { ALT: () => this.SUBRULE(this.nameOrFunction) },
         { ALT: () => this.SUBRULE(this.list) },
         { ALT: () => this.SUBRULE(this.group) },
         { ALT: () => this.SUBRULE(this.placeholder) },
       ]),
   );
 
-  private readonly nameOrLength = this.RULE("nameOrLength", (): Expression => {
+  private readonly nameOrFunction = this.RULE("nameOrFunction", (): Expression => {
     const token = this.CONSUME(t.Name);
     const at = positionOf(token);
-    const target = this.OPTION({ GATE: () => token.image === "len", DEF: () => this.SUBRULE(this.group) });
-    return target ? { kind: "length", target, at } : { kind: "name", name: token.image, at };
+    const name = token.image;
+    const items = this.OPTION({
+      GATE: () => isFunctionName(name),
+      DEF: () => this.SUBRULE(this.functionArguments),
+    });
+    return items && isFunctionName(name) ? { kind: "function", name, items, at } : { kind: "name", name, at };
+  });
+
+  private readonly functionArguments = this.RULE("functionArguments", (): Expression[] => {
+    this.CONSUME(t.OpenParen);
+    return this.#commaSeparated(this.expression, t.CloseParen);
   });
 
   private readonly list = this.RULE("list", (): Expression => {

@@ -4,6 +4,7 @@ import { positionOf, StatementParser } from "./grammar.ts";
 import * as t from "./lexer.ts";
 import { syntaxHint } from "./syntax-errors.ts";
 import type { Expression, Statement } from "./syntax-tree.ts";
+import { isFunctionName } from "./syntax-tree.ts";
 
 export const MAX_PROGRAM_CHARACTERS = 200_000;
 /** These two bound the depth of a syntax tree, and so of every walk over it. */
@@ -97,7 +98,8 @@ function splitStatements(tokens: readonly IToken[]): IToken[][] {
 function startsCall(tokens: readonly IToken[], start: number): boolean {
   const shape = [t.Name, t.Assign, t.Name, t.OpenParen];
   return (
-    shape.every((type, offset) => tokens[start + offset]?.tokenType === type) && tokens[start + 2]?.image !== "len"
+    shape.every((type, offset) => tokens[start + offset]?.tokenType === type) &&
+    !isFunctionName(tokens[start + 2]?.image ?? "")
   );
 }
 

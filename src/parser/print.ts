@@ -58,8 +58,8 @@ function print(node: Expression): [text: string, level: number] {
       return [`${printExpression(node.target, LEVEL.access)}.${node.name}`, LEVEL.access];
     case "index":
       return [`${printExpression(node.target, LEVEL.access)}[${printExpression(node.index)}]`, LEVEL.access];
-    case "length":
-      return [`len(${printExpression(node.target)})`, LEVEL.access];
+    case "function":
+      return [`${node.name}(${node.items.map((item) => printExpression(item)).join(", ")})`, LEVEL.access];
     case "unary":
       return node.operator === "not"
         ? [`not ${printExpression(node.operand, LEVEL.not)}`, LEVEL.not]

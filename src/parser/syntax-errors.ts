@@ -1,5 +1,6 @@
 import { EOF, type IParserErrorMessageProvider, type IToken, type TokenType, tokenLabel } from "chevrotain";
 import * as t from "./lexer.ts";
+import { FUNCTIONS } from "./syntax-tree.ts";
 
 function found(token: IToken | undefined): string {
   if (!token || token.tokenType === EOF) return "the end of the line";
@@ -23,7 +24,7 @@ export function syntaxHint(tokens: readonly IToken[], index: number, isStatement
   if (is(0, t.Stray) && /["'“”「‘]/.test(tokens[index]?.image ?? "")) return "This quote is never closed.";
   if (isStatement && index <= 3) return "Write each line as NAME=STEP(argument=value).";
   if (is(0, t.OpenParen) && is(-1, t.Name)) {
-    return "Only len() can be called inside a value. Give each step a line of its own and use its variable.";
+    return `A value can call only ${Object.keys(FUNCTIONS).join(", ")}. Give each step a line of its own and use its variable.`;
   }
   if (is(-1, t.Text) && (is(0, t.Name) || is(0, t.Text))) {
     return "If the string holds a quote, enclose it in the other kind of quotes.";

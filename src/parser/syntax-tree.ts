@@ -3,6 +3,28 @@ import type { Position } from "./diagnostic.ts";
 export type BinaryOperator = "or" | "xor" | "and" | "+" | "-" | "*" | "/" | "//" | "%" | "**";
 export type ComparisonOperator = "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" | "not in";
 
+/** Python's functions that a value may call, with the fewest and the most arguments of each. */
+export const FUNCTIONS = {
+  len: [1, Infinity],
+  abs: [1, 1],
+  round: [1, 2],
+  min: [1, Infinity],
+  max: [1, Infinity],
+  sum: [1, 1],
+  sorted: [1, 1],
+  any: [1, 1],
+  all: [1, 1],
+  int: [1, 1],
+  float: [1, 1],
+  str: [1, 1],
+  bool: [1, 1],
+} as const;
+export type FunctionName = keyof typeof FUNCTIONS;
+
+export function isFunctionName(name: string): name is FunctionName {
+  return Object.hasOwn(FUNCTIONS, name);
+}
+
 export interface Comparison {
   readonly operator: ComparisonOperator;
   readonly operand: Expression;
@@ -16,7 +38,7 @@ export type Expression = { readonly at: Position } & (
   | { readonly kind: "name"; readonly name: string }
   | { readonly kind: "field"; readonly target: Expression; readonly name: string }
   | { readonly kind: "index"; readonly target: Expression; readonly index: Expression }
-  | { readonly kind: "length"; readonly target: Expression }
+  | { readonly kind: "function"; readonly name: FunctionName; readonly items: readonly Expression[] }
   | { readonly kind: "unary"; readonly operator: "-" | "not"; readonly operand: Expression }
   | {
       readonly kind: "binary";
@@ -62,9 +84,9 @@ export type Statement = Call | BrokenLine;
 export function childrenOf(expression: Expression): readonly Expression[] {
   switch (expression.kind) {
     case "list":
+    case "function":
       return expression.items;
     case "field":
-    case "length":
       return [expression.target];
     case "index":
       return [expression.target, expression.index];

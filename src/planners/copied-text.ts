@@ -35,7 +35,7 @@ export function copyDetector(
   for (const example of examples) {
     const { statements } = parseProgram(example.program);
     const values = statements.flatMap((line) => (line.kind === "call" ? line.arguments.map(({ value }) => value) : []));
-    for (const text of values.flatMap(textsIn).map(fold)) {
+    for (const text of values.flatMap(textsIn).map(foldCase)) {
       if (text.length > 1 && foldCase(example.question).includes(text) && !isGiven(text, given))
         foreign.set(text, example);
     }

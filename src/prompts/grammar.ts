@@ -35,6 +35,7 @@ const TERMINALS: readonly [string, Pattern][] = [
   ["INNER_TEXT", sequence("'", many(oneOf("[^'\"\\\\\\r\\n]")), "'")],
   ["NUMBER", sequence(optional("-"), digits, optional(".", digits))],
   ["FIELD", sequence(".", oneOf(`[a-z_${LETTERS}]`), many(oneOf(`[a-z0-9_${LETTERS}]`)))],
+  ["FUNCTION", choice("len", "abs", "round", "min", "max", "sum")],
   ["INDEX", sequence("[", optional("-"), digits, "]")],
   [
     "OPERATOR",
@@ -125,7 +126,10 @@ class ValuePatterns {
 
     const expression = rule(`expression_${line}`);
     const atoms = [number, rule("INNER_TEXT"), reference, sequence("{", reference, "}"), "True", "False", "None"];
-    const operand = define("operand", choice(...atoms, sequence(optional("len"), "(", expression, ")")));
+    const operand = define(
+      "operand",
+      choice(...atoms, sequence(optional(rule("FUNCTION")), "(", expression, many(", ", expression), ")")),
+    );
     const chain = sequence(operand, many(rule("OPERATOR"), operand));
     const clause = define("clause", sequence(optional("not "), chain, many(choice(" and not ", " or not "), chain)));
     define("expression", sequence(clause, optional(" if ", clause, " else ", expression)));

@@ -102,7 +102,7 @@ test("printing and then parsing gives the same tree", () => {
         node("list", { items: fc.array(inner, { maxLength: 3 }) }),
         node("field", { target: inner, name: fc.constantFrom("name", "in", "名前") }),
         node("index", { target: inner, index: inner }),
-        node("length", { target: inner }),
+        node("function", { name: fc.constantFrom("len", "max"), items: fc.array(inner, { maxLength: 2 }) }),
         node("unary", { operator: fc.constantFrom("-", "not"), operand: inner }),
         node("binary", {
           operator: fc.constantFrom(..."or xor and + - * / // % **".split(" ")),

@@ -48,6 +48,17 @@ test.each([
   ["'9007199254740993' + 2", "9007199254740995"],
   ["'9007199254740993' - '9007199254740992'", 1],
   ["0.1 + 0.2 == 0.3", true],
+  ["abs(3 - ONE)", 4],
+  [
+    "[round(2.5), round(3.5), round(-0.4), round(2.675, 2), round(0.125, 2), round(1250, -2)]",
+    [2, 4, 0, 2.67, 0.12, 1200],
+  ],
+  ['"round({ONE} / 3, 1)"', 2.3],
+  ["[min(T.売上_税込), max(1, ONE, THREE), max(T.name), min([])]", [80, 7, "Ren", null]],
+  ["[sum(T.売上_税込), sum([0.1, None, 0.2]), sum(ONE)]", [1030, 0.3, 7]],
+  ["[int(-2.7), float(THREE), str(ONE), bool(NO), abs('-9007199254740993')]", [-2, 3, "7", false, "9007199254740993"]],
+  ["[sorted([10, 9]), any([NO, YES]), all([NO, YES])]", [[9, 10], true, false]],
+  ["[ROW[0].sky, ROW[-1].sky, len(ROW)]", ["rain", "rain", 1]],
   ["NOW", "2026-04-01T09:00:00+09:00"],
 ])("%s", async (expression, value) => expect(await resultOf(expression)).toEqual(value));
 
@@ -61,6 +72,9 @@ test.each([
   ["1 / 0", "Division by zero"],
   ["T[2]", "no item [2] among 2"],
   ["T * 2", "Cannot calculate a table"],
+  ["abs(T)", "abs() takes a number"],
+  ["sum(T.name)", "sum() takes a number"],
+  ["max(T)", "one column"],
   ["TO < 1", "Cannot compare None"],
   ["[ROW][0].constructor", "no field `constructor`"],
   ["[ROW][0].__proto__", "no field `__proto__`"],

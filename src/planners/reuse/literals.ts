@@ -95,9 +95,9 @@ function inSql(sql: string, handles: ReadonlySet<string>, visit: Visit): string 
 function mapChildren(node: Expression, map: (child: Expression) => Expression): Expression {
   switch (node.kind) {
     case "list":
+    case "function":
       return { ...node, items: node.items.map(map) };
     case "field":
-    case "length":
       return { ...node, target: map(node.target) };
     case "index":
       return { ...node, target: map(node.target), index: map(node.index) };

@@ -36,8 +36,9 @@ export function checkArgument(
   isBound: (name: string) => boolean,
   report: Report,
 ): CheckedArgument {
-  const { name, value } = argument;
+  const { name } = argument;
   const kind = parameter?.kind ?? "expression";
+  const value = kind === "place" || kind === "places" ? withoutQuotes(argument.value, isBound) : argument.value;
   if (kind === "raw" && value.kind === "text") {
     return { parameter, expression: value, known: { type: "text" }, literal: value.value };
   }
@@ -63,6 +64,16 @@ export function checkArgument(
     if (fault) wrong(fault);
   }
   return { parameter, expression, known, literal };
+}
+
+const HERE = /^(gps|here|(my |current |my current )(location|position)|現在地|現在位置|ここ)$/i;
+
+/** Where a place is wanted, these words can only mean the variables, never a place of that name. */
+function withoutQuotes(node: Expression, isBound: (name: string) => boolean): Expression {
+  if (node.kind === "list") return { ...node, items: node.items.map((item) => withoutQuotes(item, isBound)) };
+  if (node.kind !== "text") return node;
+  const name = HERE.test(node.value.trim()) ? "GPS" : node.value;
+  return (name === "GPS" || name === "PREVIOUS") && isBound(name) ? { kind: "name", name, at: node.at } : node;
 }
 
 function literalFault(literal: Value, parameter: Parameter): string | undefined {

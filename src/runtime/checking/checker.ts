@@ -21,6 +21,8 @@ export interface CheckedLine {
   readonly uses: readonly string[];
   /** The variables that the step's `reads` stands for here. */
   readonly reads: readonly string[];
+  /** Those of them that its SQL queries, where a record is a table of one row. */
+  readonly queries?: readonly string[];
 }
 
 export interface CheckedProgram {
@@ -111,7 +113,7 @@ class Checker {
     this.#checkTogether(call, signature, known, given);
 
     const reads = this.#readBy(signature);
-    const inSql = tablesInSql(signature, [...checked.values()], reads);
+    const inSql = tablesInSql(signature, [...checked.values()], reads, this.#variables);
     const line: CheckedLine = {
       call,
       signature,
@@ -120,6 +122,7 @@ class Checker {
       conditionUses: [...conditionInference.used],
       uses: [...new Set([...inference.used, ...(inSql?.used ?? [])])],
       reads: inSql?.read ?? reads,
+      queries: inSql?.queried,
     };
     return [line, resultOf(signature, known, checked)];
   }
@@ -163,7 +166,8 @@ function tablesInSql(
   { step, parameters }: Signature,
   given: readonly CheckedArgument[],
   tables: readonly string[],
-): { read: string[]; used: string[] } | undefined {
+  variables: ReadonlyMap<string, Known>,
+): { read: string[]; used: string[]; queried: string[] } | undefined {
   const isSql = (parameter: Parameter | undefined): boolean =>
     parameter?.kind === "sql" || parameter?.kind === "sql_list";
   if (step.reads !== "tables" || ![...parameters.values()].some(isSql)) return undefined;
@@ -173,10 +177,17 @@ function tablesInSql(
   const code = pieces.map((piece) => (piece.kind === "text" ? piece.value.replace(/'[^']*'/g, "") : "")).join(" ");
   const words = new Set(code.normalize("NFKC").match(/[\p{L}\p{N}\p{M}_]+/gu));
   const folded = new Set([...words].map((word) => word.toLowerCase()));
+  const sources = code
+    .normalize("NFKC")
+    .matchAll(/(?:\bfrom|\bjoin|,)\s*"?([\p{L}\p{N}\p{M}_]+)(?![\p{L}\p{N}\p{M}_.])/giu);
+  const afterFrom = new Set([...sources].map(([, name = ""]) => name));
+  const queried = [...afterFrom].filter((name) => variables.get(name)?.type === "record" || tables.includes(name));
+  const all = [...new Set([...tables, ...queried])];
   // In another case the word may be a column or an alias, which is no reason to skip this line with that table's.
   return {
-    read: tables.filter((name) => folded.has(name.toLowerCase())),
-    used: tables.filter((name) => words.has(name)),
+    read: all.filter((name) => folded.has(name.toLowerCase())),
+    used: all.filter((name) => words.has(name)),
+    queried,
   };
 }
 

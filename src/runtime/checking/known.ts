@@ -1,6 +1,6 @@
 import type { Diagnostic, Position } from "../../parser/diagnostic.ts";
 import { splitPlaceholders } from "../../parser/strings.ts";
-import { childrenOf, type Expression } from "../../parser/syntax-tree.ts";
+import { childrenOf, type Expression, FUNCTIONS } from "../../parser/syntax-tree.ts";
 import { handleOf } from "../values/handles.ts";
 import { Table } from "../values/table.ts";
 import { isRecord, typeOfValue, type Value, type ValueType } from "../values/value.ts";
@@ -66,10 +66,19 @@ export class Inference {
           this.infer(node.index).type === "number" ? 0 : literalOf(node.index, (name) => this.#variables.has(name));
         return typeof key === "number" || typeof key === "string" ? this.#access(target, key, node.at) : {};
       }
+      case "function": {
+        for (const item of node.items) this.infer(item);
+        const [fewest, most] = FUNCTIONS[node.name];
+        if (node.items.length < fewest || node.items.length > most) {
+          const message = `${node.name}() cannot take ${node.items.length} values.`;
+          this.#report({ code: "wrong_type", message, ...node.at });
+        }
+        return node.name === "len" ? { type: "number" } : {};
+      }
       default:
         for (const child of childrenOf(node)) this.infer(child);
         if (node.kind === "list") return { type: "list" };
-        if (node.kind === "length" || (node.kind === "unary" && node.operator === "-")) return { type: "number" };
+        if (node.kind === "unary" && node.operator === "-") return { type: "number" };
         return node.kind === "comparison" || node.kind === "unary" ? { type: "boolean" } : {};
     }
   }
@@ -99,6 +108,8 @@ export class Inference {
   #access(target: Known, key: string | number, at: Position): Known {
     const { type, columns } = target;
     if (typeof key === "number" && type === "table") return { type: "record", columns };
+    // A record is a table of one row, since many steps give either.
+    if ((key === 0 || key === -1) && type === "record") return target;
     if (type === "number" || type === "boolean" || (typeof key === "string" ? type === "text" : type === "record")) {
       const part = typeof key === "string" ? `field \`${key}\`` : "items";
       this.#report({

@@ -3,9 +3,10 @@ import type { Expression } from "../../parser/syntax-tree.ts";
 import { suggest } from "../checking/suggest.ts";
 import { StepError } from "../errors.ts";
 import { SqlText } from "../sql.ts";
-import { single } from "../values/coerce.ts";
+import { asTable, single } from "../values/coerce.ts";
 import { Table } from "../values/table.ts";
 import { fieldOf, isList, isRecord, isTruthy, numberOf, textOf, type Value } from "../values/value.ts";
+import { callFunction, lengthOf } from "./functions.ts";
 import { calculate, checkXorOperands, compare, describeValue, ensureLength, invalid, operandOf } from "./operators.ts";
 
 /** The variables that one line refers to. */
@@ -31,8 +32,8 @@ export async function evaluate(node: Expression, scope: Scope): Promise<Value> {
       return access(await evaluate(node.target, scope), node.name);
     case "index":
       return access(await evaluate(node.target, scope), single(await evaluate(node.index, scope)));
-    case "length":
-      return lengthOf(await evaluate(node.target, scope));
+    case "function":
+      return callFunction(node.name, await Promise.all(node.items.map((item) => evaluate(item, scope))));
     case "unary": {
       const operand = await evaluate(node.operand, scope);
       if (node.operator === "not") return !isTruthy(operand);
@@ -73,14 +74,6 @@ function sizeOf(value: Value): number {
   return isList(value) ? value.reduce<number>((size, item) => size + sizeOf(item), 1) : 1;
 }
 
-function lengthOf(value: Value): number {
-  if (value === null) return 0;
-  if (value instanceof Table) return value.rowCount;
-  if (typeof value === "string") return [...value].length;
-  if (isList(value)) return value.length;
-  throw invalid(`${describeValue(value)} has no length.`);
-}
-
 async function access(target: Value, key: Value): Promise<Value> {
   if (target === null) throw new NoneAccess(`None has no ${describeValue(key)}.`, { code: "invalid_argument" });
   if (typeof key === "string" && numberOf(key) === undefined) return field(target, key);
@@ -94,6 +87,7 @@ async function access(target: Value, key: Value): Promise<Value> {
   if (position < 0 || position >= length)
     throw invalid(`There is no item [${index}] among ${length}; the first is [0].`);
   if (target instanceof Table) return (await target.records({ offset: position, limit: 1 }))[0] ?? null;
+  if (isRecord(target)) return target;
   return (isList(target) ? target : [...String(target)])[position] ?? null;
 }
 
@@ -129,8 +123,11 @@ export async function evaluateReference(node: Expression, scope: Scope): Promise
 }
 
 export async function evaluateSql(text: string, scope: Scope): Promise<SqlText> {
-  const parts = splitPlaceholders(text, (name) => scope.has(name)).map(async (part) =>
-    typeof part === "string" ? part : { name: part.source, value: await resolve(part, scope) },
-  );
+  const parts = splitPlaceholders(text, (name) => scope.has(name)).map(async (part, index, all) => {
+    if (typeof part === "string") return part;
+    const [value, before] = [await resolve(part, scope), all[index - 1]];
+    const isQueried = isRecord(value) && typeof before === "string" && /\b(from|join)$/i.test(before.trimEnd());
+    return { name: part.source, value: isQueried ? asTable(value) : value };
+  });
   return new SqlText(await Promise.all(parts));
 }

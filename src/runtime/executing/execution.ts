@@ -1,7 +1,8 @@
 import { printInvocation } from "../../parser/print.ts";
 import type { CheckedLine } from "../checking/checker.ts";
+import { asTable } from "../values/coerce.ts";
 import { Table } from "../values/table.ts";
-import { isTruthy, type Value } from "../values/value.ts";
+import { isRecord, isTruthy, type Value } from "../values/value.ts";
 import { exceeded } from "./budget.ts";
 import { evaluate } from "./evaluate.ts";
 import { invoke } from "./invoke.ts";
@@ -199,7 +200,10 @@ export class Execution {
       if (!step.acceptsSkipped && line.uses.some(wasSkipped)) return SKIPPED;
       if (line.condition && !isTruthy(await evaluate(line.condition, scope))) return SKIPPED;
 
-      const read = line.reads.map((name): [string, Value] => [name, scope.get(name) ?? null]);
+      const read = line.reads.map((name): [string, Value] => {
+        const value = scope.get(name) ?? null;
+        return [name, isRecord(value) && line.queries?.includes(name) ? asTable(value) : value];
+      });
       const visible = step.reads === "tables" ? read.filter(([, value]) => value instanceof Table) : read;
       const context = createContext(this.#run, step, Object.fromEntries(visible), notes, started);
       if (step.writes) this.#wrote = true;

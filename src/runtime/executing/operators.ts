@@ -44,7 +44,7 @@ const ARITHMETIC: Readonly<Record<ArithmeticOperator, (left: number, right: numb
 };
 
 /** Integers past 2^53 travel as text, and must not be rounded to a double. */
-function isLong(value: Value): value is string {
+export function isLong(value: Value): value is string {
   return typeof value === "string" && /^-?\d{16,400}$/.test(value);
 }
 
@@ -122,11 +122,16 @@ async function contains(container: Value, item: Value): Promise<boolean> {
   throw invalid(`Cannot look for ${describeValue(item)} in ${describeValue(container)}.`);
 }
 
+export function orderOf(left: Value, right: Value): number {
+  const order = difference(single(left), single(right));
+  if (order === undefined) throw invalid(`Cannot compare ${describeValue(left)} with ${describeValue(right)}.`);
+  return order;
+}
+
 export async function compare(operator: ComparisonOperator, left: Value, right: Value): Promise<boolean> {
   if (operator === "in" || operator === "not in") return (await contains(right, left)) === (operator === "in");
   if (operator === "==" || operator === "!=") return equals(left, right) === (operator === "==");
-  const order = difference(single(left), single(right));
-  if (order === undefined) throw invalid(`Cannot compare ${describeValue(left)} with ${describeValue(right)}.`);
+  const order = orderOf(left, right);
   if (operator === "<") return order < 0;
   if (operator === "<=") return order <= 0;
   return operator === ">" ? order > 0 : order >= 0;

@@ -1,13 +1,15 @@
 import type { z } from "zod";
+import { readAmount, withoutNoise } from "../../text/amount.ts";
+import { foldCase } from "../../text/fold.ts";
 import { type Shape, shapeOf } from "../steps/signature.ts";
 import { Table } from "./table.ts";
 import { booleanOf, fieldOf, isList, isRecord, numberOf, unwrap, type Value } from "./value.ts";
 
 /** Brings a value as near to a shape as its meaning allows. The schema has the last word. */
-export function coerce(value: Value, shape: Shape): Value {
+export function coerce(value: Value, shape: Shape & { readonly name?: string }): Value {
   switch (shape.kind) {
     case "number":
-      return numberOf(single(value)) ?? value;
+      return numberOf(single(value)) ?? quantityOf(single(value), shape.name ?? "") ?? value;
     case "boolean":
       return booleanOf(single(value)) ?? value;
     case "text":
@@ -36,6 +38,27 @@ export function single(value: Value): Value {
   return isList(value) && value.length === 1 ? (value[0] ?? null) : unwrap(value);
 }
 
+/** The units that an argument takes, by its name, each with its size in the argument's own unit. */
+const UNITS: readonly [name: RegExp, units: Readonly<Record<string, number>>][] = [
+  [/_m$/, { m: 1, metre: 1, meter: 1, メートル: 1, km: 1000, キロ: 1000, mile: 1609.344 }],
+  [/(^|_)minutes$/, { min: 1, minute: 1, 分: 1, h: 60, hr: 60, hour: 60, 時間: 60 }],
+  [/^days$/, { day: 1, 日: 1, 日間: 1 }],
+  [/^nights$/, { night: 1, 泊: 1 }],
+];
+
+/** A number as people write it: 3000円, 1万, 4人, 2 km. Other money is refused, as it may not be the local currency. */
+function quantityOf(value: Value, name: string): number | undefined {
+  if (typeof value !== "string") return undefined;
+  const units = UNITS.find(([names]) => names.test(name))?.[1];
+  if (!units) {
+    const amount = readAmount(value, ".");
+    return amount && /^[¥人名個件]?$/.test(amount.unit) ? amount.value : undefined;
+  }
+  const [, digits = "", unit = ""] = /^([\d.,]+) ?(\p{L}+?)s?$/u.exec(foldCase(value).trim()) ?? [];
+  const [count, size] = [numberOf(digits), Object.hasOwn(units, unit) ? units[unit] : undefined];
+  return count === undefined || size === undefined ? undefined : withoutNoise(count * size);
+}
+
 function asText(value: Value): Value {
   const one = single(value);
   if (typeof one === "string" || typeof one === "number") return String(one);
@@ -43,7 +66,7 @@ function asText(value: Value): Value {
   return (isRecord(one) ? fieldOf(one, "name") : undefined) ?? value;
 }
 
-function asTable(value: Value): Value {
+export function asTable(value: Value): Value {
   const items = isRecord(value) ? [value] : value;
   if (!isList(items) || items.some(holdsTable)) return value;
   const records = items.map((item) => (isRecord(item) ? item : { name: item }));

@@ -24,8 +24,12 @@ const MINUTE_MS = 60_000;
 /** Open at a time, which is read on the clocks at `near`; given only a day, at some time on that day. */
 export async function openAt(argument: string, text: string, near: LatLng, context: CallContext): Promise<Condition> {
   const zone = await timezoneAt(near);
-  const { instant: from, hasTime } = await resolveTime(text, { now: context.now, timezone: zone });
+  const { instant: from, hasTime, isAssumed } = await resolveTime(text, { now: context.now, timezone: zone });
   const { DateTime } = await import("luxon");
+  if (isAssumed) {
+    const clock = DateTime.fromJSDate(from, { zone }).toFormat("HH:mm");
+    context.warn("assumed_time", messages(context.language).route.assumedTime(clock));
+  }
   const to = hasTime
     ? new Date(from.getTime() + MINUTE_MS)
     : DateTime.fromJSDate(from, { zone }).endOf("day").toJSDate();

@@ -8,16 +8,29 @@ export interface ResolvedTime {
   readonly instant: Date;
   readonly hasTime: boolean;
   readonly hasDate: boolean;
+  /** Set when the hour is only the usual one for a part of the day, as in "tonight". */
+  readonly isAssumed?: boolean;
   /** Set when the words name no fixed day or hour, as "+3h" and a bare weekday do not, and so may count from any moment. */
   readonly counts?: "duration" | "weekday";
 }
+
+/** The hour that a part of the day stands for, and the hour at which it ends. */
+type Hours = readonly [usual: number, end: number];
 
 type Part =
   | { readonly date: DateTime }
   | { readonly weekday: number; readonly week?: string }
   | { readonly minutes: number }
-  | { readonly half: "am" | "pm" | "night" }
+  | { readonly half: "am" | "pm" | "night"; readonly hours?: Hours }
   | { readonly instant: DateTime };
+
+const MORNING: Part = { half: "am", hours: [9, 12] };
+const LUNCH_HOURS: Hours = [12, 14];
+const LUNCH: Part = { half: "pm", hours: LUNCH_HOURS };
+const AFTERNOON: Part = { half: "pm", hours: [14, 18] };
+const EVENING: Part = { half: "pm", hours: [18, 24] };
+const NIGHT: Part = { half: "night", hours: [19, 24] };
+const LATE_NIGHT: Part = { half: "night", hours: [23, 24] };
 
 const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -64,9 +77,9 @@ function phrases(now: DateTime): Phrase<Part>[] {
     [/tomorrow|明日|あした|あす/y, () => inDays(1)],
     [/today|今日|本日|きょう/y, () => inDays(0)],
     [/yesterday|昨日/y, () => inDays(-1)],
-    [/tonight|今夜|今晩/y, () => [...inDays(0), { half: "night" }]],
-    [/this morning|今朝/y, () => [...inDays(0), { half: "am" }]],
-    [/this (?:afternoon|evening)/y, () => [...inDays(0), { half: "pm" }]],
+    [/tonight|今夜|今晩/y, () => [...inDays(0), NIGHT]],
+    [/this morning|今朝/y, () => [...inDays(0), MORNING]],
+    [/this (afternoon|evening)/y, ([, part]) => [...inDays(0), part === "evening" ? EVENING : AFTERNOON]],
     [
       /(?:(this|next|coming) )?(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b/y,
       ([, week, name = ""]) => [{ weekday: WEEKDAYS.indexOf(name.slice(0, 3)) + 1, week }],
@@ -82,9 +95,14 @@ function phrases(now: DateTime): Phrase<Part>[] {
     [/(\d\d?):(\d\d)(?::[0-5]\d)?/y, ([, hour, minute]) => clock(hour, minute)],
     [/(\d\d?)時(?:(半)|(\d\d?)分?)?/y, ([, hour, half, minute]) => clock(hour, half ? "30" : minute)],
     [/(\d\d?)(?: ?o'clock|(?= ?[ap]\.?m))/y, ([, hour]) => clock(hour)],
-    [/a\.?m\b\.?|(?:in the )?morning|午前|朝/y, () => [{ half: "am" }]],
-    [/p\.?m\b\.?|(?:in the )?(?:afternoon|evening)|午後|夕方/y, () => [{ half: "pm" }]],
-    [/night|深夜|夜|晩/y, () => [{ half: "night" }]],
+    [/a\.?m\b\.?/y, () => [{ half: "am" }]],
+    [/p\.?m\b\.?/y, () => [{ half: "pm" }]],
+    [/(?:in the )?morning|午前中?|朝/y, () => [MORNING]],
+    [/lunch ?(?:time)?|お?昼(?!間)|ランチ/y, () => [LUNCH]],
+    [/(?:in the )?afternoon|午後/y, () => [AFTERNOON]],
+    [/(?:in the )?evening|dinner ?(?:time)?|夕方/y, () => [EVENING]],
+    [/late (?:at )?night|深夜/y, () => [LATE_NIGHT]],
+    [/night|夜|晩/y, () => [NIGHT]],
     [/[\s,、]+|(?:at|on|from|by|around)\b|の|から|まで|に|頃|ごろ/y, () => []],
   ];
 }
@@ -129,6 +147,7 @@ export function readMoment(text: string, at: Date, zone: string): ResolvedTime |
     week: string;
     minutes: number;
     half: string;
+    hours: Hours;
     instant: DateTime;
   }> = Object.assign({}, ...parts);
   if (said.instant) {
@@ -140,10 +159,16 @@ export function readMoment(text: string, at: Date, zone: string): ResolvedTime |
   if (said.weekday && named?.weekday !== said.weekday) return undefined;
   const day = (named ?? now).startOf("day");
   const counts = said.weekday && !said.date && !said.week ? ({ counts: "weekday" } as const) : {};
-  // "Tomorrow evening" names no hour, and dropping "evening" would answer another question.
+  if (said.minutes === undefined && said.hours) {
+    const [usual, end] = [atClock(day, 60 * said.hours[0]), atClock(day, 60 * said.hours[1])];
+    // "Tonight", said at 21:00, is not two hours ago.
+    const moment = usual < now && now < end ? now : usual;
+    return { instant: moment.toJSDate(), hasTime: true, hasDate: named !== undefined, isAssumed: true, ...counts };
+  }
   if (said.minutes === undefined)
     return said.half ? undefined : { instant: day.toJSDate(), hasTime: false, hasDate: true, ...counts };
-  const minutes = inHalf(said.minutes, said.half);
+  const isLunch = said.hours === LUNCH_HOURS && said.minutes >= 600;
+  const minutes = isLunch ? said.minutes : inHalf(said.minutes, said.half);
   if (minutes === undefined) return undefined;
   return { instant: atClock(day, minutes).toJSDate(), hasTime: true, hasDate: named !== undefined, ...counts };
 }

@@ -8,10 +8,10 @@ import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
 /** A time as the clocks at `point` show it. A day alone means the present time of day on it, not its midnight. */
 export async function momentAt(text: string, point: LatLng, context: CallContext): Promise<Date> {
   const zone = await timezoneAt(point);
-  const { instant, hasTime } = await resolveTime(text, { now: context.now, timezone: zone });
-  if (hasTime) return instant;
+  const { instant, hasTime, isAssumed } = await resolveTime(text, { now: context.now, timezone: zone });
+  if (hasTime && !isAssumed) return instant;
   const { hour, minute, second, millisecond } = DateTime.fromJSDate(context.now, { zone });
-  const moment = DateTime.fromJSDate(instant, { zone }).set({ hour, minute, second, millisecond });
+  const moment = DateTime.fromJSDate(instant, { zone }).set(hasTime ? {} : { hour, minute, second, millisecond });
   const clock = moment.toFormat("HH:mm");
   const assumed = messages(context.language).route.assumedTime(clock);
   context.warn("assumed_time", assumed);

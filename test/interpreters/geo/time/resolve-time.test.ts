@@ -29,6 +29,13 @@ describe("resolveTime", () => {
     ["明日の午後三時半", "2027-04-02T15:30"],
     ["今夜12時", "2027-04-02T00:00"],
     ["明日 25:00", "2027-04-03T01:00"],
+    ["tonight", "2027-04-01T19:00"],
+    ["今夜", "2027-04-01T19:00"],
+    ["tomorrow evening", "2027-04-02T18:00"],
+    ["明日の午前中", "2027-04-02T09:00"],
+    ["saturday lunchtime", "2027-04-03T12:00"],
+    ["昼11時半", "2027-04-01T11:30"],
+    ["昼1時", "2027-04-01T13:00"],
     ["12am", "2027-04-01T00:00"],
     ["12pm", "2027-04-01T12:00"],
     ["4月3日(土) 正午", "2027-04-03T12:00"],
@@ -41,6 +48,10 @@ describe("resolveTime", () => {
     ["now", "2027-04-01T01:00"],
   ])("%s is %s in Tokyo", async (text, expected) => {
     expect(await clockOf(text)).toBe(`${expected}:00+09:00`);
+  });
+
+  test("takes tonight for now once it has begun", async () => {
+    expect(await clockOf("tonight", "2027-04-01T12:10Z")).toBe("2027-04-01T21:10:00+09:00");
   });
 
   test("counts days in the zone given", async () => {
@@ -67,7 +78,7 @@ describe("resolveTime", () => {
   test.each([
     "",
     "soon",
-    "tomorrow evening",
+    "tomorrow pm",
     "10:00-12:00",
     "today tomorrow",
     "4/5",
