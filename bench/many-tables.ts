@@ -4,9 +4,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createEngine, type Model } from "../src/index.ts";
-import { SqlText } from "../src/runtime/sql.ts";
 import { SQLITE } from "../src/sql/dialects.ts";
-import { lex } from "../src/sql/lexer.ts";
+import { tokenize } from "../src/sql/lexer.ts";
 import { tableReferences } from "../src/sql/table-references.ts";
 import { officeTables, tableOf } from "./office-tables.ts";
 import { readSpider, sqliteSource } from "./spider-data.ts";
@@ -42,7 +41,7 @@ let whole = 0;
 for (const { id, question, sql } of questions) {
   prompt = "";
   await engine.ask(question);
-  const needed = tableReferences(lex(new SqlText([sql]), SQLITE), SQLITE).flat();
+  const needed = tableReferences(tokenize(sql, SQLITE), SQLITE).flat();
   const missing = [...new Set(needed)].filter((name) => !prompt.includes(`\n${name}(`));
   if (missing.length === 0) whole++;
   else console.log(`Miss ${id}: ${question} (${missing.join(", ")})`);

@@ -1,138 +1,186 @@
-import { exactNumber } from "../providers/sources/collector.ts";
-import { sqlFault } from "../providers/sources/faults.ts";
-import { isMany, notOneValue, scalarOf } from "../runtime/executing/sql-scalar.ts";
 import type { SqlParameter } from "../runtime/sql.ts";
 import { Table } from "../runtime/values/table.ts";
 import { isList, textOf } from "../runtime/values/value.ts";
-import { type Dialect, MYSQL, POSTGRES, type Scalar, SQLITE } from "./dialects.ts";
-import { HOLE, type Lexeme, wordOf } from "./lexer.ts";
+import { type Dialect, quoteName, type Scalar } from "./dialects.ts";
+import { sqlFault } from "./faults.ts";
+import { HOLE, isWord, joinTokens, type Token, wordOf } from "./lexer.ts";
+import { exactNumber, isMany, notOneValue, scalarOf } from "./scalar.ts";
 
 export interface Statement {
   readonly sql: string;
   readonly values: readonly Scalar[];
 }
 
-/** Every database here takes at least this many. */
-const MAX_PARAMETERS = 10_000;
+/** With the tables that its placeholders stand for, which only the workspace can take. */
+type Bound = Statement & { readonly tables: ReadonlyMap<string, Table> };
+
+const LONGEST_INLINE_LIST = 200;
 const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d/;
 
-/** Turns each placeholder into a bound parameter, so that no value ever becomes SQL. */
-export async function bind(lexemes: readonly Lexeme[], dialect: Dialect): Promise<Statement> {
-  const values: Scalar[] = [];
-  const add = (value: Scalar): string => {
-    // PostgreSQL matches an expression with the one in GROUP BY only if both have the same parameter.
-    const earlier = dialect === POSTGRES && typeof value === "number" ? values.indexOf(value) : -1;
-    if (earlier >= 0) return dialect.marker(earlier + 1, value);
-    if (values.length === MAX_PARAMETERS) throw tooMany();
-    return dialect.marker(values.push(value), value);
-  };
-  const pieces = lexemes.map(({ text }) => text);
-
-  for (const [index, lexeme] of lexemes.entries()) {
-    const [parameter] = lexeme.parameters;
-    const [previous, next] = [lexemes[index - 1], lexemes[index + 1]];
-    if (lexeme.kind === "mark" && (lexeme.text === "$" || (lexeme.text === "?" && dialect !== POSTGRES)))
-      throw sqlFault(`Write a value, or {NAME} for a variable, in place of ${lexeme.text}.`);
-    if (!parameter) continue;
-    const isBare = lexeme.kind === "parameter";
-    if (!isBare && (lexeme.kind !== "string" || !/^'(?!'')/.test(lexeme.text)))
-      throw sqlFault("A placeholder stands for a value, so it goes outside quotes or inside '...'.");
-    if (isBare && ["from", "join"].includes(wordOf(previous)) && parameter.value instanceof Table)
-      throw sqlFault(`A source cannot see the table ${parameter.name}. Query the source first, then use JOIN.`);
-
-    const isAlone = lexeme.text === `'${HOLE}'`;
-    const inBrackets = previous?.text === "(" && next?.text === ")";
-    const keyword = index - (inBrackets ? 2 : 1);
-    if (wordOf(lexemes[keyword]) === "in" && (isBare || (isAlone && isMany(parameter.value)))) {
-      const items = (await itemsOf(parameter)).flatMap<Scalar>((item) =>
-        isSqliteTime(item, dialect) ? [item, item.replace("T", " ")] : item,
-      );
-      const list = items.length > 0 ? items.map(add).join(", ") : dialect.nothing;
-      pieces[index] = inBrackets ? list : `(${list})`;
-      if (items.length === 0 && dialect === POSTGRES) {
-        const isNegated = wordOf(lexemes[keyword - 1]) === "not";
-        if (isNegated) pieces[keyword - 1] = "";
-        pieces[keyword] = isNegated ? " <> ALL" : " = ANY";
-      }
-    } else if (isBare) {
-      const value = scalarOf(parameter.name, parameter.value);
-      if (isSqliteTime(value, dialect) && isCompared(previous, next)) throw timeAsText(parameter.name);
-      const marker = add(dialect === MYSQL && isCount(lexemes, index) && value !== null ? String(value) : value);
-      // In SQLite, any text is greater than any sum.
-      pieces[index] = dialect === SQLITE && isLongNumber(value) ? ` (${marker} + 0) ` : ` ${marker} `;
-    } else {
-      // In '%{X}%', a % or _ in X is part of what is looked for.
-      const isPattern =
-        !isAlone && /^i?like$/.test(wordOf(previous)) && next?.text !== "|" && wordOf(next) !== "escape";
-      const texts = await Promise.all(lexeme.parameters.map(({ value }) => textOf(value)));
-      const markers = texts.map((text) => add(isPattern ? text.replace(/[%_\\]/g, "\\$&") : text));
-      const literals = lexeme.text.slice(1, -1).split(HOLE);
-      if (literals.slice(0, -1).some((literal) => /(?<!\\)(\\\\)*\\$/.test(literal)))
-        throw sqlFault("A placeholder cannot follow a backslash.");
-      const parts = literals.flatMap((literal, at) => [`'${literal}'`, ...markers.slice(at, at + 1)]);
-      const joined = isAlone ? markers.join("") : dialect.concat(parts);
-      const typeWords = typeBefore(lexemes, index, dialect);
-      const type = typeWords.join(" ");
-      pieces.fill("", index - typeWords.length, index);
-      if (isAlone && isSqliteTime(texts[0], dialect) && isCompared(lexemes[index - typeWords.length - 1], next))
-        throw timeAsText(parameter.name);
-      pieces[index] = ` ${type ? cast(joined, type, dialect) : joined}${isPattern ? dialect.likeEscape : ""} `;
-    }
+/** Turns each placeholder into a bound parameter or table, so that no value ever becomes SQL. */
+export async function bind(tokens: readonly Token[], dialect: Dialect): Promise<Bound> {
+  const binder = new Binder(tokens, dialect);
+  // For each open bracket, whether IN opened it.
+  const brackets: boolean[] = [];
+  for (const [index, { kind, text, parameters }] of tokens.entries()) {
+    if (kind === "mark" && dialect.ownMarkers.includes(text))
+      throw sqlFault(`Write a value, or {NAME} for a variable, in place of ${text}.`);
+    if (text === "(" || text === "[") brackets.push(text === "(" && isWord(tokens[index - 1], "in"));
+    if (text === ")" || text === "]") brackets.pop();
+    if (parameters[0]) await binder.bind(index, parameters[0], brackets.at(-1) === true);
   }
-  return { sql: pieces.map((piece, index) => (lexemes[index]?.isSpaced ? ` ${piece}` : piece)).join(""), values };
+  return { sql: String(joinTokens(tokens, binder.texts)).trim(), values: binder.values, tables: binder.tables };
+}
+
+class Binder {
+  readonly texts: string[] = [];
+  readonly values: Scalar[] = [];
+  readonly tables = new Map<string, Table>();
+  readonly #tokens: readonly Token[];
+  readonly #dialect: Dialect;
+
+  constructor(tokens: readonly Token[], dialect: Dialect) {
+    this.#tokens = tokens;
+    this.#dialect = dialect;
+  }
+
+  async bind(index: number, parameter: SqlParameter, isWithinIn: boolean): Promise<void> {
+    const [previous, token, next] = [-1, 0, 1].map((offset) => this.#tokens[index + offset]);
+    const isBare = token?.kind === "parameter";
+    const opening = this.#dialect.hasTripleQuotes ? /^'(?!'')/ : /^'/;
+    if (!isBare && (token?.kind !== "string" || !opening.test(token.text)))
+      throw sqlFault("A placeholder stands for a value, so it goes outside quotes or inside '...'.");
+    const isSeveral = (isBare || token.text === `'${HOLE}'`) && isMany(parameter.value);
+    const neighbours = `${previous?.text}${next?.text}`;
+    const isWholeList = isWord(previous, "in") || (isWithinIn && neighbours === "()");
+
+    let sql: string;
+    if (isWholeList && (isBare || isSeveral)) sql = await this.#wholeList(index, parameter);
+    else if (isWithinIn && isSeveral && /^[(,][,)]$/.test(neighbours))
+      sql = this.#addAll(await itemsOf(parameter)) || "NULL";
+    else if (isBare || (isSeveral && this.#dialect.hasLists)) sql = this.#value(index, parameter);
+    else sql = await this.#text(index, token, parameter.name);
+    this.texts[index] = ` ${sql} `;
+  }
+
+  /** `IN {X}` and `IN ({X})`. */
+  async #wholeList(index: number, parameter: SqlParameter): Promise<string> {
+    const inBrackets = this.#tokens[index - 1]?.text === "(";
+    const list = (this.#dialect.seesTables && this.#longList(parameter)) || this.#addAll(await itemsOf(parameter));
+    if (!list && this.#dialect.emptyListIsArray) {
+      const keyword = index - (inBrackets ? 2 : 1);
+      const isNegated = isWord(this.#tokens[keyword - 1], "not");
+      if (isNegated) this.texts[keyword - 1] = "";
+      this.texts[keyword] = isNegated ? " <> ALL" : " = ANY";
+    }
+    const items = list || this.#dialect.emptyList;
+    return inBrackets ? items : `(${items})`;
+  }
+
+  #longList({ name, value }: SqlParameter): string | undefined {
+    const length = value instanceof Table ? value.rowCount : isList(value) ? value.length : 1;
+    if (length <= LONGEST_INLINE_LIST) return undefined;
+    const rows = isList(value) ? value.map((item) => [scalarOf(name, item)]) : [];
+    const table = value instanceof Table ? value : new Table(["item"], rows);
+    const column = quoteName(listedColumn(name, table));
+    return `SELECT ${column} FROM ${this.#table(name, table)} WHERE ${column} IS NOT NULL`;
+  }
+
+  #value(index: number, { name, value }: SqlParameter): string {
+    const [tokens, dialect] = [this.#tokens, this.#dialect];
+    if (value instanceof Table && isWord(tokens[index - 1], "from", "join")) return this.#table(name, value);
+    if (dialect.hasLists && isList(value) && value.length > 1)
+      return `[${this.#addAll(value.map((item) => scalarOf(name, item)))}]`;
+    const scalar = scalarOf(name, value);
+    this.#refuseTimeAsText(name, scalar, index - 1, index + 1);
+    const isCount = isWord(tokens[index - (tokens[index - 1]?.text === "," ? 3 : 1)], "limit", "offset");
+    const marker = this.#add(dialect.takesLimitAsText && isCount && scalar !== null ? String(scalar) : scalar);
+    return dialect.sortsTextAboveNumbers && isLongNumber(scalar) ? `(${marker} + 0)` : marker;
+  }
+
+  /** A quoted text with placeholders in it. */
+  async #text(index: number, { text, parameters }: Token, name: string): Promise<string> {
+    const [previous, next, dialect] = [this.#tokens[index - 1], this.#tokens[index + 1], this.#dialect];
+    const isAlone = text === `'${HOLE}'`;
+    // In '%{X}%', a % or _ in X is part of what is looked for.
+    const isPattern = !isAlone && isWord(previous, "like", "ilike") && next?.text !== "||" && !isWord(next, "escape");
+    const { mark, clause } = dialect.likeEscape;
+    const escaped = (value: string): string => value.replaceAll(mark, mark + mark).replace(/[%_]/g, `${mark}$&`);
+    const values = await Promise.all(parameters.map(({ value }) => textOf(value)));
+    const markers = values.map((value) => this.#add(isPattern ? escaped(value) : value));
+    const literals = text.slice(1, -1).split(HOLE);
+    if (!dialect.hasPlainBackslash && literals.slice(0, -1).some((literal) => /(?<!\\)(\\\\)*\\$/.test(literal)))
+      throw sqlFault("A placeholder cannot follow a backslash.");
+    const parts = literals.flatMap((literal, at) => [`'${literal}'`, ...markers.slice(at, at + 1)]);
+    const joined = isAlone ? markers.join("") : dialect.concat(parts);
+    const type = typeBefore(this.#tokens, index, dialect);
+    for (let at = index - type.length; at < index; at++) this.texts[at] = "";
+    if (isAlone) this.#refuseTimeAsText(name, values[0], index - type.length - 1, index + 1);
+    return `${type.length > 0 ? dialect.cast(joined, type.join(" ")) : joined}${isPattern ? clause : ""}`;
+  }
+
+  #isTimeAsText(value: unknown): value is string {
+    return Boolean(this.#dialect.keepsTimesAsText) && typeof value === "string" && ISO_TIME.test(value);
+  }
+
+  #refuseTimeAsText(name: string, value: unknown, before: number, after: number): void {
+    const [previous, next] = [this.#tokens[before]?.text ?? "", this.#tokens[after]?.text ?? ""];
+    if (this.#isTimeAsText(value) && (/^([=<>]|between|and)$/i.test(previous) || /^([=<>!]|between)$/i.test(next)))
+      throw sqlFault(
+        `${this.#dialect.name} would compare the time {${name}} as text. Write datetime(column) and datetime({${name}}).`,
+      );
+  }
+
+  #addAll(items: readonly Scalar[]): string {
+    return items
+      .flatMap<Scalar>((item) => (this.#isTimeAsText(item) ? [item, item.replace("T", " ")] : item))
+      .map((item) => this.#add(item))
+      .join(", ");
+  }
+
+  #add(value: Scalar): string {
+    const { marker, maxParameters, reusesNumbers } = this.#dialect;
+    const earlier = reusesNumbers && typeof value === "number" ? this.values.indexOf(value) : -1;
+    if (earlier >= 0) return marker(earlier + 1, value);
+    if (this.values.length === maxParameters)
+      throw sqlFault(`A query takes at most ${maxParameters} values. Aggregate at the source, then use JOIN.`);
+    return marker(this.values.push(value), value);
+  }
+
+  #table(name: string, table: Table): string {
+    if (!this.#dialect.seesTables)
+      throw sqlFault(`A source cannot see the table ${name}. Query the source first, then use JOIN.`);
+    this.tables.set(name, table);
+    return quoteName(name);
+  }
 }
 
 /** The type's words in `DATE '...'` and the like, which take only a literal and so become a cast. */
-function typeBefore(lexemes: readonly Lexeme[], index: number, dialect: Dialect): string[] {
-  const words = lexemes.slice(Math.max(0, index - 4), index).map((lexeme) => wordOf(lexeme) || "?");
+function typeBefore(tokens: readonly Token[], index: number, dialect: Dialect): string[] {
+  const words = tokens.slice(Math.max(0, index - 4), index).map((token) => wordOf(token) || "?");
   const type = /(?<!\S)(date|time(stamp)?(tz| with(out)? time zone)?|interval)$/.exec(words.join(" "))?.[0];
   if (type !== "interval") return type?.split(" ") ?? [];
   // With a unit after it, as in INTERVAL '3' DAY, a cast would mean something else.
-  const hasUnit = /^(year|month|day|hour|minute|second)$/.test(wordOf(lexemes[index + 1]));
-  return dialect === POSTGRES && !hasUnit ? [type] : [];
+  const hasUnit = /^(year|quarter|month|week|day|hour|minute|(milli|micro)?second)s?$/.test(wordOf(tokens[index + 1]));
+  return dialect.castsIntervals && !hasUnit ? [type] : [];
 }
 
-/** Where MySQL takes a bare parameter and no expression. */
-function isCount(lexemes: readonly Lexeme[], index: number): boolean {
-  const before = wordOf(lexemes[index - (lexemes[index - 1]?.text === "," ? 3 : 1)]);
-  return /^(limit|offset)$/.test(before);
-}
-
-/** A number that travels as text because a double would round it, and that SQLite can hold. */
+/** A number that travels as text because a double would round it, and that fits in 64 bits. */
 function isLongNumber(value: Scalar): boolean {
   const isNumeral = typeof value === "string" && /^-?(0|[1-9]\d{0,17})(\.\d+)?$/.test(value);
   return isNumeral && typeof exactNumber(value) === "string";
 }
 
-/** SQLite keeps times as text, most often with a space where a result has its T. */
-function isSqliteTime(value: unknown, dialect: Dialect): value is string {
-  return dialect === SQLITE && typeof value === "string" && ISO_TIME.test(value);
-}
-
-function isCompared(previous: Lexeme | undefined, next: Lexeme | undefined): boolean {
-  return /^([=<>]|between|and)$/i.test(previous?.text ?? "") || /^([=<>!]|between)$/i.test(next?.text ?? "");
-}
-
-function timeAsText(name: string): Error {
-  return sqlFault(`SQLite would compare the time {${name}} as text. Write datetime(column) and datetime({${name}}).`);
-}
-
-function cast(sql: string, type: string, dialect: Dialect): string {
-  if (dialect === SQLITE) return sql;
-  return `CAST(${sql} AS ${dialect === MYSQL && type === "timestamp" ? "datetime(6)" : type})`;
+/** The column that a table stands for in a list. */
+function listedColumn(name: string, table: Table): string {
+  const column = table.columns[table.columns.length === 1 ? 0 : table.indexOf("name")];
+  if (!column) throw notOneValue(name);
+  return column.handle;
 }
 
 async function itemsOf({ name, value }: SqlParameter): Promise<Scalar[]> {
-  if (value instanceof Table) {
-    const column = value.columns.length === 1 ? value.columns[0] : value.columns[value.indexOf("name")];
-    if (!column) throw notOneValue(name);
-    return itemsOf({ name, value: await value.column(column.handle) });
-  }
-  const items = (isList(value) ? value : [value]).map((item) => scalarOf(name, item));
+  const list = value instanceof Table ? await value.column(listedColumn(name, value)) : value;
+  const items = (isList(list) ? list : [list]).map((item) => scalarOf(name, item));
   // One NULL in the list would make NOT IN match nothing.
   return [...new Set(items)].filter((item) => item !== null);
-}
-
-function tooMany(): Error {
-  return sqlFault(`A query takes at most ${MAX_PARAMETERS} values. Aggregate at the source, then use JOIN.`);
 }

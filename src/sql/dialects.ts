@@ -14,10 +14,40 @@ export interface Dialect {
   /** What stands for a parameter, counted from 1. */
   marker(position: number, value: Scalar): string;
   concat(pieces: readonly string[]): string;
-  /** What makes a backslash the escape of a LIKE pattern, where it is not so already. */
-  readonly likeEscape: string;
-  /** A subquery with no rows, since `IN ()` is not SQL. */
-  readonly nothing: string;
+  cast(sql: string, type: string): string;
+  /** The character that escapes % and _ in a LIKE pattern, and the clause that makes it so. */
+  readonly likeEscape: { readonly mark: string; readonly clause: string };
+  /** What stands for a list with no items, since `IN ()` is not SQL. */
+  readonly emptyList: string;
+  /** `emptyList` is an array, for `= ANY`: no subquery's column has a type that compares with every other. */
+  readonly emptyListIsArray?: boolean;
+  /** Marks that would be read as parameters, and so take the values meant for placeholders. */
+  readonly ownMarkers: string;
+  readonly maxParameters: number;
+  /** An expression matches the one in GROUP BY only if both have the same parameter. */
+  readonly reusesNumbers?: boolean;
+  /** A program's tables can be bound, as in `FROM {T}`. */
+  readonly seesTables?: boolean;
+  /** A list is a value, written `[a, b]`. */
+  readonly hasLists?: boolean;
+  /** A backslash escapes nothing, in text or in a pattern, whatever the server's settings. */
+  readonly hasPlainBackslash?: boolean;
+  readonly hasTripleQuotes?: boolean;
+  readonly castsIntervals?: boolean;
+  /** LIMIT and OFFSET take a bare parameter and no cast. */
+  readonly takesLimitAsText?: boolean;
+  /** Times are stored and compared as text, most often with a space where a result has its T. */
+  readonly keepsTimesAsText?: boolean;
+  /** Any text is greater than any number, even a text of digits. */
+  readonly sortsTextAboveNumbers?: boolean;
+  /** A name beyond ASCII needs quotes. */
+  readonly hasAsciiNames?: boolean;
+  /** One pair of quotes may hold a whole path, as in `project.dataset.table`. */
+  readonly quotesWholePaths?: boolean;
+  /** `FROM DUAL` reads no table. */
+  readonly hasDual?: boolean;
+  /** `x IN name` reads the table of that name. */
+  readonly readsTableAfterIn?: boolean;
 }
 
 const either = (...patterns: readonly RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"));
@@ -28,6 +58,8 @@ const DOUBLE = /"[^"]*(?:""[^"]*)*"/;
 const BACKTICKS = /`[^`]*(?:``[^`]*)*`/;
 const ESCAPING_SINGLE = /'[^'\\]*(?:(?:\\[\s\S]|'')[^'\\]*)*'/;
 const ESCAPING_DOUBLE = /"[^"\\]*(?:(?:\\[\s\S]|"")[^"\\]*)*"/;
+
+const BACKSLASH_BY_DEFAULT = { mark: "\\", clause: "" };
 
 const lowerAscii = (name: string): string => name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 
@@ -40,8 +72,12 @@ const STANDARD = {
   fold: lowerAscii,
   marker: () => "?",
   concat: (pieces) => `(${pieces.join(" || ")})`,
-  likeEscape: " ESCAPE '\\'",
-  nothing: "SELECT NULL WHERE 1 = 0",
+  cast: (sql, type) => `CAST(${sql} AS ${type})`,
+  likeEscape: { mark: "\\", clause: " ESCAPE '\\'" },
+  emptyList: "SELECT NULL WHERE 1 = 0",
+  ownMarkers: "$?",
+  // Every database here takes at least this many.
+  maxParameters: 10_000,
 } satisfies Omit<Dialect, "name">;
 
 /** A parameter gets the type that the same literal would have. Text stays untyped, so that it can be a date. */
@@ -67,9 +103,12 @@ export const POSTGRES: Dialect = {
   ),
   fold: (name, isQuoted) => (isQuoted ? name : lowerAscii(name)),
   marker: (position, value) => `$${position}${postgresCast(value)}`,
-  likeEscape: "",
-  // Its column has no type that would compare with every other, so the binder uses an empty array.
-  nothing: "'{}'",
+  likeEscape: BACKSLASH_BY_DEFAULT,
+  emptyList: "'{}'",
+  emptyListIsArray: true,
+  ownMarkers: "$",
+  reusesNumbers: true,
+  castsIntervals: true,
 };
 
 export const MYSQL: Dialect = {
@@ -83,8 +122,11 @@ export const MYSQL: Dialect = {
   fold: (name) => name,
   marker: (_, value) => mysqlMarker(value),
   concat: (pieces) => `CONCAT(${pieces.join(", ")})`,
-  likeEscape: "",
-  nothing: "SELECT NULL FROM DUAL WHERE 1 = 0",
+  cast: (sql, type) => STANDARD.cast(sql, type === "timestamp" ? "datetime(6)" : type),
+  likeEscape: BACKSLASH_BY_DEFAULT,
+  emptyList: "SELECT NULL FROM DUAL WHERE 1 = 0",
+  takesLimitAsText: true,
+  hasDual: true,
 };
 
 export const SQLITE: Dialect = {
@@ -92,9 +134,13 @@ export const SQLITE: Dialect = {
   name: "SQLite",
   quotedName: either(DOUBLE, BACKTICKS, /\[[^\]]*\]/),
   foreignMarks: "\\@:#",
+  cast: (sql) => sql,
+  keepsTimesAsText: true,
+  sortsTextAboveNumbers: true,
+  readsTableAfterIn: true,
 };
 
-export const TRINO: Dialect = { ...STANDARD, name: "Trino" };
+export const TRINO: Dialect = { ...STANDARD, name: "Trino", hasAsciiNames: true };
 
 export const BIGQUERY: Dialect = {
   ...MYSQL,
@@ -103,11 +149,33 @@ export const BIGQUERY: Dialect = {
   string: either(/'''(?:[^\\]|\\[\s\S])*?'''|"""(?:[^\\]|\\[\s\S])*?"""/, ESCAPING_SINGLE, ESCAPING_DOUBLE),
   quotedName: /`[^`\\]*`/,
   marker: STANDARD.marker,
-  nothing: "SELECT NULL LIMIT 0",
+  cast: STANDARD.cast,
+  emptyList: "SELECT NULL LIMIT 0",
+  takesLimitAsText: false,
+  hasDual: false,
+  hasAsciiNames: true,
+  quotesWholePaths: true,
+  hasTripleQuotes: true,
 };
 
-/** Connectors and sheets are queried in the workspace. */
-export const DUCKDB: Dialect = { ...POSTGRES, name: "DuckDB", fold: (name) => name.normalize("NFKC").toLowerCase() };
+/** The workspace, where a program's tables, connectors and sheets are queried. */
+export const DUCKDB: Dialect = {
+  ...STANDARD,
+  name: "DuckDB",
+  string: POSTGRES.string,
+  // Models write backticks, which the workspace turns into double quotes.
+  quotedName: either(DOUBLE, BACKTICKS),
+  fold: (name) => name.normalize("NFKC").toLowerCase(),
+  marker: (position) => `$${position}`,
+  likeEscape: { mark: "\u0001", clause: " ESCAPE '\u0001'" },
+  maxParameters: Number.POSITIVE_INFINITY,
+  seesTables: true,
+  hasLists: true,
+  hasPlainBackslash: true,
+  castsIntervals: true,
+};
+
+export const DIALECTS: readonly Dialect[] = [DUCKDB, POSTGRES, MYSQL, SQLITE, TRINO, BIGQUERY];
 
 /** Reserved in at least one dialect, and likely to name a table or a column. */
 const RESERVED = new Set(
@@ -118,13 +186,17 @@ const RESERVED = new Set(
   with`.split(/\s+/),
 );
 
-export function quoteName(name: string, { quote }: Dialect): string {
+export function quoteName(name: string, { quote }: Dialect = DUCKDB): string {
   return quote + name.replaceAll(quote, quote + quote) + quote;
+}
+
+export function quoteText(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
 }
 
 /** A name as a query should write it: in quotes only where it needs them. */
 export function written(name: string, dialect: Dialect): string {
-  const letters = dialect === TRINO || dialect === BIGQUERY ? /^[a-z_]\w*$/i : /^[\p{L}_][\p{L}\p{N}_]*$/u;
+  const letters = dialect.hasAsciiNames ? /^[a-z_]\w*$/i : /^[\p{L}_][\p{L}\p{N}_]*$/u;
   const isPlain =
     letters.test(name) && !RESERVED.has(name.toLowerCase()) && dialect.fold(name, false) === dialect.fold(name, true);
   return isPlain ? name : quoteName(name, dialect);

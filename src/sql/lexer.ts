@@ -1,11 +1,11 @@
-import { sqlFault } from "../providers/sources/faults.ts";
-import type { SqlParameter, SqlText } from "../runtime/sql.ts";
-import type { Dialect } from "./dialects.ts";
+import { type SqlParameter, SqlText } from "../runtime/sql.ts";
+import { type Dialect, DUCKDB } from "./dialects.ts";
+import { sqlFault } from "./faults.ts";
 
-const KINDS = ["space", "string", "name", "number", "word", "parameter", "mark"] as const;
+const KINDS = ["space", "string", "name", "number", "word", "parameter", "unclosed", "mark"] as const;
 
-export interface Lexeme {
-  /** A `name` is a quoted identifier. */
+export interface Token {
+  /** A `name` is a quoted identifier. An `unclosed` quote or comment runs to the end. */
   readonly kind: Exclude<(typeof KINDS)[number], "space">;
   /** As written, with `HOLE` in each parameter's place. */
   readonly text: string;
@@ -16,52 +16,91 @@ export interface Lexeme {
 
 export const HOLE = "\0";
 
-function patternOf({ comment, string, quotedName }: Dialect): RegExp {
+const patterns = new Map<Dialect, RegExp>();
+
+function patternOf(dialect: Dialect): RegExp {
   const sources = {
-    space: `\\s+|${comment.source}`,
-    string: string.source,
-    name: quotedName.source,
+    space: `\\s+|${dialect.comment.source}`,
+    string: dialect.string.source,
+    name: dialect.quotedName.source,
     number: /\d+(?:\.\d*)?(?:[eE][+-]?\d+)?/.source,
     // Databases take every character beyond ASCII as part of a name.
-    word: /[A-Za-z_](?:[\w$]|[^\p{ASCII}\s])*|[^\p{ASCII}\s](?:[\w$]|[^\p{ASCII}\s])*/u.source,
+    word: /(?:[A-Za-z_]|[^\p{ASCII}\s])(?:[\w$]|[^\p{ASCII}\s])*/u.source,
     parameter: HOLE,
-    mark: /\/\*|[\s\S]/.source,
+    unclosed: /(?:['"]|\/\*)[\s\S]*/.source,
+    mark: /::|->>?|\|\||[\s\S]/.source,
   };
-  return new RegExp(KINDS.map((kind) => `(?<${kind}>${sources[kind]})`).join("|"), "gu");
+  const pattern = new RegExp(KINDS.map((kind) => `(?<${kind}>${sources[kind]})`).join("|"), "gu");
+  patterns.set(dialect, pattern);
+  return pattern;
 }
 
 /**
- * Splits a query by its dialect's rules. Comments are dropped, and the query that is sent is put together from what is
+ * Splits SQL by its dialect's rules. Comments are dropped, and the query that is sent is put together from what is
  * left, so the database reads nothing that the checks did not.
  */
-export function lex({ parts }: SqlText, dialect: Dialect): Lexeme[] {
+export function tokenize(sql: string | SqlText, dialect: Dialect = DUCKDB): Token[] {
+  const parts = typeof sql === "string" ? [sql] : sql.parts;
   if (parts.some((part) => typeof part === "string" && part.includes(HOLE)))
     throw sqlFault("SQL cannot hold a NUL character.");
   const waiting = parts.filter((part) => typeof part !== "string");
   const whole = parts.map((part) => (typeof part === "string" ? part : HOLE)).join("");
-  const lexemes: Lexeme[] = [];
+  const tokens: Token[] = [];
   let isSpaced = false;
-  for (const { 0: text, groups = {} } of whole.matchAll(patternOf(dialect))) {
+  for (const { 0: text, groups = {} } of whole.matchAll(patterns.get(dialect) ?? patternOf(dialect))) {
     const kind = KINDS.find((each) => groups[each] !== undefined) ?? "mark";
     const parameters = waiting.splice(0, text.split(HOLE).length - 1);
-    if (kind === "mark" && /^(['"]|\/\*)$/.test(text)) throw sqlFault(`A ${text} is never closed.`);
-    if (kind === "mark" && dialect.foreignMarks.includes(text))
-      throw sqlFault(`A query cannot have ${text} outside quotes. Write a value, or {NAME} for a variable.`);
-    if (kind !== "space") lexemes.push({ kind, text, parameters, isSpaced });
+    if (kind !== "space") tokens.push({ kind, text, parameters, isSpaced });
     isSpaced = kind === "space";
   }
-  while (lexemes.at(-1)?.text === ";") lexemes.pop();
-  return lexemes;
+  while (tokens.at(-1)?.text === ";") tokens.pop();
+  return tokens;
+}
+
+/** Puts tokens together again. `texts` has what to write in the place of some, by position. */
+export function joinTokens(tokens: readonly Token[], texts: readonly (string | undefined)[] = []): SqlText {
+  return new SqlText(
+    tokens.flatMap(({ text, parameters, isSpaced }, index) =>
+      `${isSpaced ? " " : ""}${texts[index] ?? text}`
+        .split(HOLE)
+        .flatMap((piece, at) => (at === 0 ? piece : [...parameters.slice(at - 1, at), piece])),
+    ),
+  );
 }
 
 /** The word in lower case, or nothing for anything else. */
-export function wordOf(lexeme: Lexeme | undefined): string {
-  return lexeme?.kind === "word" ? lexeme.text.toLowerCase() : "";
+export function wordOf(token: Token | undefined): string {
+  return token?.kind === "word" ? token.text.toLowerCase() : "";
+}
+
+export function isWord(token: Token | undefined, ...words: readonly string[]): boolean {
+  return words.includes(wordOf(token));
 }
 
 /** What a word or a quoted identifier names. */
-export function nameOf(lexeme: Lexeme | undefined): string | undefined {
-  if (lexeme?.kind !== "name") return lexeme?.kind === "word" ? lexeme.text : undefined;
-  const quote = lexeme.text.slice(-1);
-  return lexeme.text.slice(1, -1).replaceAll(quote + quote, quote);
+export function nameOf(token: Token | undefined): string | undefined {
+  if (token?.kind === "name") return unquote(token.text);
+  return token?.kind === "word" ? token.text : undefined;
+}
+
+export function unquote(quoted: string): string {
+  const quote = quoted.slice(-1);
+  return quoted.slice(1, -1).replaceAll(quote + quote, quote);
+}
+
+export function depthChange({ kind, text }: Token): number {
+  if (kind !== "mark") return 0;
+  return "([{".includes(text) ? 1 : ")]}".includes(text) ? -1 : 0;
+}
+
+/** Splits at the commas that are outside every bracket. */
+export function splitAtCommas(tokens: readonly Token[]): Token[][] {
+  const items: Token[][] = [[]];
+  let depth = 0;
+  for (const token of tokens) {
+    depth += depthChange(token);
+    if (depth === 0 && token.text === ",") items.push([]);
+    else items.at(-1)?.push(token);
+  }
+  return items.filter((item) => item.length > 0);
 }

@@ -1,6 +1,6 @@
-import { sqlFault } from "../providers/sources/faults.ts";
-import { BIGQUERY, type Dialect, MYSQL, SQLITE } from "./dialects.ts";
-import { type Lexeme, nameOf, wordOf } from "./lexer.ts";
+import type { Dialect } from "./dialects.ts";
+import { sqlFault } from "./faults.ts";
+import { nameOf, type Token, wordOf } from "./lexer.ts";
 import { keywordAt } from "./read-only.ts";
 
 /** Functions that make rows out of their arguments alone. */
@@ -20,22 +20,22 @@ interface Scope {
 const newScope = (inFrom: boolean): Scope => ({ isQuery: false, inFrom, defined: new Set() });
 
 /** The tables that a query reads, each as the folded parts of its name. Throws at what it cannot account for. */
-export function tableReferences(lexemes: readonly Lexeme[], dialect: Dialect): string[][] {
+export function tableReferences(tokens: readonly Token[], dialect: Dialect): string[][] {
   const references: string[][] = [];
   const outer: Scope[] = [];
   let scope = newScope(false);
   let wantsTable = false;
 
-  for (const [index, lexeme] of lexemes.entries()) {
-    const [previous, next] = [lexemes[index - 1], lexemes[index + 1]];
-    const word = keywordAt(lexemes, index);
+  for (const [index, token] of tokens.entries()) {
+    const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+    const word = keywordAt(tokens, index);
     // Databases differ on whether 1where is one name, or a number and a keyword.
-    if (previous?.kind === "number" && lexeme.kind === "word" && !lexeme.isSpaced && !/^x[\da-f]+$/i.test(lexeme.text))
-      throw sqlFault(`Put ${previous.text}${lexeme.text} in quotes if it is a name, or else a space after the number.`);
-    if (lexeme.kind === "mark" && "([".includes(lexeme.text)) {
+    if (previous?.kind === "number" && token.kind === "word" && !token.isSpaced && !/^x[\da-f]+$/i.test(token.text))
+      throw sqlFault(`Put ${previous.text}${token.text} in quotes if it is a name, or else a space after the number.`);
+    if (token.kind === "mark" && "([".includes(token.text)) {
       outer.push(scope);
       scope = newScope(wantsTable);
-    } else if (lexeme.kind === "mark" && ")]".includes(lexeme.text)) {
+    } else if (token.kind === "mark" && ")]".includes(token.text)) {
       scope = outer.pop() ?? scope;
       if (scope.defining !== undefined && wordOf(next) !== "as") scope.defined.add(scope.defining);
     } else if (word === "select" || (word === "values" && (wantsTable || !scope.inFrom))) {
@@ -50,8 +50,8 @@ export function tableReferences(lexemes: readonly Lexeme[], dialect: Dialect): s
     } else if (wantsTable) {
       if (word === "lateral" || word === "only") continue;
       wantsTable = false;
-      if (dialect === MYSQL && word === "dual" && next?.text !== ".") continue;
-      const { path, isCall } = pathAt(lexemes, index, dialect);
+      if (dialect.hasDual && word === "dual" && next?.text !== ".") continue;
+      const { path, isCall } = pathAt(tokens, index, dialect);
       const [first = ""] = path;
       if (isCall && !ROW_MAKERS.test(path.join(".").toLowerCase()))
         throw sqlFault(`The function ${path.join(".")} is not allowed in FROM.`);
@@ -59,52 +59,53 @@ export function tableReferences(lexemes: readonly Lexeme[], dialect: Dialect): s
       if (!isCall && !isDefined) references.push(path);
     } else if (scope.with) {
       const startsOne = previous?.text === "," || ["with", "recursive"].includes(wordOf(previous));
-      if (!startsOne || word === "recursive" || !startsDefinition(lexemes, index)) continue;
-      scope.defining = dialect.fold(nameOf(lexeme) ?? "", lexeme.kind === "name");
+      if (!startsOne || word === "recursive" || !startsDefinition(tokens, index)) continue;
+      scope.defining = dialect.fold(nameOf(token) ?? "", token.kind === "name");
       if (scope.with === "recursive") scope.defined.add(scope.defining);
     } else if (word === "from") {
-      const isComparison = wordOf(previous) === "distinct" && ["is", "not"].includes(keywordAt(lexemes, index - 2));
+      const isComparison = wordOf(previous) === "distinct" && ["is", "not"].includes(keywordAt(tokens, index - 2));
       wantsTable = scope.isQuery && !isComparison;
       scope.inFrom ||= wantsTable;
-    } else if (scope.inFrom && endsFrom(lexemes, index, word)) {
+    } else if (scope.inFrom && endsFrom(tokens, index, word)) {
       scope.inFrom = false;
     } else {
-      const isJoin = scope.inFrom && (lexeme.text === "," || word === "join" || word === "straight_join");
-      wantsTable = isJoin || (dialect === SQLITE && word === "in" && next?.text !== "(" && next?.kind !== "parameter");
+      const isJoin = scope.inFrom && (token.text === "," || word === "join" || word === "straight_join");
+      const isBareIn = word === "in" && next?.text !== "(" && next?.kind !== "parameter";
+      wantsTable = isJoin || (isBareIn && dialect.readsTableAfterIn === true);
     }
   }
   return references;
 }
 
 /** `name AS` or `name(columns) AS`. */
-function startsDefinition(lexemes: readonly Lexeme[], index: number): boolean {
+function startsDefinition(tokens: readonly Token[], index: number): boolean {
   let at = index + 1;
-  if (lexemes[at]?.text === "(") {
+  if (tokens[at]?.text === "(") {
     do at += 2;
-    while (lexemes[at]?.text === ",");
+    while (tokens[at]?.text === ",");
     at++;
   }
-  return wordOf(lexemes[at]) === "as";
+  return wordOf(tokens[at]) === "as";
 }
 
 /** Some of these words may be aliases, so what follows them counts too. */
-function endsFrom(lexemes: readonly Lexeme[], index: number, word: string): boolean {
-  const next = lexemes[index + 1];
-  if (word === "group" || word === "order") return wordOf(next) === "by" && wordOf(lexemes[index - 1]) !== "for";
+function endsFrom(tokens: readonly Token[], index: number, word: string): boolean {
+  const next = tokens[index + 1];
+  if (word === "group" || word === "order") return wordOf(next) === "by" && wordOf(tokens[index - 1]) !== "for";
   if (word === "limit") return next?.kind === "number";
-  if (word === "window") return wordOf(lexemes[index + 2]) === "as" && lexemes[index + 3]?.text === "(";
+  if (word === "window") return wordOf(tokens[index + 2]) === "as" && tokens[index + 3]?.text === "(";
   return word === "where" || word === "having";
 }
 
-function pathAt(lexemes: readonly Lexeme[], start: number, dialect: Dialect): { path: string[]; isCall: boolean } {
+function pathAt(tokens: readonly Token[], start: number, dialect: Dialect): { path: string[]; isCall: boolean } {
   const path: string[] = [];
   for (let index = start; ; index += 2) {
-    const lexeme = lexemes[index];
-    const name = nameOf(lexeme);
+    const token = tokens[index];
+    const name = nameOf(token);
     if (name === undefined) throw sqlFault("FROM and JOIN take a table's name or a subquery.");
-    const folded = dialect.fold(name, lexeme?.kind === "name");
-    path.push(...(dialect === BIGQUERY ? folded.split(".") : [folded]));
-    const next = lexemes[index + 1]?.text;
+    const folded = dialect.fold(name, token?.kind === "name");
+    path.push(...(dialect.quotesWholePaths ? folded.split(".") : [folded]));
+    const next = tokens[index + 1]?.text;
     if (next === "-") throw sqlFault("A name with a hyphen goes in quotes.");
     if (next !== ".") return { path, isCall: next === "(" };
   }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { comparisonsIn } from "../../src/planners/suspicion/comparisons.ts";
+import { tokenize } from "../../src/sql/lexer.ts";
 import { testEngine } from "../support/engine.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 
@@ -54,6 +55,6 @@ describe("an empty result", () => {
 });
 
 test("only a column's own comparisons with fixed text are read", () => {
-  const sql = `SELECT 'a = ''b''' FROM s.t WHERE s.t."x y" = 'one' AND z NOT LIKE 'two' AND w NOT IN ('three') AND v >= 'four' AND u = '{A}'`;
-  expect(comparisonsIn(sql)).toMatchObject([{ qualifier: "t", column: '"x y"', text: "one" }]);
+  const sql = `SELECT 'a = ''b''' FROM s.t WHERE s.t."x y" = 'one' AND z NOT LIKE 'two' AND w NOT IN ('three') AND v >= 'four' AND u = '{A}' -- AND c = 'five'`;
+  expect(comparisonsIn(tokenize(sql), false)).toMatchObject([{ qualifier: "t", column: '"x y"', text: "one" }]);
 });

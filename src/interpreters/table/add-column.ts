@@ -6,7 +6,7 @@ import { anyValue, sql, table } from "../../runtime/steps/arguments.ts";
 import { handleOf } from "../../runtime/values/handles.ts";
 import { type Cell, Table } from "../../runtime/values/table.ts";
 import { isList, type Value } from "../../runtime/values/value.ts";
-import { isWord, joinTokens, significant, tokenize } from "../../tables/sql/tokens.ts";
+import { isWord, joinTokens, tokenize } from "../../sql/lexer.ts";
 import { hasSubquery, hasWindow, overWholeTable } from "./aggregates.ts";
 import { asMeant } from "./as-meant.ts";
 import { askRows } from "./ask-rows.ts";
@@ -53,7 +53,7 @@ export const addColumn = defineStep({
       const { from, tables } = scopeOf(table, context);
       const written = withoutAlias(sql);
       // 'Sales' is a label, even beside a column of that name.
-      const isLabel = significant(tokenize(written))[0]?.kind === "string";
+      const isLabel = tokenize(written)[0]?.kind === "string";
       const expression = await asMeant(
         overWholeTable(isLabel ? written : asHandle(table, written), from),
         [table],
@@ -77,8 +77,7 @@ export const addColumn = defineStep({
 /** Models often end the expression with `AS name`. */
 function withoutAlias(expression: SqlText): SqlText {
   const tokens = tokenize(expression);
-  const keyword = significant(tokens).at(-2);
-  return keyword && isWord(keyword, "as") ? joinTokens(tokens.slice(0, tokens.indexOf(keyword))) : expression;
+  return isWord(tokens.at(-2), "as") ? joinTokens(tokens.slice(0, -2)) : expression;
 }
 
 async function givenColumn(name: string, values: Value, rowCount: number): Promise<Table> {

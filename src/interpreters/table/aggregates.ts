@@ -1,48 +1,39 @@
 import type { SqlText } from "../../runtime/sql.ts";
-import { depthChange, isWord, joinTokens, significant, type Token, tokenize } from "../../tables/sql/tokens.ts";
+import { depthChange, isWord, joinTokens, type Token, tokenize } from "../../sql/lexer.ts";
 
 const AGGREGATES = ["min", "max", "sum", "avg", "mean", "median", "count", "mode"];
 
 /** In a row's expression `max(a, b)` is the greater of two, where DuckDB would list the b greatest. */
-function withRowExtremes(tokens: readonly Token[]): Token[] {
-  return tokens.flatMap((token, index) => {
-    if (!isWord(token, "min", "max") || tokens[index + 1]?.text !== "(") return token;
-    let depth = 0;
-    const end = tokens.slice(index + 1).find((later) => {
-      depth += depthChange(later);
-      return depth === 0 || (depth === 1 && later.text === ",");
-    });
-    return end?.text === "," ? tokenize(isWord(token, "min") ? "least" : "greatest") : token;
+function rowExtreme(tokens: readonly Token[], index: number): string | undefined {
+  if (!isWord(tokens[index], "min", "max") || tokens[index + 1]?.text !== "(") return undefined;
+  let depth = 0;
+  const end = tokens.slice(index + 1).find((later) => {
+    depth += depthChange(later);
+    return depth === 0 || (depth === 1 && later.text === ",");
   });
+  if (end?.text !== ",") return undefined;
+  return isWord(tokens[index], "min") ? "least" : "greatest";
 }
 
 /** Makes `points = max(points)` mean what it says: each aggregate is taken over the whole table. */
 export function overWholeTable(piece: SqlText, from: string): SqlText {
-  const all = withRowExtremes(tokenize(piece));
-  const tokens = significant(all);
+  const tokens = tokenize(piece);
   if (tokens.some((token) => isWord(token, "select", "over"))) return piece;
-  const opening = new Set<Token>();
-  const closing = new Set<Token>();
+  const texts = tokens.map((_, index) => rowExtreme(tokens, index));
   let depth = 0;
   let openedAt: number | undefined;
   for (const [index, token] of tokens.entries()) {
-    if (openedAt === undefined && isWord(token, ...AGGREGATES) && tokens[index + 1]?.text === "(") {
-      opening.add(token);
+    if (openedAt === undefined && !texts[index] && isWord(token, ...AGGREGATES) && tokens[index + 1]?.text === "(") {
+      texts[index] = `(SELECT ${token.text}`;
       openedAt = depth;
     }
     depth += depthChange(token);
     if (token.text === ")" && depth === openedAt && !isWord(tokens[index + 1], "filter")) {
-      closing.add(token);
+      texts[index] = `) FROM ${from})`;
       openedAt = undefined;
     }
   }
-  return joinTokens(
-    all.flatMap((token) => [
-      ...(opening.has(token) ? tokenize("(SELECT ") : []),
-      token,
-      ...(closing.has(token) ? tokenize(` FROM ${from})`) : []),
-    ]),
-  );
+  return joinTokens(tokens, texts);
 }
 
 /** Whether SQL has a window function, whose result DuckDB may give in another order. */

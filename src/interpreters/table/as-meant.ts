@@ -1,20 +1,18 @@
 import type { NamedTables, SqlText } from "../../runtime/sql.ts";
 import type { StepContext } from "../../runtime/steps/context.ts";
 import type { Column, Table } from "../../runtime/values/table.ts";
-import { depthChange, isWord, joinTokens, nameOf, significant, type Token, tokenize } from "../../tables/sql/tokens.ts";
+import { depthChange, isWord, joinTokens, nameOf, type Token, tokenize } from "../../sql/lexer.ts";
 import { type Reading, readingOf } from "./text-order.ts";
 
 const BEFORE_CONDITION = ["where", "and", "or", "not", "when", "having", "select"];
 
-/** Changes to some tokens of a piece of SQL, by their position among those that carry meaning. */
+/** Changes to some tokens of a piece of SQL, by their position. */
 class Edits {
   readonly tokens: readonly Token[];
-  readonly #all: readonly Token[];
-  readonly #changed = new Map<Token, Token[]>();
+  readonly #texts: string[] = [];
 
   constructor(piece: SqlText) {
-    this.#all = tokenize(piece);
-    this.tokens = significant(this.#all);
+    this.tokens = tokenize(piece);
   }
 
   text(index: number): string {
@@ -22,15 +20,12 @@ class Edits {
   }
 
   replace(index: number, sql: string): void {
-    const token = this.tokens[index];
-    if (token) this.#changed.set(token, tokenize(sql));
+    this.#texts[index] = sql;
   }
 
   wrap(first: number, last: number, open: string, close: string): void {
-    const [start, end] = [this.tokens[first], this.tokens[last]];
-    if (!start || !end) return;
-    this.#changed.set(start, [...tokenize(open), start]);
-    this.#changed.set(end, [...(this.#changed.get(end) ?? [end]), ...tokenize(close)]);
+    this.#texts[first] = open + this.text(first);
+    this.#texts[last] = (this.#texts[last] ?? this.text(last)) + close;
   }
 
   /** The comparison that starts at a position, whose marks are a token each. */
@@ -39,7 +34,7 @@ class Edits {
   }
 
   result(): SqlText {
-    return joinTokens(this.#all.flatMap((token) => this.#changed.get(token) ?? token));
+    return joinTokens(this.tokens, this.#texts);
   }
 }
 

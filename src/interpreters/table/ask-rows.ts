@@ -5,7 +5,7 @@ import type { StepContext } from "../../runtime/steps/context.ts";
 import { pipeTable } from "../../runtime/values/pipe-table.ts";
 import { type Cell, type Column, type Row, Table } from "../../runtime/values/table.ts";
 import { numberOf } from "../../runtime/values/value.ts";
-import { quoteName } from "../../tables/sql/tokens.ts";
+import { quoteName } from "../../sql/dialects.ts";
 import { foldCase } from "../../text/fold.ts";
 
 const ROWS_A_CALL = 25;

@@ -3,7 +3,7 @@ import { suggest } from "../../runtime/checking/suggest.ts";
 import type { ArgumentFault, KnownArguments } from "../../runtime/steps/step.ts";
 import { handleOf } from "../../runtime/values/handles.ts";
 import { isList } from "../../runtime/values/value.ts";
-import { isWord, nameOf, significant, type Token, tokenize } from "../../tables/sql/tokens.ts";
+import { isWord, nameOf, type Token, tokenize } from "../../sql/lexer.ts";
 
 /** Words of an expression that name no column. Reserved words are told by their handles. */
 const KEYWORDS = new Set(
@@ -29,7 +29,8 @@ export function unknownColumns(known: KnownArguments, argument: string): Argumen
   if (!columns) return [];
   return (literalTexts(known, argument) ?? []).flatMap((text) => {
     if (text.includes("\0") || hasColumn(columns, text.replace(/\s+(asc|desc)\s*$/i, ""))) return [];
-    const tokens = significant(tokenize(text));
+    const tokens = tokenize(text);
+    if (tokens.at(-1)?.kind === "unclosed") return [];
     // These bring names of their own.
     if (tokens.some((token) => isWord(token, "select", "lambda", "for") || /^(->|[{:])$/.test(token.text))) return [];
     const aliases = tokens.flatMap((token, index) =>

@@ -3,7 +3,7 @@ import { defineStep } from "../../kit/define-step.ts";
 import { invalid } from "../../runtime/executing/operators.ts";
 import { table } from "../../runtime/steps/arguments.ts";
 import type { Column, Table } from "../../runtime/values/table.ts";
-import { quoteName } from "../../tables/sql/tokens.ts";
+import { quoteName } from "../../sql/dialects.ts";
 import { COMBINE_EXAMPLES } from "./examples.ts";
 import { handlesIn, POSITION } from "./pieces.ts";
 

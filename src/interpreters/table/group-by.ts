@@ -4,15 +4,8 @@ import { hasColumn } from "../../runtime/checking/known.ts";
 import type { SqlText } from "../../runtime/sql.ts";
 import { sqlList, table } from "../../runtime/steps/arguments.ts";
 import { handleOf } from "../../runtime/values/handles.ts";
-import {
-  isWord,
-  joinTokens,
-  nameOf,
-  quoteName,
-  significant,
-  splitAtCommas,
-  tokenize,
-} from "../../tables/sql/tokens.ts";
+import { quoteName } from "../../sql/dialects.ts";
+import { isWord, joinTokens, nameOf, splitAtCommas, tokenize } from "../../sql/lexer.ts";
 import { asMeant } from "./as-meant.ts";
 import { literalTexts, unknownColumns } from "./checks.ts";
 import { GROUP_BY_EXAMPLES } from "./examples.ts";
@@ -22,13 +15,13 @@ const COUNT = "count(*) AS count";
 
 /** The name that an item gives its column, when that is plain from the item alone. */
 function nameGiven(item: string | SqlText): string | undefined {
-  const tokens = significant(tokenize(item));
+  const tokens = tokenize(item);
   return tokens.length === 1 || isWord(tokens.at(-2), "as") ? nameOf(tokens.at(-1)) : undefined;
 }
 
 /** DuckDB would name `year(opened)` with quotes and casts that nobody wrote. */
 function named(item: SqlText): SqlText {
-  const tokens = significant(tokenize(item));
+  const tokens = tokenize(item);
   if (tokens.at(-1)?.text !== ")") return item;
   const written = String(item).trim();
   return compose`${item} AS ${quoteName(/^count\(\s*\*?\s*\)$/i.test(written) ? "count" : written)}`;

@@ -1,7 +1,7 @@
 import { invalid } from "../../runtime/executing/operators.ts";
 import type { StepContext } from "../../runtime/steps/context.ts";
 import type { Column, Table } from "../../runtime/values/table.ts";
-import { quoteName } from "../../tables/sql/tokens.ts";
+import { quoteName } from "../../sql/dialects.ts";
 import { POSITION } from "./pieces.ts";
 
 export interface KeyPair {

@@ -5,7 +5,7 @@ import { table } from "../../runtime/steps/arguments.ts";
 import type { StepContext } from "../../runtime/steps/context.ts";
 import { handlesOf } from "../../runtime/values/handles.ts";
 import { Table } from "../../runtime/values/table.ts";
-import { quoteName } from "../../tables/sql/tokens.ts";
+import { quoteName } from "../../sql/dialects.ts";
 import { literalTexts, unknownColumn } from "./checks.ts";
 import { JOIN_EXAMPLES } from "./examples.ts";
 import { bareNames, keyNames, keyPairs, type Matching, matchKeys, type Tally } from "./join-keys.ts";

@@ -1,8 +1,9 @@
 import { type NamedTables, SqlText } from "../../runtime/sql.ts";
 import type { StepContext } from "../../runtime/steps/context.ts";
 import { type Column, Table } from "../../runtime/values/table.ts";
+import { quoteName } from "../../sql/dialects.ts";
+import { joinTokens, nameOf, splitAtCommas, tokenize } from "../../sql/lexer.ts";
 import { ORDER } from "../../tables/sql/protocol.ts";
-import { joinTokens, nameOf, quoteName, significant, splitAtCommas, tokenize } from "../../tables/sql/tokens.ts";
 import { foldCase } from "../../text/fold.ts";
 
 export const POSITION = quoteName(ORDER);
@@ -40,7 +41,7 @@ export function scopeOf(table: Table, context: StepContext): { from: string; tab
 /** The column that a piece of SQL is no more than, by its handle or by its header, quoted or not. */
 export function columnIn(table: Table, piece: SqlText): Column | undefined {
   const text = String(piece).trim();
-  const [only, next] = significant(tokenize(piece));
+  const [only, next] = tokenize(piece);
   const byHeader = table.columns.find(({ header }) => foldCase(header) === foldCase(text));
   const name = next ? undefined : only?.kind === "string" ? only.text.slice(1, -1) : nameOf(only);
   return (
@@ -53,7 +54,9 @@ export function columnIn(table: Table, piece: SqlText): Column | undefined {
 /** Each column or expression of a list, in which one piece may hold several, as in "region, year". */
 export function itemsIn(table: Table, pieces: readonly SqlText[]): SqlText[] {
   return pieces
-    .flatMap((piece) => (columnIn(table, piece) ? [piece] : splitAtCommas(tokenize(piece)).map(joinTokens)))
+    .flatMap((piece) =>
+      columnIn(table, piece) ? [piece] : splitAtCommas(tokenize(piece)).map((item) => joinTokens(item)),
+    )
     .map((item) => asHandle(table, item));
 }
 

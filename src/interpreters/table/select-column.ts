@@ -4,7 +4,7 @@ import { hasColumn } from "../../runtime/checking/known.ts";
 import { table } from "../../runtime/steps/arguments.ts";
 import { handleOf } from "../../runtime/values/handles.ts";
 import { Table } from "../../runtime/values/table.ts";
-import { quoteName } from "../../tables/sql/tokens.ts";
+import { quoteName } from "../../sql/dialects.ts";
 import { literalTexts, unknownColumn } from "./checks.ts";
 import { SELECT_COLUMN_EXAMPLES } from "./examples.ts";
 import { compose, POSITION } from "./pieces.ts";

@@ -5,8 +5,8 @@ import type { SqlText } from "../../runtime/sql.ts";
 import { sqlList, table } from "../../runtime/steps/arguments.ts";
 import type { StepContext } from "../../runtime/steps/context.ts";
 import { Table } from "../../runtime/values/table.ts";
+import { isWord, joinTokens, tokenize } from "../../sql/lexer.ts";
 import { MAX_ROWS_IN_MEMORY } from "../../tables/sql/protocol.ts";
-import { isWord, joinTokens, significant, tokenize } from "../../tables/sql/tokens.ts";
 import { unknownColumns } from "./checks.ts";
 import { SORT_BY_EXAMPLES } from "./examples.ts";
 import { asHandle, columnIn, compose, handlesIn, itemsIn, POSITION, scopeOf, styledLike } from "./pieces.ts";
@@ -65,9 +65,9 @@ export const sortBy = defineStep({
 
 async function keyOf(table: Table, item: SqlText, order: string, context: StepContext): Promise<Key> {
   const tokens = tokenize(item);
-  const last = significant(tokens).at(-1);
+  const last = tokens.at(-1);
   const own = isWord(last, "asc", "desc") ? last : undefined;
-  const expression = own ? asHandle(table, joinTokens(tokens.slice(0, tokens.indexOf(own)))) : item;
+  const expression = own ? asHandle(table, joinTokens(tokens.slice(0, -1))) : item;
   const direction = own?.text ?? order;
   const column = columnIn(table, expression);
   if (!column && /^\s*\d+\s*$/.test(String(expression)))

@@ -4,6 +4,7 @@ import type { Source } from "../../providers/sources/source.ts";
 import { StepError } from "../../runtime/errors.ts";
 import { sql, table } from "../../runtime/steps/arguments.ts";
 import type { Step } from "../../runtime/steps/step.ts";
+import { MissingTable } from "../../sql/faults.ts";
 import { queryAsMeant } from "./as-meant.ts";
 import { SQL_EXAMPLES } from "./examples.ts";
 import { tableVariables } from "./pieces.ts";
@@ -33,8 +34,7 @@ export function sqlStepOver(sources: readonly Source[]): Step {
         throw new StepError(`The source ${name} is not set up. ${SOURCES_SETUP}`, { code: "missing_setting" });
       const tables = tableVariables(context);
       return context.sql(await queryAsMeant(query, tables, context), tables).catch((error: unknown) => {
-        const lacksTable = error instanceof StepError && error.message.startsWith("There is no table");
-        if (!lacksTable || first === undefined) throw error;
+        if (!(error instanceof MissingTable) || first === undefined) throw error;
         const choices = names.map((each) => `source="${each}"`).join(" or ");
         throw new StepError(`${error.message} For a table of a source, give ${choices}.`, { code: error.code });
       });

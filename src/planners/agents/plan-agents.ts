@@ -1,8 +1,9 @@
 import type { Conclusion } from "../../runtime/results/build-result.ts";
 import { quoteCell } from "../../runtime/values/pipe-table.ts";
+import { tokenize } from "../../sql/lexer.ts";
 import { inAnswerForm } from "../final-reading.ts";
 import type { Planning } from "../planning.ts";
-import { comparisonsIn, unquoted, withSingleQuotes } from "../suspicion/comparisons.ts";
+import { comparisonsIn, unquoted } from "../suspicion/comparisons.ts";
 import { type Suspicion, sqlOf } from "../suspicion/find-suspicion.ts";
 import { type Board, emptyBoard, programOf } from "./board.ts";
 import { cleaned } from "./executor.ts";
@@ -71,7 +72,7 @@ export async function concludeBoard(planning: Planning, board: Board): Promise<C
 /** Tells the user of a text that the data lacks, whether the program still asks for it or the model chose another. */
 export function suspicionWarning(suspicion: Suspicion, { lines }: Conclusion): { code: string; message: string } {
   const isStillAsked = lines
-    .flatMap(({ line }) => comparisonsIn(withSingleQuotes(sqlOf(line))))
+    .flatMap(({ line }) => comparisonsIn(tokenize(sqlOf(line)), true))
     .some(({ column, text }) => unquoted(column) === suspicion.column && text === suspicion.text);
   if (isStillAsked) return { code: "no_such_value", message: suspicion.report };
   const message = `No row has ${quoteCell(suspicion.text)} in ${suspicion.column}, so the model changed that condition.`;

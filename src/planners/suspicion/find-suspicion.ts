@@ -6,15 +6,17 @@ import { redact } from "../../runtime/results/redact.ts";
 import { quoteCell } from "../../runtime/values/pipe-table.ts";
 import { Table } from "../../runtime/values/table.ts";
 import type { Value } from "../../runtime/values/value.ts";
+import { DIALECTS, quoteText } from "../../sql/dialects.ts";
+import { tokenize } from "../../sql/lexer.ts";
 import { foldCase } from "../../text/fold.ts";
 import {
   type Comparison,
   comparisonsIn,
   isSameName,
   lastPart,
+  type NamedTable,
   tablesIn,
   unquoted,
-  withSingleQuotes,
 } from "./comparisons.ts";
 import { isAlike, isInOtherScript } from "./likeness.ts";
 import { type Probe, sourceProbes, tableProbe } from "./probes.ts";
@@ -56,9 +58,14 @@ export async function findSuspicion(
   const variables = new Map(run.input.variables);
   for (const [position, { line, outcome }] of lines.entries()) {
     if (position >= from && outcome.status === "ok" && !outcome.end && foundNothing(outcome.value)) {
-      const sql = hasDoubleQuotedTexts(run, { line, outcome }) ? withSingleQuotes(sqlOf(line)) : sqlOf(line);
-      for (const comparison of comparisonsIn(sql).slice(0, MAX_COMPARISONS)) {
-        const report = await examine(comparison, await probesOf(run, line, sql, comparison, variables));
+      const dialect = run.services.sources?.find(({ name }) => name === sourceOf(line))?.dialect;
+      const tokens = tokenize(
+        sqlOf(line),
+        DIALECTS.find(({ name }) => name === dialect),
+      );
+      const namesAreText = outcome.notes?.warnings.some(({ code }) => code === "quoted_text") ?? false;
+      for (const comparison of comparisonsIn(tokens, namesAreText).slice(0, MAX_COMPARISONS)) {
+        const report = await examine(comparison, await probesOf(run, line, tablesIn(tokens), comparison, variables));
         if (!report) continue;
         const { column, text } = comparison;
         return { position, column: unquoted(column), text, report: redact(report, run.services.secrets) };
@@ -81,21 +88,14 @@ function sourceOf(line: CheckedLine): unknown {
   return line.arguments.find(({ parameter }) => parameter?.name === "source")?.literal;
 }
 
-function hasDoubleQuotedTexts(run: Run, { line, outcome }: FinishedLine): boolean {
-  if (outcome.notes?.warnings.some(({ code }) => code === "quoted_text")) return true;
-  const dialect = run.services.sources?.find(({ name }) => name === sourceOf(line))?.dialect;
-  return dialect === "MySQL" || dialect === "BigQuery";
-}
-
 /** The tables that the column may belong to. */
 async function probesOf(
   run: Run,
   line: CheckedLine,
-  sql: string,
+  named: readonly NamedTable[],
   { qualifier, column }: Comparison,
   variables: ReadonlyMap<string, Value>,
 ): Promise<Probe[]> {
-  const named = tablesIn(sql);
   const meant = named.filter(
     ({ name, alias }) => isSameName(alias, qualifier) || isSameName(lastPart(name), qualifier),
   );
@@ -148,7 +148,7 @@ async function otherSpellings({ column, text, isPattern }: Comparison, probe: Pr
 async function otherColumn({ text, isPattern }: Comparison, probe: Probe): Promise<string | undefined> {
   const columns = probe.textColumns.slice(0, MAX_OTHER_COLUMNS);
   if (columns.length < 2 || /^[\d\s.,%-]*$/.test(text)) return undefined;
-  const test = `${isPattern ? "LIKE" : "="} '${text.replaceAll("'", "''")}'`;
+  const test = `${isPattern ? "LIKE" : "="} ${quoteText(text)}`;
   const counts = columns.map((column) => `count(CASE WHEN ${column} ${test} THEN 1 END)`);
   const [found = []] = (await probe.rows(`SELECT ${counts.join(", ")} FROM ${probe.from}`)) ?? [];
   const holder = columns[found.findIndex(Boolean)];

@@ -1,6 +1,7 @@
 import { type Cell, type ColumnType, type Row, Table } from "../../runtime/values/table.ts";
+import { sqlFault } from "../../sql/faults.ts";
+import { DIGITS_IN_A_DOUBLE, exactNumber } from "../../sql/scalar.ts";
 import type { Job } from "./driver.ts";
-import { sqlFault } from "./faults.ts";
 
 export interface ResultColumn {
   readonly header: string;
@@ -9,7 +10,6 @@ export interface ResultColumn {
 
 const MAX_MEGABYTES = 64;
 const CELL_BYTES = 8;
-const DIGITS_IN_A_DOUBLE = 15;
 
 const ISO: Partial<Record<ColumnType, RegExp>> = {
   date: /^\d{4}-\d\d-\d\d$/,
@@ -74,14 +74,6 @@ export class Collector {
     if (type === "timestamp") return isoTimestamp(cell);
     return type === "json" ? (parseExactly(cell) as Cell) : cell;
   }
-}
-
-/** A number where a double holds it exactly, and else the text. */
-export function exactNumber(text: string): number | string {
-  const number = Number(text);
-  if (/^-?\d+(\.0*)?$/.test(text)) return Number.isSafeInteger(number) ? number : text.replace(/\.0*$/, "");
-  const digits = text.replace(/0+$/, "").replace(/\D/g, "").replace(/^0+/, "");
-  return digits.length <= DIGITS_IN_A_DOUBLE || String(number) === text || /e/i.test(text) ? number : text;
 }
 
 function isoTimestamp(text: string): string {

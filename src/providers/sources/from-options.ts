@@ -20,7 +20,7 @@ interface SourceRules {
 export type SourceInput =
   string | Connector | (SourceRules & ({ readonly url: string } | { readonly connector: Connector }));
 
-type Kind = Pick<SourceSetup, "dialect" | "open" | "secrets">;
+type Kind = Pick<SourceSetup, "dialect" | "open" | "secrets" | "samplesAtOnce">;
 
 const DEFAULT_MAX_ROWS = 100_000;
 const OPERATIONS = ["listSchemas", "listTables", "getMetadata", "getSplits", "getRows"] as const;
@@ -79,7 +79,13 @@ function ofUrl(name: string, given: string, settings: Settings, readCsv: CsvRead
   const file = /^sqlite:(?:\/\/)?(.+)/s.exec(address)?.[1];
   if (file) {
     const path = resolve(file);
-    return { dialect: SQLITE, open: async () => (await import("./drivers/sqlite.ts")).openSqlite(path), secrets: [] };
+    // SQLite starts a process for each query that overlaps another, which takes far longer than a sample.
+    return {
+      dialect: SQLITE,
+      samplesAtOnce: 1,
+      open: async () => (await import("./drivers/sqlite.ts")).openSqlite(path),
+      secrets: [],
+    };
   }
   const url = parseUrl(address);
   const secrets = [decodeURIComponent(url.password), url.password, ...url.searchParams.getAll("password")];

@@ -7,14 +7,14 @@ import type { SqlText } from "../../runtime/sql.ts";
 import type { StepContext } from "../../runtime/steps/context.ts";
 import type { Cell, Table } from "../../runtime/values/table.ts";
 import { bind } from "../../sql/bind.ts";
-import { type Dialect, quoteName, SQLITE } from "../../sql/dialects.ts";
-import { type Lexeme, lex, nameOf } from "../../sql/lexer.ts";
+import { type Dialect, quoteName } from "../../sql/dialects.ts";
+import { MissingTable } from "../../sql/faults.ts";
+import { nameOf, type Token, tokenize } from "../../sql/lexer.ts";
 import { ensureReadOnly } from "../../sql/read-only.ts";
 import { tableReferences } from "../../sql/table-references.ts";
 import { tooManyRows } from "./collector.ts";
 import { type DescribedTable, describeTables, matches, resolve } from "./description.ts";
 import { type Driver, type Job, type TableReader, untilAborted } from "./driver.ts";
-import { sqlFault } from "./faults.ts";
 import { wantsHint, withHint } from "./hints.ts";
 
 export interface SourceSetup {
@@ -24,6 +24,7 @@ export interface SourceSetup {
   /** Patterns of the tables that are allowed. Without them, all are. */
   readonly tables?: readonly string[];
   readonly samples: boolean;
+  readonly samplesAtOnce?: number;
   readonly maxRows: number;
   readonly secrets: readonly string[];
 }
@@ -59,8 +60,7 @@ export class Source implements SourceCatalogue {
     this.dialect = setup.dialect.name;
     this.showsSamples = setup.samples;
     this.#setup = setup;
-    // SQLite starts a process for each query that overlaps another, which takes far longer than a sample.
-    this.#sampling = pLimit(setup.dialect === SQLITE ? 1 : SAMPLES_AT_ONCE);
+    this.#sampling = pLimit(setup.samplesAtOnce ?? SAMPLES_AT_ONCE);
     this.#open = once(async () => {
       this.#opened = await setup.open();
       return this.#opened;
@@ -106,8 +106,8 @@ export class Source implements SourceCatalogue {
     if (!this.showsSamples || shown.length === 0) return new Map();
     const quoted = (own: string): string => quoteName(own, this.#setup.dialect);
     const from = path.length > 1 ? path.map(quoted).join(".") : name;
-    // SQLite compares a time as the text that it is stored as, so the model must see that text. A + drops the type.
-    const picked = (own: string): string => (this.#setup.dialect === SQLITE ? `+${own} AS ${own}` : own);
+    // Where a time compares as the text that it is stored as, the model must see that text. A + drops the type.
+    const picked = (own: string): string => (this.#setup.dialect.keepsTimesAsText ? `+${own} AS ${own}` : own);
     const sql = `SELECT ${shown.map(({ own }) => picked(quoted(own))).join(", ")} FROM ${from} LIMIT ${SAMPLE_ROWS}`;
     const head = await this.#work(this.#shared(call), SAMPLE_MS, (backend, whole) => {
       const job = { ...whole, maxRows: SAMPLE_ROWS };
@@ -124,38 +124,38 @@ export class Source implements SourceCatalogue {
   }
 
   async query(query: SqlText, context: StepContext): Promise<Table> {
-    const lexemes = lex(query, this.#setup.dialect);
-    ensureReadOnly(lexemes);
+    const tokens = tokenize(query, this.#setup.dialect);
+    ensureReadOnly(tokens, this.#setup.dialect);
     context.countProviderCall();
     try {
       const backend = await this.#work(context, context.limits.queryMs, async (opened) => opened);
       return "read" in backend
-        ? await this.#inWorkspace(backend, query, lexemes, context)
-        : await this.#atSource(backend, lexemes, context);
+        ? await this.#inWorkspace(backend, query, tokens, context)
+        : await this.#atSource(backend, tokens, context);
     } catch (error) {
       if (!wantsHint(error)) throw error;
-      throw withHint(error, lexemes, await this.tables(context).catch(() => []));
+      throw withHint(error, tokens, await this.tables(context).catch(() => []));
     }
   }
 
-  async #atSource(driver: Driver, lexemes: readonly Lexeme[], context: StepContext): Promise<Table> {
+  async #atSource(driver: Driver, tokens: readonly Token[], context: StepContext): Promise<Table> {
     const { dialect, tables: patterns } = this.#setup;
     if (patterns) {
-      const references = tableReferences(lexemes, dialect);
+      const references = tableReferences(tokens, dialect);
       const allowed = await this.tables(context);
       // The same words as for a table that does not exist, so that they give nothing away.
       const refused = references.find((reference) => !resolve(reference, allowed, dialect));
-      if (refused) throw sqlFault(`There is no table \`${refused.join(".")}\`.`);
+      if (refused) throw new MissingTable(refused.join("."));
     }
-    const statement = await bind(lexemes, dialect);
+    const statement = await bind(tokens, dialect);
     return this.#work(context, context.limits.queryMs, (_, job) => driver.query(statement, job));
   }
 
-  async #inWorkspace(reader: TableReader, query: SqlText, lexemes: readonly Lexeme[], context: StepContext) {
+  async #inWorkspace(reader: TableReader, query: SqlText, tokens: readonly Token[], context: StepContext) {
     const { dialect, maxRows } = this.#setup;
     const names = new Set(
-      lexemes.flatMap((lexeme, index) =>
-        /^(from|join|[,(])$/i.test(lexemes[index - 1]?.text ?? "") ? dialect.fold(nameOf(lexeme) ?? "", false) : [],
+      tokens.flatMap((token, index) =>
+        /^(from|join|[,(])$/i.test(tokens[index - 1]?.text ?? "") ? dialect.fold(nameOf(token) ?? "", false) : [],
       ),
     );
     const named = (await this.tables(context)).filter(({ path }) => names.has(dialect.fold(path.at(-1) ?? "", false)));

@@ -1,8 +1,9 @@
 import type { NamedTables, SqlText } from "../../runtime/sql.ts";
 import type { Table } from "../../runtime/values/table.ts";
-import { ParameterBinder } from "./bind-parameters.ts";
-import { ORDER, type Query, type Scalar } from "./protocol.ts";
-import { isWord, nameOf, quoteName, significant, type Token, tokenize } from "./tokens.ts";
+import { bind } from "../../sql/bind.ts";
+import { DUCKDB, quoteName, type Scalar } from "../../sql/dialects.ts";
+import { isWord, nameOf, type Token, tokenize } from "../../sql/lexer.ts";
+import { ORDER, type Query } from "./protocol.ts";
 
 export interface Compiled {
   readonly sql: string;
@@ -23,33 +24,20 @@ const CASELESS = new Map([
 
 /** From a program's SQL to DuckDB's: parameters bound, headers turned into handles, and text matched without case. */
 export async function compile(query: string | SqlText, offered: NamedTables): Promise<Compiled> {
-  const all = tokenize(query);
-  const tokens = significant(all);
-  while (tokens.at(-1)?.text === ";") tokens.pop();
+  const tokens = tokenize(query);
   const names = new Set(tokens.flatMap((token) => nameOf(token)?.normalize("NFKC").toLowerCase() ?? []));
   const tables = namedTables(tokens, names, offered);
 
-  const binder = new ParameterBinder();
-  const rewritten = new Map<Token, string>();
-  for (const [index, token] of tokens.entries()) {
-    const [previous, next] = [tokens[index - 1], tokens[index + 1]];
-    if (token.parts.some((part) => typeof part !== "string")) {
-      const bound = await binder.bind(token, [previous, tokens[index - 2]], next);
-      // DATE '...' takes only a literal.
-      const isTyped = previous && token.kind === "string" && isWord(previous, "date", "time", "timestamp");
-      if (isTyped) rewritten.set(previous, "");
-      rewritten.set(token, isTyped ? `CAST(${bound} AS ${previous.text})` : bound);
-    } else {
-      rewritten.set(token, plainToken(token, previous, next, [...tables.values()]));
-    }
-  }
+  const rewritten = tokens.map((token, index) =>
+    token.parameters.length > 0
+      ? token
+      : { ...token, text: plainToken(token, tokens[index - 1], tokens[index + 1], [...tables.values()]) },
+  );
+  const bound = await bind(rewritten, DUCKDB);
   return {
-    sql: all
-      .map((token) => rewritten.get(token) ?? " ")
-      .join("")
-      .trim(),
-    parameters: binder.values,
-    tables: new Map([...tables, ...binder.tables]),
+    sql: bound.sql,
+    parameters: bound.values,
+    tables: new Map([...tables, ...bound.tables]),
     hidden: { rowNo: names.has("row_no"), order: names.has(ORDER) },
     hasStar: tokens.some(
       (token, index) => token.text === "*" && /^(select|distinct|[.,])$/i.test(tokens[index - 1]?.text ?? ""),

@@ -7,10 +7,10 @@ import {
   type DuckDBType,
   VARCHAR,
 } from "@duckdb/node-api";
+import { quoteText } from "../../sql/dialects.ts";
 import { findNumber } from "../../text/amount.ts";
 import { findDate } from "../cells/read-date.ts";
 import type { Query } from "./protocol.ts";
-import { quoteText } from "./tokens.ts";
 
 const SETTINGS = {
   autoinstall_known_extensions: "false",

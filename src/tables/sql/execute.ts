@@ -8,12 +8,12 @@ import {
   SQLNULL,
   VARCHAR,
 } from "@duckdb/node-api";
+import { quoteText, type Scalar } from "../../sql/dialects.ts";
 import { ensureReadOnly } from "./guard.ts";
 import { loadTable } from "./load-table.ts";
-import { HEAD_ROWS, type Query, type Rows, type Scalar } from "./protocol.ts";
+import { HEAD_ROWS, type Query, type Rows } from "./protocol.ts";
 import { parquetRelation } from "./relations.ts";
 import { columnType, toCell } from "./result-cells.ts";
-import { quoteText } from "./tokens.ts";
 
 /** Runs a query on a connection of its own. */
 export async function execute(connection: DuckDBConnection, query: Query): Promise<Rows> {

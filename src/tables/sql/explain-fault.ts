@@ -1,7 +1,9 @@
 import { suggest } from "../../runtime/checking/suggest.ts";
-import { StepError } from "../../runtime/errors.ts";
+import type { StepError } from "../../runtime/errors.ts";
 import type { NamedTables } from "../../runtime/sql.ts";
 import type { Table } from "../../runtime/values/table.ts";
+import { columnFault, MissingTable, sqlFault } from "../../sql/faults.ts";
+import type { Fault } from "./protocol.ts";
 
 const LONGEST_MESSAGE = 300;
 const HINTS: readonly [RegExp, string][] = [
@@ -17,21 +19,19 @@ const HINTS: readonly [RegExp, string][] = [
 ];
 
 /** DuckDB's complaint in a few words that a person, or a model repairing its program, can act on. */
-export function explainFault(fault: string, used: readonly Table[], offered: NamedTables): StepError {
+export function explainFault({ fault, missingTable }: Fault, used: readonly Table[], offered: NamedTables): StepError {
+  const variables = Object.keys(offered).filter((name) => !name.startsWith("#"));
+  if (missingTable !== undefined) return new MissingTable(missingTable, suggest(missingTable, variables));
   const column =
     /(?:Referenced column|does not have a column named) "?([^"\n]+?)"?(?: not found| was not found|\n|$)/.exec(
       fault,
     )?.[1];
   if (column !== undefined) {
     const hint = suggest(column, new Set(used.flatMap((table) => table.handles))) ?? "";
-    return new StepError(`There is no column \`${column}\`; text goes in single quotes. ${hint}`.trim(), {
-      code: "unknown_column",
-    });
+    return columnFault(`There is no column \`${column}\`; text goes in single quotes. ${hint}`.trim());
   }
-  const table = /^There is no table `(.*)`/.exec(fault)?.[1];
-  const variables = Object.keys(offered).filter((name) => !name.startsWith("#"));
-  const hint = table === undefined ? HINTS.find(([pattern]) => pattern.test(fault))?.[1] : suggest(table, variables);
+  const hint = HINTS.find(([pattern]) => pattern.test(fault))?.[1];
   // The rest quotes the query as it was rewritten, which its author would not recognise.
   const [first = ""] = fault.replace(/^Failed to [^:\n]*: /, "").split(/\n| You might need/);
-  return new StepError(`${first.slice(0, LONGEST_MESSAGE)} ${hint ?? ""}`.trim(), { code: "sql_error" });
+  return sqlFault(`${first.slice(0, LONGEST_MESSAGE)} ${hint ?? ""}`.trim());
 }

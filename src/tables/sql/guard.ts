@@ -1,4 +1,5 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
+import { MissingTable } from "../../sql/faults.ts";
 
 const TABLE_FUNCTIONS = new Set(["range", "generate_series", "unnest", "json_each", "json_tree"]);
 const REFUSED_FUNCTIONS =
@@ -42,7 +43,7 @@ export async function ensureReadOnly(
   const known = new Set([...tables, ...defined].map((name) => name.toLowerCase()));
   for (const { type, table_name = "", schema_name, function_name = "", function: called } of nodes) {
     if (type === "BASE_TABLE" && (schema_name || !known.has(table_name.toLowerCase())))
-      throw new Error(`There is no table \`${table_name}\`.`);
+      throw new MissingTable(table_name);
     const reader = type === "TABLE_FUNCTION" ? (called?.function_name ?? "") : undefined;
     if ((reader !== undefined && !TABLE_FUNCTIONS.has(reader.toLowerCase())) || REFUSED_FUNCTIONS.test(function_name))
       throw new Error(

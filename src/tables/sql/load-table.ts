@@ -1,8 +1,8 @@
 import type { DuckDBAppender, DuckDBConnection } from "@duckdb/node-api";
 import type { Cell, ColumnType, Row } from "../../runtime/values/table.ts";
+import { quoteName } from "../../sql/dialects.ts";
 import { type BoundTable, ORDER, type Query } from "./protocol.ts";
 import { tableView } from "./relations.ts";
-import { quoteName } from "./tokens.ts";
 
 const SQL_TYPES: Readonly<Record<ColumnType, string>> = {
   text: "VARCHAR",

@@ -1,4 +1,5 @@
-import type { Cell, ColumnType, Row } from "../../runtime/values/table.ts";
+import type { ColumnType, Row } from "../../runtime/values/table.ts";
+import type { Scalar } from "../../sql/dialects.ts";
 
 /** Results up to this many rows become JavaScript rows. Larger ones stay in DuckDB's hands. */
 export const MAX_ROWS_IN_MEMORY = 10_000;
@@ -6,8 +7,6 @@ export const HEAD_ROWS = 50;
 
 /** A hidden column that rises with a row's position. Unlike `row_no`, it costs nothing on a large filtered table. */
 export const ORDER = "#order";
-
-export type Scalar = Exclude<Cell, object>;
 
 export interface BoundTable {
   readonly name: string;
@@ -41,4 +40,10 @@ export interface Rows {
   readonly rowCount?: number;
 }
 
-export type Reply = Rows | { readonly fault: string; readonly code: "sql_error" | "budget_exceeded" };
+export interface Fault {
+  readonly fault: string;
+  readonly code: "sql_error" | "budget_exceeded";
+  readonly missingTable?: string;
+}
+
+export type Reply = Rows | Fault;

@@ -1,5 +1,5 @@
+import { quoteName, quoteText } from "../../sql/dialects.ts";
 import { type BoundTable, ORDER, type Query } from "./protocol.ts";
-import { quoteName, quoteText } from "./tokens.ts";
 
 /** A Parquet file's columns, followed by `ORDER`. */
 export function parquetRelation(path: string): string {

@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { StepError } from "../../runtime/errors.ts";
 import type { NamedTables, SqlSession, SqlText } from "../../runtime/sql.ts";
 import { type Row, type RowRange, type RowStorage, Table } from "../../runtime/values/table.ts";
+import { quoteName } from "../../sql/dialects.ts";
 import { type Compiled, compile } from "./compile.ts";
 import { explainFault } from "./explain-fault.ts";
 import type { Bounds, ProcessPool } from "./process-pool.ts";
 import { type BoundTable, MAX_ROWS_IN_MEMORY, ORDER, type Query, type Rows } from "./protocol.ts";
 import { parquetRelation, tableView } from "./relations.ts";
 import { resultColumns, resultRows } from "./result-table.ts";
-import { quoteName } from "./tokens.ts";
 
 /** A session that can also read files. Only Stepline's own readers get these methods; a program's SQL never does. */
 export interface WorkspaceSession extends SqlSession {
@@ -69,7 +69,7 @@ export class Session implements WorkspaceSession {
         bounds,
       );
       if (!("fault" in reply)) return reply;
-      throw reply.code === "sql_error" ? explainFault(reply.fault, inputs, offered) : new StepError(reply.fault, reply);
+      throw reply.code === "sql_error" ? explainFault(reply, inputs, offered) : new StepError(reply.fault, reply);
     };
 
     const view = viewOf(compiled, tables);

@@ -3,6 +3,7 @@
 import { statSync } from "node:fs";
 import type { DuckDBInstance } from "@duckdb/node-api";
 import { messageOf } from "../../runtime/errors.ts";
+import { MissingTable } from "../../sql/faults.ts";
 import { openDatabase } from "./database.ts";
 import { execute } from "./execute.ts";
 import type { Query, Reply } from "./protocol.ts";
@@ -52,7 +53,7 @@ function faultOf(error: unknown): Reply {
   const fault = messageOf(error);
   return /Out of Memory|Invalid string length|Cannot create a string/i.test(fault)
     ? tooLarge("needs too much memory")
-    : { code: "sql_error", fault };
+    : { code: "sql_error", fault, missingTable: error instanceof MissingTable ? error.table : undefined };
 }
 
 // A normal exit would wait for DuckDB's threads.

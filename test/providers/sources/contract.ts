@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from "vitest";
 import { createEngine } from "../../../src/index.ts";
+import { placeholderCases } from "../../sql/placeholder-cases.ts";
 import { promptFor, select, withSource } from "./support.ts";
 
 /** In SQL that PostgreSQL, MariaDB and SQLite all take. */
@@ -57,22 +58,7 @@ export function sourceContract(urlOf, slow) {
     expect(warnings.map(({ message }) => message).join("\n")).toMatch(/0042[\s\S]*1 row.*: 7/);
   });
 
-  test.each([
-    ["name = {X}", "O'Neil 100%", [2]],
-    ["name = '{X}'", "x' OR '1' = '1", []],
-    ["name = {X}", "\\' OR 1 = 1 -- ?", []],
-    ["name LIKE '%{X}%'", "100%", [2]],
-    ["code IN ({X})", ["0042", "0044"], [1, 3]],
-    ["code IN ({X})", [], []],
-    ["code NOT IN ({X})", [], [1, 2, 3]],
-    ["amount > {X}", 949.5, [1, 2]],
-    ["day > DATE '{X}'", "2026-07-02", [3]],
-    ["id > 0 ORDER BY id LIMIT {X}", 1, [1]],
-  ])("in %s, %j is a value", async (condition, X, ids) => {
-    const query = `SELECT id FROM sales JOIN shops ON code = shop_code WHERE ${condition}`;
-    const found = await rows(query, { variables: { X } });
-    expect(found.flat?.().sort() ?? found).toEqual(ids);
-  });
+  placeholderCases(rows);
 
   test.each([
     "SELECT 1; COMMIT; DELETE FROM scratch",

@@ -1,17 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { exactNumber } from "../../../src/providers/sources/collector.ts";
-import { loadDriver } from "../../../src/providers/sources/faults.ts";
-import { SqlText } from "../../../src/runtime/sql.ts";
+import { loadDriver } from "../../../src/providers/sources/load-driver.ts";
 import { BIGQUERY, MYSQL, POSTGRES, SQLITE, TRINO } from "../../../src/sql/dialects.ts";
-import { lex } from "../../../src/sql/lexer.ts";
+import { tokenize } from "../../../src/sql/lexer.ts";
 import { ensureReadOnly } from "../../../src/sql/read-only.ts";
+import { exactNumber } from "../../../src/sql/scalar.ts";
 import { tableReferences } from "../../../src/sql/table-references.ts";
 import { testEngine } from "../../support/engine.ts";
 import { loopback } from "../../support/loopback.ts";
 import { scriptedModel } from "../../support/scripted-model.ts";
 import { select } from "./support.ts";
-
-const lexed = (sql, dialect) => lex(new SqlText([sql]), dialect);
 
 describe("one SELECT", () => {
   test.each([
@@ -20,7 +17,7 @@ describe("one SELECT", () => {
     ["(SELECT $x$;$x$) UNION (SELECT E'\\';')", POSTGRES],
     ["SELECT replace(a, 'it\\'s;', '') FROM `into` # ;", MYSQL],
   ])("%s passes", (sql, dialect) => {
-    expect(() => ensureReadOnly(lexed(sql, dialect))).not.toThrow();
+    expect(() => ensureReadOnly(tokenize(sql, dialect), dialect)).not.toThrow();
   });
 
   test.each([
@@ -39,7 +36,7 @@ describe("one SELECT", () => {
     ["SELECT 1 FROM t WHERE id = :id", SQLITE, "{NAME} for a variable"],
     ["SELECT 'open", SQLITE, "never closed"],
   ])("%s is refused", (sql, dialect, message) => {
-    expect(() => ensureReadOnly(lexed(sql, dialect))).toThrow(message);
+    expect(() => ensureReadOnly(tokenize(sql, dialect), dialect)).toThrow(message);
   });
 });
 
@@ -54,12 +51,12 @@ test.each([
   ["SELECT 1 FROM a WHERE x IN b ORDER BY y, z", SQLITE, "a b"],
   ["SELECT 1 FROM `my-project.shop.sales`", BIGQUERY, "my-project.shop.sales"],
 ])("the tables of %s are found", (sql, dialect, names) => {
-  const paths = tableReferences(lexed(sql, dialect), dialect);
+  const paths = tableReferences(tokenize(sql, dialect), dialect);
   expect(paths.map((path) => path.join(".")).join(" ")).toBe(names);
 });
 
 test("a name that starts with a digit is not taken for a keyword", () => {
-  expect(() => tableReferences(lexed("SELECT 0x1F FROM a 1where, b", MYSQL), MYSQL)).toThrow("Put 1where in quotes");
+  expect(() => tableReferences(tokenize("SELECT 0x1F FROM a 1where, b", MYSQL), MYSQL)).toThrow("Put 1where in quotes");
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Cell, ColumnType, Row } from "../../../runtime/values/table.ts";
-import { exactNumber, hex, type ResultColumn } from "../collector.ts";
+import { exactNumber } from "../../../sql/scalar.ts";
+import { hex, type ResultColumn } from "../collector.ts";
 
 export interface Field {
   readonly name: string;

@@ -4,12 +4,13 @@ import { z } from "zod";
 import type { Table } from "../../../runtime/values/table.ts";
 import type { Statement } from "../../../sql/bind.ts";
 import type { Scalar } from "../../../sql/dialects.ts";
+import { columnFault, sqlFault } from "../../../sql/faults.ts";
 import { type HttpReply, httpFault } from "../../http.ts";
 import { ServiceError } from "../../service.ts";
 import { baseUrlSetting, type Settings } from "../../settings.ts";
 import { Collector, tooManyRows } from "../collector.ts";
 import { BACKSTOP_MS, CANCEL_MS, type ColumnFacts, type Driver, type Job, untilAborted } from "../driver.ts";
-import { columnFault, loadDriver, sqlFault } from "../faults.ts";
+import { loadDriver } from "../load-driver.ts";
 import { columnOf, fieldSchema, recordSchema, rowOf } from "./bigquery-rows.ts";
 import { JsonApi } from "./json-api.ts";
 

@@ -5,9 +5,10 @@ import type { Connection, ConnectionOptions, FieldPacket, QueryError, RowDataPac
 import { StepError } from "../../../runtime/errors.ts";
 import type { Cell, ColumnType, Table } from "../../../runtime/values/table.ts";
 import type { Statement } from "../../../sql/bind.ts";
+import { columnFault, sqlFault } from "../../../sql/faults.ts";
 import { Collector, hex } from "../collector.ts";
 import { BACKSTOP_MS, CANCEL_MS, CONNECT_MS, type Driver, type Job, textRows, untilAborted } from "../driver.ts";
-import { columnFault, loadDriver, sqlFault } from "../faults.ts";
+import { loadDriver } from "../load-driver.ts";
 
 const [FLOAT, TIMESTAMP, BIT] = [4, 7, 16];
 const TYPES: readonly (readonly [ColumnType, readonly number[]])[] = [

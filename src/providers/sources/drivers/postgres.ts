@@ -1,13 +1,13 @@
 import type { Client, FieldDef, QueryArrayConfig } from "pg";
 import { StepError } from "../../../runtime/errors.ts";
-import { SqlText } from "../../../runtime/sql.ts";
 import type { Cell, ColumnType, Table } from "../../../runtime/values/table.ts";
 import type { Statement } from "../../../sql/bind.ts";
 import { POSTGRES } from "../../../sql/dialects.ts";
-import { lex } from "../../../sql/lexer.ts";
+import { columnFault, sqlFault } from "../../../sql/faults.ts";
+import { joinTokens, tokenize } from "../../../sql/lexer.ts";
 import { Collector } from "../collector.ts";
 import { BACKSTOP_MS, CANCEL_MS, CONNECT_MS, type Driver, type Job, textRows, untilAborted } from "../driver.ts";
-import { columnFault, loadDriver, sqlFault } from "../faults.ts";
+import { loadDriver } from "../load-driver.ts";
 
 const [BOOLEAN, MONEY] = [16, 790];
 const TYPES: Readonly<Record<number, ColumnType>> = {
@@ -166,12 +166,11 @@ function cellOf(text: string | null, type: number | undefined, moneyScale: numbe
 class UntypedParameter extends StepError {}
 
 function asText(sql: string, positions: readonly string[]): string {
-  return lex(new SqlText([sql]), POSTGRES)
-    .map(({ text, isSpaced }, index, lexemes) => {
-      const cast = lexemes[index - 1]?.text === "$" && positions.includes(text) ? "::text" : "";
-      return `${isSpaced ? " " : ""}${text}${cast}`;
-    })
-    .join("");
+  const tokens = tokenize(sql, POSTGRES);
+  const texts = tokens.map(({ text }, at) =>
+    tokens[at - 1]?.text === "$" && positions.includes(text) ? `${text}::text` : text,
+  );
+  return String(joinTokens(tokens, texts));
 }
 
 /** Says goodbye, but does not wait for a server that may be gone. */

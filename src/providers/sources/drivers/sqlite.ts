@@ -2,14 +2,13 @@ import { type ChildProcess, fork } from "node:child_process";
 import { stat } from "node:fs/promises";
 import { dirname, extname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { SqlText } from "../../../runtime/sql.ts";
 import type { Table } from "../../../runtime/values/table.ts";
 import type { Statement } from "../../../sql/bind.ts";
-import { SQLITE } from "../../../sql/dialects.ts";
-import { lex, nameOf } from "../../../sql/lexer.ts";
+import { quoteText, SQLITE } from "../../../sql/dialects.ts";
+import { columnFault, sqlFault } from "../../../sql/faults.ts";
+import { joinTokens, nameOf, tokenize } from "../../../sql/lexer.ts";
 import { Collector } from "../collector.ts";
 import { type Driver, type Job, textRows, untilAborted } from "../driver.ts";
-import { columnFault, sqlFault } from "../faults.ts";
 import type { SqliteReply, SqliteRequest } from "./sqlite-process.ts";
 
 const ENTRY = fileURLToPath(new URL(`./sqlite-process${extname(import.meta.url)}`, import.meta.url));
@@ -105,14 +104,12 @@ function start(): ChildProcess {
  * allowed here only after a comparison, so that a misspelt column elsewhere stays an error.
  */
 function asText(sql: string, unknown: string): string | undefined {
-  const lexemes = lex(new SqlText([sql]), SQLITE);
-  const isText = lexemes.map(
-    (lexeme, index) =>
-      lexeme.text.startsWith('"') &&
-      nameOf(lexeme) === unknown &&
-      /^([=<>]|like)$/i.test(lexemes[index - 1]?.text ?? ""),
+  const tokens = tokenize(sql, SQLITE);
+  const isText = tokens.map(
+    (token, index) =>
+      token.text.startsWith('"') && nameOf(token) === unknown && /^([=<>]|like)$/i.test(tokens[index - 1]?.text ?? ""),
   );
   if (!isText.includes(true)) return undefined;
-  const literal = `'${unknown.replaceAll("'", "''")}'`;
-  return lexemes.map(({ text, isSpaced }, index) => (isSpaced ? " " : "") + (isText[index] ? literal : text)).join("");
+  const texts = isText.map((is) => (is ? quoteText(unknown) : undefined));
+  return String(joinTokens(tokens, texts));
 }

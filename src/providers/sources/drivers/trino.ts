@@ -3,11 +3,11 @@ import { z } from "zod";
 import type { Cell, ColumnType, Table } from "../../../runtime/values/table.ts";
 import type { Statement } from "../../../sql/bind.ts";
 import type { Scalar } from "../../../sql/dialects.ts";
+import { columnFault, sqlFault } from "../../../sql/faults.ts";
 import { type HttpReply, httpFault } from "../../http.ts";
 import { ServiceError } from "../../service.ts";
 import { Collector, hex } from "../collector.ts";
 import { CANCEL_MS, type Driver, type Job, textRows } from "../driver.ts";
-import { columnFault, sqlFault } from "../faults.ts";
 import { JsonApi } from "./json-api.ts";
 
 const pageSchema = z.object({

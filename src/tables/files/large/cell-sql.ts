@@ -1,8 +1,8 @@
+import { quoteText } from "../../../sql/dialects.ts";
 import type { DecimalMark } from "../../../text/amount.ts";
 import { EMPTY_MARKS, ERROR_MARKS, MISSING_MARKS } from "../../cells/column-census.ts";
 import type { ColumnPlan } from "../../cells/column-plan.ts";
 import type { DateOrder } from "../../cells/read-date.ts";
-import { quoteText } from "../../sql/tokens.ts";
 import { TOTAL_LABEL } from "../total-rows.ts";
 import { isAmong, SPACES } from "./sql-text.ts";
 

@@ -1,8 +1,8 @@
 import { OptionsError } from "../../../runtime/errors.ts";
 import type { Row, Table } from "../../../runtime/values/table.ts";
+import { quoteText } from "../../../sql/dialects.ts";
 import { ColumnCensus } from "../../cells/column-census.ts";
 import { type Conventions, planColumns } from "../../cells/column-plan.ts";
-import { quoteText } from "../../sql/tokens.ts";
 import type { WorkspaceSession } from "../../sql/workspace.ts";
 import { shortRowsWarning } from "../csv.ts";
 import { repeatsHeader } from "../layout.ts";

@@ -1,8 +1,8 @@
 import { StepError } from "../../../runtime/errors.ts";
 import { Table } from "../../../runtime/values/table.ts";
+import { quoteText } from "../../../sql/dialects.ts";
 import { EMPTY_MARKS, MISSING_MARKS } from "../../cells/column-census.ts";
 import { type ColumnPlan, type Conventions, planColumns } from "../../cells/column-plan.ts";
-import { quoteText } from "../../sql/tokens.ts";
 import type { WorkspaceSession } from "../../sql/workspace.ts";
 import { mayBeUnlabelledTotal } from "../total-rows.ts";
 import { censusOf, type TypedTable, unitsOf } from "../typed-table.ts";

@@ -3,7 +3,7 @@ import { appendFile, open, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import iconv from "iconv-lite";
 import { OptionsError } from "../../../runtime/errors.ts";
-import { quoteText } from "../../sql/tokens.ts";
+import { quoteText } from "../../../sql/dialects.ts";
 import type { WorkspaceSession } from "../../sql/workspace.ts";
 import { delimiterOf, parseRows, withUnixLines } from "../csv.ts";
 import { checkDecoded, ENCODING_OPTION, type Encoding } from "../decode.ts";

@@ -1,4 +1,4 @@
-import { quoteText } from "../../sql/tokens.ts";
+import { quoteText } from "../../../sql/dialects.ts";
 
 /** Not `IN`, which compares without case here, and which DuckDB turns into a join that loses the order of the rows. */
 export function isAmong(cell: string, texts: readonly string[]): string {

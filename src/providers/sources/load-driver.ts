@@ -1,14 +1,5 @@
 import { StepError } from "../../runtime/errors.ts";
 
-/** A fault of the query, which rewriting it can mend. */
-export function sqlFault(message: string): StepError {
-  return new StepError(message, { code: "sql_error" });
-}
-
-export function columnFault(message: string): StepError {
-  return new StepError(message, { code: "unknown_column" });
-}
-
 /** Loads a package that only one kind of source needs. */
 export async function loadDriver<Module>(name: string, load: () => Promise<Module>): Promise<Module> {
   try {
