@@ -15,9 +15,8 @@ export class Secrets {
     this.#settings = settings;
   }
 
-  /** Longest first, so that hiding one does not leave the rest of another. */
   get all(): string[] {
-    return [...this.#found].sort((a, b) => b.length - a.length);
+    return [...this.#found];
   }
 
   /** For a service's error text. JSON's escapes are undone first, since `k\/y` gives away `k/y`. */
