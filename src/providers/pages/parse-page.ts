@@ -15,7 +15,7 @@ const MAX_DEPTH = 256;
 
 /** From a page's bytes to its title, main text and JSON-LD. */
 export async function parsePage({ url, contentType, body }: RawPage, signal?: AbortSignal): Promise<Page> {
-  const source = await decodePage(body, contentType);
+  const source = decodePage(body, contentType);
   if (/^text\/(?:plain|markdown)/i.test(contentType)) return { url, title: "", text: source.trim(), jsonLd: [] };
   const content = new PageContent();
   for (let start = 0; start < source.length; ) start = await parseFrom(start, source, content, signal);

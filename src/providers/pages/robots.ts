@@ -13,7 +13,8 @@ function normalise(path: string): string {
 
 /**
  * The rules of RFC 9309 that bind a crawler, given its product token in lower case. The `robots-parser` package
- * lets `Sitemap` end a group, does not decode paths, and keeps a copy of every rule for every agent named.
+ * lets `Sitemap` end a group, does not decode paths, and copies every rule for every agent named, so that a file of
+ * 60 KB costs it seconds and hundreds of megabytes.
  */
 export function parseRobots(text: string, token: string): RobotsRule[] {
   const groups = new Map<string, RobotsRule[]>();

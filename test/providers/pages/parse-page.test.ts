@@ -18,13 +18,19 @@ describe("encodings", () => {
       "text/html",
     ],
     ["EUC-JP declared in the header", "euc-jp", "", "text/html; charset=EUC-JP"],
-    ["Shift_JIS under a header that says UTF-8", "shift_jis", '<meta charset="Shift_JIS">', "text/html; charset=utf-8"],
-    ["Shift_JIS declared nowhere", "shift_jis", "", "text/html"],
-    ["EUC-JP declared nowhere", "euc-jp", "", "text/html"],
     ["UTF-8 declared nowhere", "utf-8", "", "text/html"],
-    ["UTF-8 under a label that cannot be decoded", "utf-8", "", "text/html; charset=iso-2022-kr"],
   ])("%s", async (_, encoding, head, contentType) => {
     expect((await parse(iconv.encode(`${head}<p>${JAPANESE}</p>`, encoding), contentType)).text).toBe(JAPANESE);
+  });
+
+  test.each([
+    ["Shift_JIS declared nowhere", "shift_jis", "text/html"],
+    ["EUC-JP under a header that says UTF-8", "euc-jp", "text/html; charset=utf-8"],
+    ["a label that cannot be decoded", "utf-8", "text/html; charset=iso-2022-kr"],
+  ])("%s is a failure, not garbled text", async (_, encoding, contentType) => {
+    await expect(parse(iconv.encode(JAPANESE, encoding), contentType)).rejects.toMatchObject({
+      code: "provider_failed",
+    });
   });
 
   test("Latin-1 is read as windows-1252", async () => {
