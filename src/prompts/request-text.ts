@@ -1,5 +1,5 @@
 import type { Run } from "../runtime/executing/run.ts";
-import { SLOTS } from "../runtime/executing/start-variables.ts";
+import { START_VARIABLES } from "../runtime/executing/start-variables.ts";
 import type { Example } from "../runtime/steps/step.ts";
 import { handlesOf } from "../runtime/values/handles.ts";
 import { Table } from "../runtime/values/table.ts";
@@ -32,7 +32,6 @@ const SAMPLE_ROWS = 3;
 const PREVIOUS_ROWS = 5;
 const TURNS_SHOWN = 2;
 const LONGEST_EARLIER_TEXT = 1_000;
-const STANDARD = new Set<string>([...SLOTS, "QUESTION", "GPS", "NOW", "PREVIOUS"]);
 
 export function exampleText({ question, tables = {}, sources = {} }: Example): string {
   const schemas = Object.entries(tables).map(([name, headers]) => `Table ${name}: ${handlesOf(headers).join(" | ")}`);
@@ -50,7 +49,7 @@ export async function requestText(request: Request, run: Run): Promise<string> {
   const { variables } = run.input;
   const parts = request.moreSteps ? [request.moreSteps] : [];
   for (const [name, value] of variables) {
-    if (STANDARD.has(name)) continue;
+    if (START_VARIABLES.has(name)) continue;
     parts.push(describeValue(name, value, SAMPLE_ROWS));
     const matches =
       value instanceof Table && value.rowCount > SAMPLE_ROWS ? await matchingCells(value, request.question, run) : [];

@@ -7,7 +7,7 @@ import { runOf } from "../runtime/executing/line-context.ts";
 import { urlsIn } from "../runtime/executing/links.ts";
 import { invalid } from "../runtime/executing/operators.ts";
 import { Run } from "../runtime/executing/run.ts";
-import { SLOTS } from "../runtime/executing/start-variables.ts";
+import { CONTEXT_VARIABLES, SLOTS } from "../runtime/executing/start-variables.ts";
 import { anyValue, table } from "../runtime/steps/arguments.ts";
 import type { StepContext } from "../runtime/steps/context.ts";
 import type { Step } from "../runtime/steps/step.ts";
@@ -17,7 +17,6 @@ import type { SavedProgram } from "./definition.ts";
 import { missingColumn, schemaOf } from "./parameters.ts";
 
 /** The variables of the request that a saved program sees. Its caller's other variables stay out of reach. */
-const INHERITED = ["QUESTION", "GPS", "NOW", "PREVIOUS"];
 
 /** A program's variables at its start. `given` has each parameter under its name in lower case. */
 export function variablesOf(
@@ -28,7 +27,7 @@ export function variablesOf(
 ): Map<string, Value> {
   return new Map<string, Value>([
     ...SLOTS.map((name) => [name, null] as const),
-    ...INHERITED.map((name) => [name, outer.get(name) ?? null] as const),
+    ...CONTEXT_VARIABLES.map((name) => [name, outer.get(name) ?? null] as const),
     ...tables,
     ...parameters.map(
       ({ name, default: fallback }) => [name, given.get(name.toLowerCase()) ?? fallback ?? null] as const,

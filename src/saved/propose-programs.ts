@@ -4,7 +4,7 @@ import { type Call, childrenOf, type Expression } from "../parser/syntax-tree.ts
 import type { CheckedArgument } from "../runtime/checking/check-argument.ts";
 import { checkExample } from "../runtime/checking/check-example.ts";
 import { type CheckedLine, checkProgram } from "../runtime/checking/checker.ts";
-import { SLOTS } from "../runtime/executing/start-variables.ts";
+import { CONTEXT_VARIABLES, START_VARIABLES } from "../runtime/executing/start-variables.ts";
 import type { Registry } from "../runtime/steps/registry.ts";
 import type { Parameter } from "../runtime/steps/signature.ts";
 import type { StoredExample } from "../runtime/steps/step.ts";
@@ -26,8 +26,6 @@ export interface Proposal {
 const MAX_LINES = 6;
 const MAX_PROPOSALS = 20;
 /** A saved program sees these as its caller does. */
-const AMBIENT = ["GPS", "NOW", "QUESTION", "PREVIOUS"];
-const NOT_TABLES = [...AMBIENT, ...SLOTS];
 /** An argument of another kind, such as SQL, must be written in the program itself. */
 const TYPES: Readonly<Partial<Record<Parameter["kind"] | ValueType, ProgramParameter["type"]>>> = {
   text: "text",
@@ -81,9 +79,10 @@ function occurrenceOf(lines: readonly CheckedLine[]): Occurrence | undefined {
     const { step } = line.signature;
     if (line.condition || step.binds || step.last) return undefined;
     // SQL may name a table that the sequence does not make, and a saved program would not see it.
-    const tables = step.reads === "tables" ? line.reads.filter((name) => !NOT_TABLES.includes(name)) : [];
+    const tables = step.reads === "tables" ? line.reads.filter((name) => !START_VARIABLES.has(name)) : [];
     if (tables.some((name) => !own.has(name))) return undefined;
-    const isInput = (name: string): boolean => line.uses.includes(name) && !AMBIENT.includes(name);
+    const isInput = (name: string): boolean =>
+      line.uses.includes(name) && !CONTEXT_VARIABLES.some((each) => each === name);
     const byName = (a: CheckedArgument, b: CheckedArgument): number =>
       (a.parameter?.name ?? "").localeCompare(b.parameter?.name ?? "");
     for (const { parameter, expression, known } of [...line.arguments].sort(byName)) {
@@ -176,7 +175,7 @@ export function proposePrograms(examples: readonly StoredExample[], registry: Re
     if (kept.some(isPartOf)) continue;
     const { parameters, program } = generalise([...group.values()]);
     const variables = new Map([
-      ...AMBIENT.map((name) => [name, null] as const),
+      ...CONTEXT_VARIABLES.map((name) => [name, null] as const),
       ...parameters.map((parameter) => [parameter.name, standIn(parameter)] as const),
     ]);
     if (checkProgram(program, registry, variables).diagnostics.length > 0) continue;

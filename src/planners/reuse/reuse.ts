@@ -2,7 +2,7 @@ import type { ExampleLibrary } from "../../prompts/example-library.ts";
 import { inGrammarForm, lineNames } from "../../prompts/line-names.ts";
 import { checkExample } from "../../runtime/checking/check-example.ts";
 import { type CheckedLine, checkProgram } from "../../runtime/checking/checker.ts";
-import { SLOTS } from "../../runtime/executing/start-variables.ts";
+import { SLOTS, START_VARIABLES } from "../../runtime/executing/start-variables.ts";
 import type { Lexicon } from "../../runtime/lexicon.ts";
 import { type Conclusion, isEmpty } from "../../runtime/results/build-result.ts";
 import type { Registry } from "../../runtime/steps/registry.ts";
@@ -44,7 +44,6 @@ interface Fit {
 const LONGEST_QUESTION = 300;
 /** An example of the question's shape shares all its fixed words, which puts it well within this many. */
 const EXAMPLES_TRIED = 24;
-const STANDARD_VARIABLES = new Set<string>([...SLOTS, "QUESTION", "GPS", "NOW", "PREVIOUS"]);
 
 /** Answers a question of a known shape with that shape's program, and no planning call. */
 export class Reuse {
@@ -169,7 +168,7 @@ function isPlainRequest({ request, run }: Planning): boolean {
   const tables = tablesAmong(run.input);
   return [...run.input.variables].every(
     ([name, value]) =>
-      tables.has(name) || (STANDARD_VARIABLES.has(name) && (value === null || !SLOTS.some((slot) => slot === name))),
+      tables.has(name) || (START_VARIABLES.has(name) && (value === null || !SLOTS.some((slot) => slot === name))),
   );
 }
 

@@ -4,6 +4,11 @@ import type { Value } from "../values/value.ts";
 /** The conditions of a request, which are `None` until a step sets them. */
 export const SLOTS = ["QUERY", "TO", "FROM", "WHEN", "PARTY", "BUDGET"] as const;
 
+/** What surrounds a request. A saved program takes these from its caller. */
+export const CONTEXT_VARIABLES = ["QUESTION", "GPS", "NOW", "PREVIOUS"] as const;
+
+export const START_VARIABLES: ReadonlySet<string> = new Set([...SLOTS, ...CONTEXT_VARIABLES]);
+
 export interface Start {
   readonly question?: string;
   readonly location?: LatLng;
@@ -16,14 +21,13 @@ export interface Start {
 
 /** The variables that a program finds already set. */
 export function startVariables({ question, location, now, timezone, previous, given = [] }: Start): Map<string, Value> {
-  return new Map<string, Value>([
-    ...SLOTS.map((slot): [string, Value] => [slot, null]),
-    ["QUESTION", question ?? null],
-    ["GPS", location ? { lat: location.lat, lng: location.lng } : null],
-    ["NOW", localIso(now, timezone)],
-    ["PREVIOUS", previous ?? null],
-    ...given,
-  ]);
+  const context: Record<(typeof CONTEXT_VARIABLES)[number], Value> = {
+    QUESTION: question ?? null,
+    GPS: location ? { lat: location.lat, lng: location.lng } : null,
+    NOW: localIso(now, timezone),
+    PREVIOUS: previous ?? null,
+  };
+  return new Map<string, Value>([...SLOTS.map((slot) => [slot, null] as const), ...Object.entries(context), ...given]);
 }
 
 // Making a formatter takes far longer than a short run does.
