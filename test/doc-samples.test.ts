@@ -5,6 +5,7 @@ import { commandsIn } from "./support/cli-here.ts";
 import { manualPages } from "./support/docs.ts";
 import { loopback } from "./support/loopback.ts";
 import { runSample, sampleProject, typeFaults } from "./support/samples.ts";
+import { sourceExamples } from "./support/source-examples.ts";
 
 // The convention is in docs/architecture.md.
 const pages = ["README.md", ...manualPages];
@@ -20,11 +21,13 @@ const samples = pages.flatMap((page) => {
 });
 const files = Object.fromEntries(samples.map(({ file, code }) => [file, code]));
 
-test("every TypeScript sample in the docs type-checks, as does a new step", { timeout: 180_000 }, async () => {
+test("the docs' samples, the source's examples and a new step type-check", { timeout: 180_000 }, async () => {
   expect(Object.keys(files)).toEqual(samples.map(({ file }) => file));
   expect(samples.length).toBeGreaterThan(3);
   const wrong = { "wrong.ts": 'import { createEngine } from "stepline";\nawait createEngine({ step: [] });' };
-  const all = { ...files, ...wrong };
+  const examples = sourceExamples();
+  expect(Object.values(examples).join()).toContain("createApp(await createEngine()");
+  const all = { ...files, ...examples, ...wrong };
   const project = await sampleProject(all);
   await commandsIn(project)("new", "step", "air-quality");
   const names = [...Object.keys(all), "air-quality.ts", "air-quality.test.ts"];
