@@ -201,7 +201,15 @@ export function describeIssues(error: z.ZodError, subject: string): string {
     .join("; ");
 }
 
-export function validate(schema: z.ZodType, value: unknown, subject: string): void {
-  const { error } = schema.safeParse(value);
-  if (error) throw new OptionsError(describeIssues(error, subject));
+/** Returns the parsed value, or throws an `OptionsError` that names `subject`. */
+export function validate<T>(schema: z.ZodType<T>, value: unknown, subject: string): T {
+  const { success, data, error } = schema.safeParse(value);
+  if (success) return data;
+  throw new OptionsError(describeIssues(error, subject));
+}
+
+/** What a schema accepts, for embedding in an OpenAPI document or a tool's description. */
+export function jsonSchemaOf(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io: "input" });
+  return rest;
 }

@@ -77,9 +77,8 @@ export function createCore(parts: EngineParts): Engine {
 
   return {
     async ask(asked, options = {}) {
-      validate(questionSchema, asked, "question");
+      const question = validate(questionSchema, asked, "question");
       validate(askOptionsSchema, options, "options");
-      const question = asked.trim();
       return answer(question, question, options, (run) => plan(question, options, run));
     },
     async run(program, options = {}) {

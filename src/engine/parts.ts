@@ -17,7 +17,7 @@ export interface LoadedTables {
 
 /** What an engine is made of, with every setting resolved. */
 export interface EngineParts {
-  /** Holds the services too. */
+  /** The services, with the published programs among their steps. */
   readonly published: Published;
   readonly exampleCache: ExampleCache;
   readonly allowWrites: boolean;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type RunOptions, runFields, runOptionsSchema, type TableInput } from "../options.ts";
+import { type RunOptions, runFields, runOptionsSchema, type TableInput, validate } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import { Run } from "../runtime/executing/run.ts";
 import { runProgram } from "../runtime/executing/run-program.ts";
@@ -8,7 +8,7 @@ import type { Result } from "../runtime/results/result.ts";
 import type { Json, Table } from "../runtime/values/table.ts";
 import { isRecord, type Value } from "../runtime/values/value.ts";
 import { variablesOf } from "./as-step.ts";
-import { type ProgramParameter, parsed, type SavedProgram, versionSchema } from "./definition.ts";
+import { type ProgramParameter, type SavedProgram, versionSchema } from "./definition.ts";
 import { typed } from "./parameters.ts";
 
 export interface CallOptions extends Omit<RunOptions, "variables"> {
@@ -47,7 +47,7 @@ function sortArguments(saved: SavedProgram, options: CallOptions) {
     const [key, { type }] = claim(name);
     // Only the inline form is read from JSON, so that a request cannot name a file.
     const isTable = type === "table" && isRecord(value) && ("header" in value || "rows" in value);
-    if (isTable) tables.set(key, parsed(runFields.tables, { [key]: value }, key)?.[key] as TableInput);
+    if (isTable) tables.set(key, validate(runFields.tables, { [key]: value }, key)?.[key] as TableInput);
     else values.set(key, value);
   }
   for (const [name, table] of Object.entries(options.tables ?? {})) tables.set(claim(name)[0], table);

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { describeIssues } from "../options.ts";
 import { MAX_PROGRAM_CHARACTERS } from "../parser/parse.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import type { Json } from "../runtime/values/table.ts";
@@ -81,10 +80,4 @@ export function programName(given: string): string {
   throw new OptionsError(
     `"${String(given).slice(0, 80)}" cannot name a program: use up to 64 ASCII letters, digits and _, as in CAFES_NEAR.`,
   );
-}
-
-export function parsed<T>(schema: z.ZodType<T>, value: unknown, subject: string): T {
-  const { success, data, error } = schema.safeParse(value);
-  if (success) return data;
-  throw new OptionsError(describeIssues(error, subject));
 }

@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { askFields, questionSchema, type RunOptions, runOptionsSchema, type TableInput } from "../options.ts";
+import { askFields, questionSchema, type RunOptions, runOptionsSchema, type TableInput, validate } from "../options.ts";
 import { type NewExample, storable } from "../prompts/examples.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import type { Result } from "../runtime/results/result.ts";
 import type { ScoredExample, StoredExample } from "../runtime/steps/step.ts";
 import type { Table } from "../runtime/values/table.ts";
 import { hasExample, putExamples, removeExample } from "../store/example-rows.ts";
-import { parsed } from "./definition.ts";
 import type { ExampleCache } from "./example-cache.ts";
 import { examplesFromText, examplesToText } from "./example-text.ts";
 import type { Proposal } from "./propose-programs.ts";
@@ -62,15 +61,15 @@ export function manageExamples(published: Published, exampleCache: ExampleCache,
   }
 
   async function list(options: InNamespace = {}): Promise<StoredExample[]> {
-    const { namespace } = parsed(inNamespace, options, "options");
+    const { namespace } = validate(inNamespace, options, "options");
     return (await exampleCache.stored()).filter((example) => example.namespace === namespace);
   }
 
   return {
     upsert: (example) => upsert(example),
     async keep(question, result, options = {}) {
-      parsed(keepOptions, options, "options");
-      const { status, program } = parsed(keptResult, result, "result");
+      validate(keepOptions, options, "options");
+      const { status, program } = validate(keptResult, result, "result");
       if (status !== "ok")
         throw new OptionsError(`Only a run whose status is ok can be kept; this one's is ${status}.`);
       const { namespace, tables = {}, variables = {} } = options;
@@ -78,7 +77,7 @@ export function manageExamples(published: Published, exampleCache: ExampleCache,
       return upsert({ question, program, namespace }, await readTables(tables), names);
     },
     async delete(id, options = {}) {
-      const example = { id: parsed(z.string().trim(), id, "id"), ...parsed(inNamespace, options, "options") };
+      const example = { id: validate(z.string().trim(), id, "id"), ...validate(inNamespace, options, "options") };
       if (!(await store.read((query) => hasExample(query, example)))) return false;
       return store.write((query, revision) => removeExample(query, revision, example));
     },
@@ -86,16 +85,16 @@ export function manageExamples(published: Published, exampleCache: ExampleCache,
     namespaces: async () =>
       [...new Set((await exampleCache.stored()).flatMap(({ namespace }) => namespace ?? []))].sort(),
     async search(question, options = {}) {
-      parsed(questionSchema, question, "question");
-      const { namespace, limit = 5 } = parsed(searchOptions, options, "options");
+      validate(questionSchema, question, "question");
+      const { namespace, limit = 5 } = validate(searchOptions, options, "options");
       await exampleCache.refresh();
       return (await exampleCache.library()).search(question, { namespace, limit });
     },
     async import(text, options = {}) {
-      const { namespace } = parsed(inNamespace, options, "options");
+      const { namespace } = validate(inNamespace, options, "options");
       const { registry } = await published.refresh();
       const lines = new Map<string, number>();
-      const examples = examplesFromText(parsed(z.string(), text, "text")).map(({ line, example }) => {
+      const examples = examplesFromText(validate(z.string(), text, "text")).map(({ line, example }) => {
         try {
           const stored = storable({ ...example, namespace }, registry, published.tables);
           const twin = lines.get(stored.id);
@@ -112,7 +111,7 @@ export function manageExamples(published: Published, exampleCache: ExampleCache,
     },
     export: async (options) => examplesToText(await list(options)),
     async mine(options = {}) {
-      const { namespace, minCount = 3 } = parsed(mineOptions, options, "options");
+      const { namespace, minCount = 3 } = validate(mineOptions, options, "options");
       const [{ proposePrograms }, examples] = await Promise.all([import("./propose-programs.ts"), list({ namespace })]);
       return proposePrograms(examples, (await published.refresh()).registry, minCount);
     },

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { runFields } from "../options.ts";
+import { runFields, validate } from "../options.ts";
 import { suggest } from "../runtime/checking/suggest.ts";
 import { NotFoundError, OptionsError } from "../runtime/errors.ts";
 import type { Result } from "../runtime/results/result.ts";
@@ -10,7 +10,6 @@ import {
   definitionFields,
   type ProgramDefinition,
   type ProgramParameter,
-  parsed,
   programName,
   type SavedProgram,
   versionSchema,
@@ -52,7 +51,7 @@ function withTypedDefault(parameter: ProgramParameter): ProgramParameter {
   const { name, type, default: fallback } = parameter;
   if (fallback === undefined || fallback === null) return parameter;
   if (type === "table") throw new OptionsError(`${name} is a table, whose only default is null.`);
-  parsed(runFields.variables, { default: fallback }, name);
+  validate(runFields.variables, { default: fallback }, name);
   return { ...parameter, default: typed(parameter, fallback) as typeof fallback };
 }
 
@@ -86,14 +85,14 @@ export function managePrograms(published: Published, start: StartRun): Programs 
   }
 
   async function get(name: string, version?: number): Promise<SavedProgram> {
-    parsed(versionSchema.optional(), version, "version");
+    validate(versionSchema.optional(), version, "version");
     return store.read((query) => find(query, programName(name), version));
   }
 
   return {
     async save(given, definition) {
       const name = programName(given);
-      const { program, summary = "", parameters = [], publish } = parsed(saveSchema, definition, "definition");
+      const { program, summary = "", parameters = [], publish } = validate(saveSchema, definition, "definition");
       const body = JSON.stringify({
         summary,
         parameters: (parameters as ProgramParameter[]).map(withTypedDefault),
@@ -118,7 +117,7 @@ export function managePrograms(published: Published, start: StartRun): Programs 
       });
     },
     async publish(given, version) {
-      parsed(versionSchema.nullable(), version, "version");
+      validate(versionSchema.nullable(), version, "version");
       const { name } = await get(given, version ?? undefined);
       return change(async (query) => {
         const saved = await find(query, name, version ?? undefined);
@@ -149,7 +148,7 @@ export function managePrograms(published: Published, start: StartRun): Programs 
         return rows.length > 0 ? rows.map(fromRow) : notFound(query, name);
       }),
     async run(name, options = {}) {
-      parsed(callOptionsSchema, options, "options");
+      validate(callOptionsSchema, options, "options");
       const saved = await get(name, options.version);
       if (options.version === undefined && saved.publishedVersion === null) {
         throw new NotFoundError(`${saved.name} has no published version. Publish one, or name the version to run.`);

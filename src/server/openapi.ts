@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { EXPORT_FORMATS } from "../exports/formats.ts";
+import { jsonSchemaOf } from "../options.ts";
 import { VERSION } from "../runtime/version.ts";
 import { pageSchema } from "./page.ts";
 import { savedPaths } from "./saved/paths.ts";
@@ -95,10 +95,7 @@ export function openApiDocument(baseUrl: string, hasPage: boolean): Part {
 function wholeDocument(baseUrl: string, hasPage: boolean): Part {
   const { 400: _invalid, 413: _tooLarge, ...atTheDoor } = REFUSALS;
   const keyless = { security: [] };
-  const components = Object.entries(COMPONENTS).map(([name, schema]) => {
-    const { $schema: _dialect, ...described } = z.toJSONSchema(schema, { io: "input" });
-    return [name, described];
-  });
+  const components = Object.entries(COMPONENTS).map(([name, schema]) => [name, jsonSchemaOf(schema)]);
   const file = {
     description: "The file. The `Stepline-Notes` header holds any notes, as URL-encoded JSON.",
     content: { "*/*": {} },

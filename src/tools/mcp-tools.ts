@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { Engine } from "../engine/index.ts";
-import { type AskOptions, askFields, type RunOptions } from "../options.ts";
+import { type AskOptions, askFields, jsonSchemaOf, type RunOptions, validate } from "../options.ts";
 import { parseProgram } from "../parser/parse.ts";
 import { suggest } from "../runtime/checking/suggest.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import type { Result } from "../runtime/results/result.ts";
 import type { Json, Table } from "../runtime/values/table.ts";
-import { type ProgramParameter, parsed, type SavedProgram } from "../saved/definition.ts";
+import type { ProgramParameter, SavedProgram } from "../saved/definition.ts";
 import { ASK_DESCRIPTION, questionField } from "./as-tool.ts";
 
 export interface McpSetup {
@@ -47,11 +47,6 @@ const askInput = z.strictObject({ question: questionField, ...runOptionFields })
 const runInput = z.strictObject({ program: z.string(), ...runOptionFields });
 const stepsInput = z.strictObject({ name: z.string().optional().describe("One step, to see with its examples.") });
 
-function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
-  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io: "input" });
-  return rest;
-}
-
 /** The tools as they stand now: `ask`, `run`, `steps`, and one for each published program that can run here. */
 export function mcpTools(engine: Engine, setup: McpSetup, programs: readonly SavedProgram[]): McpTool[] {
   const all = engine.steps();
@@ -63,7 +58,7 @@ export function mcpTools(engine: Engine, setup: McpSetup, programs: readonly Sav
     inputSchema: jsonSchemaOf(askInput),
     readOnly,
     call(given, options) {
-      const { question, ...runOptions } = parsed(askInput, given, "arguments");
+      const { question, ...runOptions } = validate(askInput, given, "arguments");
       return engine.ask(question, {
         ...setup.runOptions,
         ...setup.planning,
@@ -78,7 +73,7 @@ export function mcpTools(engine: Engine, setup: McpSetup, programs: readonly Sav
     inputSchema: jsonSchemaOf(runInput),
     readOnly,
     call(given, options) {
-      const { program, ...runOptions } = parsed(runInput, given, "arguments");
+      const { program, ...runOptions } = validate(runInput, given, "arguments");
       const called = parseProgram(program).statements.flatMap((line) => (line.kind === "call" ? line.step : []));
       const barred = all.find(({ name, writes }) => writes && !setup.allowWrites && called.includes(name));
       if (barred) throw new OptionsError(`${barred.name} writes, and this server was started without --allow-writes.`);
@@ -91,7 +86,7 @@ export function mcpTools(engine: Engine, setup: McpSetup, programs: readonly Sav
     inputSchema: jsonSchemaOf(stepsInput),
     readOnly: true,
     async call(given) {
-      const { name } = parsed(stepsInput, given, "arguments");
+      const { name } = validate(stepsInput, given, "arguments");
       const one = usable.find((step) => step.name === name?.toUpperCase());
       if (one) return one;
       const names = usable.map((step) => step.name);

@@ -1,4 +1,5 @@
-import { z } from "zod";
+import type { z } from "zod";
+import { jsonSchemaOf } from "../../options.ts";
 import { CHANGING_ROUTES } from "./changing-routes.ts";
 import { READING_ROUTES } from "./reading-routes.ts";
 import { hasBody, type Route } from "./route.ts";
@@ -16,16 +17,11 @@ const UPLOAD = {
   additionalProperties: { type: "string", format: "binary" },
 };
 
-function described(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
-  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io: "input" });
-  return rest;
-}
-
-const json = (schema: z.ZodType): Part => ({ "application/json": { schema: described(schema) } });
+const json = (schema: z.ZodType): Part => ({ "application/json": { schema: jsonSchemaOf(schema) } });
 
 function operation(route: Route, refusals: Part, runResponses: Part): Part {
   const { path, operationId, summary, input, output, status = 200 } = route;
-  const { properties = {}, required = [] } = input && !hasBody(route) ? described(input) : {};
+  const { properties = {}, required = [] } = input && !hasBody(route) ? jsonSchemaOf(input) : {};
   const query = Object.entries(properties).map(([name, schema]) => ({
     name,
     in: "query",

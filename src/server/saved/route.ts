@@ -1,7 +1,7 @@
 import type { Context, Hono, MiddlewareHandler } from "hono";
 import type { z } from "zod";
 import type { Engine } from "../../engine/index.ts";
-import { parsed } from "../../saved/definition.ts";
+import { validate } from "../../options.ts";
 import { readBody, readJson } from "../read-body.ts";
 
 /** One declaration gives both the route and its OpenAPI description. */
@@ -28,7 +28,7 @@ export const nameIn = (context: Context): string => context.req.param("name") ??
 async function inputOf(declared: Route, { req }: Context): Promise<unknown> {
   const { input, output } = declared;
   if (!input) return undefined;
-  if (!hasBody(declared)) return parsed(input, req.query(), "query");
+  if (!hasBody(declared)) return validate(input, req.query(), "query");
   return output === "run" ? readBody(req, input as z.ZodType<object>) : readJson(req, input);
 }
 
