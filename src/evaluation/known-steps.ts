@@ -1,4 +1,4 @@
-import { suggest } from "../runtime/checking/suggest.ts";
+import { didYouMean, suggest } from "../runtime/checking/suggest.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import type { StepInfo } from "../runtime/steps/step-info.ts";
 import { stepsNamedBy } from "./calls.ts";
@@ -11,10 +11,8 @@ export function requireKnownSteps(cases: readonly Case[], steps: readonly StepIn
     if (gold.kind !== "general") continue;
     const unknown = stepsNamedBy(gold.expect).find((name) => !argumentsOf.has(name));
     if (unknown !== undefined) {
-      const hint = suggest(unknown, [...argumentsOf.keys()]);
-      throw new OptionsError(
-        `Case ${id} names ${unknown}, which is no step. ${hint?.startsWith("Did") ? hint : "Load it with --steps."}`,
-      );
+      const hint = didYouMean(unknown, argumentsOf.keys()) ?? "Load it with --steps.";
+      throw new OptionsError(`Case ${id} names ${unknown}, which is no step. ${hint}`);
     }
     for (const { step, arguments: wanted = {} } of gold.expect.mustCall ?? []) {
       const known = argumentsOf.get(step) ?? [];

@@ -67,7 +67,7 @@ export function outageOf(gold: Gold, result: Result): string | undefined {
     (each) => each?.code === "provider_failed" || each?.code === "missing_setting",
   );
   // A model that replies with nonsense is there, and wrong.
-  if (!fault || fault.message.startsWith("The reply of the model")) return undefined;
+  if (!fault || ("reason" in fault && fault.reason === "unusable_reply")) return undefined;
   return result.error || judge(gold, result).score < 1 ? fault.message : undefined;
 }
 

@@ -27,6 +27,13 @@ export class StepError extends Error {
   }
 }
 
+/** A model replied, but not as it was asked to. */
+export class UnusableReply extends StepError {
+  constructor(message: string) {
+    super(message, { code: "provider_failed" });
+  }
+}
+
 /** The caller's options, settings or files are wrong, so nothing was run. */
 export class OptionsError extends Error {
   override readonly name: string = "OptionsError";

@@ -14,6 +14,7 @@ const diagnostic = z.object({
 });
 const error = z.object({
   code: z.string(),
+  reason: z.literal("unusable_reply").optional(),
   message: z.string(),
   line: z.int().optional(),
   diagnostics: z.array(diagnostic).optional(),

@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { evaluate, parseCases, summaryText } from "../../src/evaluation/index.ts";
 import { OptionsError } from "../../src/runtime/errors.ts";
+import { runErrorOf } from "../../src/runtime/executing/outcome.ts";
 import { generateJson } from "../../src/runtime/model/generate-json.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
@@ -160,9 +161,11 @@ describe("an outage", () => {
 
   test("does not include a model's nonsense", async () => {
     const request = { messages: [], schema: z.object({ n: z.number() }), maxTokens: 10 };
-    const { code, message } = await generateJson(scriptedModel("la la"), request).catch((error) => error);
-    expect(message).toContain("could not be used");
-    expect((await evaluate(echoes("a"), { answer: () => failure(code, message) })).misses).toHaveLength(1);
+    const thrown = await generateJson(scriptedModel("la la"), request).catch((error) => error);
+    const error = { ...runErrorOf(thrown, []), message: "In any words." };
+    expect(error.code).toBe("provider_failed");
+    const answer = () => resultOf(null, { status: "failed", error });
+    expect((await evaluate(echoes("a"), { answer })).misses).toHaveLength(1);
   });
 
   test("does not keep a plan from being judged", async () => {

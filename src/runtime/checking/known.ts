@@ -4,7 +4,7 @@ import { childrenOf, type Expression, FUNCTIONS } from "../../parser/syntax-tree
 import { handleOf } from "../values/handles.ts";
 import { Table } from "../values/table.ts";
 import { isRecord, typeOfValue, type Value, type ValueType } from "../values/value.ts";
-import { suggest } from "./suggest.ts";
+import { didYouMean, suggest } from "./suggest.ts";
 
 /** What is known of a value before anything runs. */
 export interface Known {
@@ -99,8 +99,8 @@ export class Inference {
       this.used.add(name);
       return known;
     }
-    const guess = suggest(name, [...this.#variables.keys()].reverse());
-    const hint = guess?.startsWith("Did") ? guess : `Put text in quotes. ${guess ?? ""}`.trim();
+    const names = [...this.#variables.keys()].reverse();
+    const hint = didYouMean(name, names) ?? `Put text in quotes. ${suggest(name, names) ?? ""}`.trim();
     this.#report({ code: "unknown_variable", message: `\`${name}\` is not set by an earlier line.`, hint, ...at });
     return {};
   }

@@ -1,5 +1,5 @@
 import type { CheckedLine } from "../checking/checker.ts";
-import { messageOf, RunStopped, StepError } from "../errors.ts";
+import { messageOf, RunStopped, StepError, UnusableReply } from "../errors.ts";
 import { redact } from "../results/redact.ts";
 import type { RunError, StepReport } from "../results/result.ts";
 import { previewOf } from "../values/json.ts";
@@ -37,11 +37,14 @@ export function outcomeOfError(error: unknown, stepName: string, ms: number, not
   return { status: "failed", value: null, ms, notes, end };
 }
 
+export function runErrorOf(error: StepError, secrets: readonly string[]): RunError {
+  const reason = error instanceof UnusableReply ? "unusable_reply" : undefined;
+  return { code: error.code, ...(reason && { reason }), message: redact(error.message, secrets) };
+}
+
 export function errorOf({ line, outcome }: FinishedLine, secrets: readonly string[]): RunError | undefined {
   const { end } = outcome;
-  return end instanceof StepError
-    ? { code: end.code, message: redact(end.message, secrets), line: line.call.at.line }
-    : undefined;
+  return end instanceof StepError ? { ...runErrorOf(end, secrets), line: line.call.at.line } : undefined;
 }
 
 export function reportOf(finished: FinishedLine, secrets: readonly string[]): StepReport {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { StepError } from "../errors.ts";
+import { UnusableReply } from "../errors.ts";
 import type { Message, Model } from "./model.ts";
 
 export interface JsonRequest<T> {
@@ -43,7 +43,7 @@ export async function generateJson<T>(model: Model, request: JsonRequest<T>): Pr
     const retry = `Reply with only a JSON object that fits this schema: ${JSON.stringify(jsonSchema)}`;
     messages = [...messages, { role: "assistant", content: reply.text }, { role: "user", content: retry }];
   }
-  throw new StepError(`The reply of the model ${model.name} could not be used: ${fault}.`, { code: "provider_failed" });
+  throw new UnusableReply(`The reply of the model ${model.name} could not be used: ${fault}.`);
 }
 
 /** Models that take no schema wrap their JSON in prose or a fence. */

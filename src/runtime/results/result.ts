@@ -18,6 +18,8 @@ export type TableJson = {
 
 export interface RunError {
   readonly code: ErrorCode;
+  /** Narrows `provider_failed`: the model was reached, but its reply could not be used. */
+  readonly reason?: "unusable_reply";
   readonly message: string;
   readonly line?: number;
   readonly diagnostics?: readonly Diagnostic[];
