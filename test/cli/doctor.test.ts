@@ -3,7 +3,17 @@ import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../support/cli.ts";
 import { commandsIn } from "../support/cli-here.ts";
+import { fakeServer } from "../support/fake-openai.ts";
 import { loopback } from "../support/loopback.ts";
+
+test("doctor names the model that answers, and lists what its server has", async () => {
+  const { env } = await fakeServer([{ id: "qwen" }, { id: "nomic-embed-text" }], "OK");
+  const { findings } = JSON.parse((await commandsIn(await scratchFolder(), env)("doctor", "--json")).stdout);
+  expect(findings.slice(0, 2)).toMatchObject([
+    { part: "model", status: "ok", detail: "qwen" },
+    { part: "models", status: "ok", detail: "nomic-embed-text, qwen" },
+  ]);
+});
 
 test("doctor lists MCP servers, endpoints and the store, and calls or creates none of them", async () => {
   const [folder, api] = [await scratchFolder(), await loopback(() => ({}))];

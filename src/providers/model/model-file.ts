@@ -64,7 +64,8 @@ export async function fetchModelFile(
     });
   } catch (error) {
     const reason = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-    const [why] = messageOf(reason).split("\n");
+    const status = /status code:? (\d{3})/i.exec(messageOf(reason))?.[1];
+    const [why] = status ? [`HTTP ${status}`] : messageOf(reason).split("\n");
     const lines = [
       `The model ${name} could not be downloaded (${why}).`,
       "To use a hosted model, set OPENAI_API_KEY. To use a server such as Ollama, set OPENAI_BASE_URL.",

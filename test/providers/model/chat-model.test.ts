@@ -159,7 +159,10 @@ describe("a refusal", () => {
 
 describe("settings", () => {
   test("the grammar goes as GBNF, as a custom tool's Lark, or not at all", async () => {
-    expect((await ask([PROGRAM], { STEPLINE_GRAMMAR: "gbnf" })).bodies[0].grammar).toContain("EVAL(");
+    const { grammar } = (await ask([PROGRAM], { STEPLINE_GRAMMAR: "gbnf" })).bodies[0];
+    expect(grammar).toContain("EVAL(");
+    // llguidance, which vLLM may use, refuses these escapes.
+    expect(grammar).not.toContain("\\u");
     expect((await ask([PROGRAM], { STEPLINE_GRAMMAR: "off" })).bodies[0]).not.toHaveProperty("grammar");
     const called = () => stream(delta({ tool_calls: [{ index: 0, custom: { input: PROGRAM } }] }, "tool_calls"));
     const { bodies, result } = await ask([called], { STEPLINE_GRAMMAR: "lark" });
