@@ -1,12 +1,7 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { invalid } from "../../runtime/executing/operators.ts";
-import type { SqlText } from "../../runtime/sql.ts";
-import { anyValue, sql, table } from "../../runtime/steps/arguments.ts";
-import { handleOf } from "../../runtime/values/handles.ts";
-import { type Cell, Table } from "../../runtime/values/table.ts";
-import { isList, type Value } from "../../runtime/values/value.ts";
-import { isWord, joinTokens, tokenize } from "../../sql/lexer.ts";
+import { isWord, joinTokens, type SqlText, tokenize } from "../../kit/sql.ts";
+import { anyValue, defineStep, invalid, sql, table } from "../../kit/steps.ts";
+import { type Cell, handleOf, isList, Table, type Value } from "../../kit/values.ts";
 import { hasSubquery, hasWindow, overWholeTable } from "./aggregates.ts";
 import { asMeant } from "./as-meant.ts";
 import { askRows } from "./ask-rows.ts";

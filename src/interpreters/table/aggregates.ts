@@ -1,5 +1,4 @@
-import type { SqlText } from "../../runtime/sql.ts";
-import { depthChange, isWord, joinTokens, type Token, tokenize } from "../../sql/lexer.ts";
+import { depthChange, isWord, joinTokens, type SqlText, type Token, tokenize } from "../../kit/sql.ts";
 
 const AGGREGATES = ["min", "max", "sum", "avg", "mean", "median", "count", "mode"];
 

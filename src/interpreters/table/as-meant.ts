@@ -1,7 +1,15 @@
-import type { NamedTables, SqlText } from "../../runtime/sql.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
-import type { Column, Table } from "../../runtime/values/table.ts";
-import { depthChange, isWord, joinTokens, nameOf, type Token, tokenize } from "../../sql/lexer.ts";
+import {
+  depthChange,
+  isWord,
+  joinTokens,
+  type NamedTables,
+  nameOf,
+  type SqlText,
+  type Token,
+  tokenize,
+} from "../../kit/sql.ts";
+import type { StepContext } from "../../kit/steps.ts";
+import type { Column, Table } from "../../kit/values.ts";
 import { type Reading, readingOf } from "./text-order.ts";
 
 const BEFORE_CONDITION = ["where", "and", "or", "not", "when", "having", "select"];

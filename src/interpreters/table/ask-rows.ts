@@ -1,12 +1,8 @@
 import { z } from "zod";
-import { exceeded } from "../../runtime/executing/budget.ts";
-import { generateJson } from "../../runtime/model/generate-json.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
-import { pipeTable } from "../../runtime/values/pipe-table.ts";
-import { type Cell, type Column, type Row, Table } from "../../runtime/values/table.ts";
-import { numberOf } from "../../runtime/values/value.ts";
-import { quoteName } from "../../sql/dialects.ts";
-import { foldCase } from "../../text/fold.ts";
+import { quoteName } from "../../kit/sql.ts";
+import { exceeded, generateJson, type StepContext } from "../../kit/steps.ts";
+import { foldCase } from "../../kit/text.ts";
+import { type Cell, type Column, numberOf, pipeTable, type Row, Table } from "../../kit/values.ts";
 
 const ROWS_A_CALL = 25;
 const LONGEST_CELL = 500;

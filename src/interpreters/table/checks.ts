@@ -1,9 +1,6 @@
-import { hasColumn } from "../../runtime/checking/known.ts";
-import { suggest } from "../../runtime/checking/suggest.ts";
-import type { ArgumentFault, KnownArguments } from "../../runtime/steps/step.ts";
-import { handleOf } from "../../runtime/values/handles.ts";
-import { isList } from "../../runtime/values/value.ts";
-import { isWord, nameOf, type Token, tokenize } from "../../sql/lexer.ts";
+import { isWord, nameOf, type Token, tokenize } from "../../kit/sql.ts";
+import { type ArgumentFault, hasColumn, type KnownArguments, suggest } from "../../kit/steps.ts";
+import { handleOf, isList } from "../../kit/values.ts";
 
 /** Words of an expression that name no column. Reserved words are told by their handles. */
 const KEYWORDS = new Set(

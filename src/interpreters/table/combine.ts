@@ -1,9 +1,7 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { invalid } from "../../runtime/executing/operators.ts";
-import { table } from "../../runtime/steps/arguments.ts";
-import type { Column, Table } from "../../runtime/values/table.ts";
-import { quoteName } from "../../sql/dialects.ts";
+import { quoteName } from "../../kit/sql.ts";
+import { defineStep, invalid, table } from "../../kit/steps.ts";
+import type { Column, Table } from "../../kit/values.ts";
 import { COMBINE_EXAMPLES } from "./examples.ts";
 import { handlesIn, POSITION } from "./pieces.ts";
 

@@ -1,4 +1,4 @@
-import type { Example } from "../../runtime/steps/step.ts";
+import type { Example } from "../../kit/steps.ts";
 
 // The examples stand together because they share these tables.
 const RACE = ["Place", "Rider", "Team", "Points"];

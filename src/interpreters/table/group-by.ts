@@ -1,11 +1,7 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { hasColumn } from "../../runtime/checking/known.ts";
-import type { SqlText } from "../../runtime/sql.ts";
-import { sqlList, table } from "../../runtime/steps/arguments.ts";
-import { handleOf } from "../../runtime/values/handles.ts";
-import { quoteName } from "../../sql/dialects.ts";
-import { isWord, joinTokens, nameOf, splitAtCommas, tokenize } from "../../sql/lexer.ts";
+import { isWord, joinTokens, nameOf, quoteName, type SqlText, splitAtCommas, tokenize } from "../../kit/sql.ts";
+import { defineStep, hasColumn, sqlList, table } from "../../kit/steps.ts";
+import { handleOf } from "../../kit/values.ts";
 import { asMeant } from "./as-meant.ts";
 import { literalTexts, unknownColumns } from "./checks.ts";
 import { GROUP_BY_EXAMPLES } from "./examples.ts";

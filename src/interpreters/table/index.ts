@@ -1,4 +1,4 @@
-import type { Step } from "../../runtime/steps/step.ts";
+import type { Step } from "../../kit/steps.ts";
 import { addColumn } from "./add-column.ts";
 import { combine } from "./combine.ts";
 import { groupBy } from "./group-by.ts";

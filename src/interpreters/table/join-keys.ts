@@ -1,7 +1,6 @@
-import { invalid } from "../../runtime/executing/operators.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
-import type { Column, Table } from "../../runtime/values/table.ts";
-import { quoteName } from "../../sql/dialects.ts";
+import { quoteName } from "../../kit/sql.ts";
+import { invalid, type StepContext } from "../../kit/steps.ts";
+import type { Column, Table } from "../../kit/values.ts";
 import { POSITION } from "./pieces.ts";
 
 export interface KeyPair {

@@ -1,11 +1,7 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { hasColumn } from "../../runtime/checking/known.ts";
-import { table } from "../../runtime/steps/arguments.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
-import { handlesOf } from "../../runtime/values/handles.ts";
-import { Table } from "../../runtime/values/table.ts";
-import { quoteName } from "../../sql/dialects.ts";
+import { quoteName } from "../../kit/sql.ts";
+import { defineStep, hasColumn, type StepContext, table } from "../../kit/steps.ts";
+import { handlesOf, Table } from "../../kit/values.ts";
 import { literalTexts, unknownColumn } from "./checks.ts";
 import { JOIN_EXAMPLES } from "./examples.ts";
 import { bareNames, keyNames, keyPairs, type Matching, matchKeys, type Tally } from "./join-keys.ts";

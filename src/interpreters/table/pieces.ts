@@ -1,10 +1,16 @@
-import { type NamedTables, SqlText } from "../../runtime/sql.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
-import { type Column, Table } from "../../runtime/values/table.ts";
-import { quoteName } from "../../sql/dialects.ts";
-import { joinTokens, nameOf, splitAtCommas, tokenize } from "../../sql/lexer.ts";
-import { ORDER } from "../../tables/sql/protocol.ts";
-import { foldCase } from "../../text/fold.ts";
+import {
+  joinTokens,
+  type NamedTables,
+  nameOf,
+  ORDER,
+  quoteName,
+  SqlText,
+  splitAtCommas,
+  tokenize,
+} from "../../kit/sql.ts";
+import type { StepContext } from "../../kit/steps.ts";
+import { foldCase } from "../../kit/text.ts";
+import { type Column, Table } from "../../kit/values.ts";
 
 export const POSITION = quoteName(ORDER);
 

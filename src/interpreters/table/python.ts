@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { anyValue, raw } from "../../runtime/steps/arguments.ts";
+import { anyValue, defineStep, raw } from "../../kit/steps.ts";
 import { tableVariables } from "./pieces.ts";
 
 export const python = defineStep({

@@ -1,10 +1,7 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { hasColumn } from "../../runtime/checking/known.ts";
-import { table } from "../../runtime/steps/arguments.ts";
-import { handleOf } from "../../runtime/values/handles.ts";
-import { Table } from "../../runtime/values/table.ts";
-import { quoteName } from "../../sql/dialects.ts";
+import { quoteName } from "../../kit/sql.ts";
+import { defineStep, hasColumn, table } from "../../kit/steps.ts";
+import { handleOf, Table } from "../../kit/values.ts";
 import { literalTexts, unknownColumn } from "./checks.ts";
 import { SELECT_COLUMN_EXAMPLES } from "./examples.ts";
 import { compose, POSITION } from "./pieces.ts";

@@ -1,9 +1,6 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { invalid } from "../../runtime/executing/operators.ts";
-import { sql, table } from "../../runtime/steps/arguments.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
-import type { Table } from "../../runtime/values/table.ts";
+import { defineStep, invalid, type StepContext, sql, table } from "../../kit/steps.ts";
+import type { Table } from "../../kit/values.ts";
 import { hasSubquery, hasWindow, overWholeTable } from "./aggregates.ts";
 import { asMeant } from "./as-meant.ts";
 import { askRows } from "./ask-rows.ts";

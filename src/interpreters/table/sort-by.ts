@@ -1,12 +1,7 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import { invalid } from "../../runtime/executing/operators.ts";
-import type { SqlText } from "../../runtime/sql.ts";
-import { sqlList, table } from "../../runtime/steps/arguments.ts";
-import type { StepContext } from "../../runtime/steps/context.ts";
-import { Table } from "../../runtime/values/table.ts";
-import { isWord, joinTokens, tokenize } from "../../sql/lexer.ts";
-import { MAX_ROWS_IN_MEMORY } from "../../tables/sql/protocol.ts";
+import { isWord, joinTokens, MAX_ROWS_IN_MEMORY, type SqlText, tokenize } from "../../kit/sql.ts";
+import { defineStep, invalid, type StepContext, sqlList, table } from "../../kit/steps.ts";
+import { Table } from "../../kit/values.ts";
 import { unknownColumns } from "./checks.ts";
 import { SORT_BY_EXAMPLES } from "./examples.ts";
 import { asHandle, columnIn, compose, handlesIn, itemsIn, POSITION, scopeOf, styledLike } from "./pieces.ts";

@@ -1,4 +1,4 @@
-import type { Example } from "../../runtime/steps/step.ts";
+import type { Example } from "../../kit/steps.ts";
 
 const LIBRARY = {
   authors: ["id", "name", "born"],

@@ -1,10 +1,6 @@
 import { z } from "zod";
-import { defineStep } from "../../kit/define-step.ts";
-import type { Source } from "../../providers/sources/source.ts";
-import { StepError } from "../../runtime/errors.ts";
-import { sql, table } from "../../runtime/steps/arguments.ts";
-import type { Step } from "../../runtime/steps/step.ts";
-import { MissingTable } from "../../sql/faults.ts";
+import { MissingTable, type Source } from "../../kit/sql.ts";
+import { defineStep, type Step, StepError, sql, table } from "../../kit/steps.ts";
 import { queryAsMeant } from "./as-meant.ts";
 import { SQL_EXAMPLES } from "./examples.ts";
 import { tableVariables } from "./pieces.ts";

@@ -1,4 +1,5 @@
-import type { Column, Table } from "../../runtime/values/table.ts";
+import { readAmount, readNumber } from "../../kit/text.ts";
+import type { Column, Table } from "../../kit/values.ts";
 
 const SAMPLED_CELLS = 50;
 const CHECKED_CELLS = 1_000;
@@ -26,10 +27,7 @@ export async function readingOf(table: Table, column: Column): Promise<Reading |
   const sample = cells.slice(0, SAMPLED_CELLS);
   // Codes of one length are in order as they are, and may be too long for a double.
   if (cells.every((cell) => /^\d+$/.test(cell) && cell.length === cells[0]?.length)) return undefined;
-  const [{ readAmount, readNumber }, { findDate }] = await Promise.all([
-    import("../../text/amount.ts"),
-    import("../../tables/cells/read-date.ts"),
-  ]);
+  const { findDate } = await import("../../kit/cells.ts");
   const mostly = (test: (cell: string) => boolean): boolean => sample.filter(test).length > sample.length * MOSTLY;
   const isNumber = (cell: string): boolean => readNumber(cell.replace(/\s*[(（[].*/s, "")) !== undefined;
   const isDate = (cell: string): boolean =>
