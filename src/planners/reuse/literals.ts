@@ -6,7 +6,7 @@ import type { Parameter } from "../../runtime/steps/signature.ts";
 import type { ArgumentRole } from "../../runtime/steps/step.ts";
 
 /** What a text in a program stands for. A `keyword` is the language's own, and `free` text can be anything. */
-export type Role = Exclude<ArgumentRole, "area"> | "cell" | "keyword" | "sql_word";
+type Role = Exclude<ArgumentRole, "area"> | "cell" | "keyword" | "sql_word";
 
 export type Literal =
   | { readonly type: "text"; readonly value: string; readonly role: Role; readonly inSql: boolean; column?: string }
@@ -22,7 +22,7 @@ const COLUMN_ARGUMENTS = new Set(["column", "columns", "color", "size", "label",
 const SQL_TOKEN =
   /(?<=(?:^|[ (])([\p{L}_][\p{L}\p{N}_]*) ?= ?)'(?:[^']|'')*'|'(?:[^']|'')*'|"[^"]*"|[\p{L}_][\p{L}\p{N}_]*|\d+(?:\.\d+)?/gu;
 
-export function roleOf(line: CheckedLine, parameter: Parameter | undefined, lines: readonly CheckedLine[]): Role {
+function roleOf(line: CheckedLine, parameter: Parameter | undefined, lines: readonly CheckedLine[]): Role {
   if (!parameter) return "free";
   const { name, kind, inner } = parameter;
   if (kind === "place" || kind === "places") return "place";
