@@ -57,8 +57,20 @@ export function createCommands(): Command {
   withPlanningFlags(withEngineFlags(command("eval <file>", "measure accuracy on a JSON Lines set of questions")))
     .option("--journal <file>", "records each answer, so that a stopped run resumes")
     .option("--limit <number>", "only the first cases", wholeNumber(1, 10_000_000))
+    .option("--concurrency <number>", "how many cases are asked at once; 1 by default", wholeNumber(1, 256))
     .option("--json", "prints the summary as JSON")
     .action(async (file: string, flags) => (await import("./eval.ts")).evaluateSet(file, flags));
+  command("judge <journal> [other]", "have a model judge the conversations of an eval journal, or compare two blind")
+    .option("--rubric <file>", "what makes an answer acceptable, in your own words")
+    .option("--seed <number>", "decides which side is shown first; 1 by default", wholeNumber(0, 1_000_000_000))
+    .option("--verdicts <file>", "records each verdict, so that a stopped run resumes")
+    .option("--concurrency <number>", "how many conversations are judged at once; 1 by default", wholeNumber(1, 256))
+    .option("--config <file>", "a file that exports the engine's options; stepline.config.ts by default")
+    .option("--no-config", "ignores stepline.config.ts")
+    .option("--json", "prints the figures and every verdict as JSON")
+    .action(async (file: string, other: string | undefined, flags) =>
+      (await import("./judge.ts")).judge(file, other, flags),
+    );
   withEngineFlags(command("doctor", "show what is set up, whether it answers, and what to do"))
     .option("--json", "prints the findings as JSON")
     .action(async (flags: Flags) => (await import("./doctor.ts")).doctor(flags));

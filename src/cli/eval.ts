@@ -10,9 +10,10 @@ import { EXIT, interruption, ProgressBar, print, printJson } from "./terminal.ts
 interface EvalFlags extends Flags {
   readonly journal?: string;
   readonly limit?: number;
+  readonly concurrency?: number;
 }
 
-function modelSetup({ services, settings, reuse }: Configuration): Record<string, string | undefined> {
+export function modelSetup({ services, settings, reuse }: Configuration): Record<string, string | undefined> {
   const { STEPLINE_MODEL, STEPLINE_GRAMMAR, STEPLINE_EMBEDDING_MODEL, OPENAI_BASE_URL } = settings;
   // A local server answers with the model that it has loaded, so without a name only its address tells them apart.
   const server = !STEPLINE_MODEL && OPENAI_BASE_URL ? new URL(OPENAI_BASE_URL).host : undefined;
@@ -50,11 +51,16 @@ export async function evaluateSet(file: string, flags: EvalFlags): Promise<void>
       answer: (question, options) => engine.ask(question, { ...options, strategy, scheduler, maxRounds }),
       journal: flags.journal === undefined ? undefined : { file: flags.journal, setup },
       limit: flags.limit,
+      concurrency: flags.concurrency,
       location: flags.near,
       folder: dirname(file),
       signal,
       onProgress: ({ done, total, meanScore }) =>
-        bar.update(done, total, `${done} of ${total}, mean score ${meanScore.toFixed(2)}`),
+        bar.update(
+          done,
+          total,
+          `${done} of ${total}${meanScore === undefined ? "" : `, mean score ${meanScore.toFixed(2)}`}`,
+        ),
     });
     if (summary.answered < summary.cases) {
       if (process.stderr.isTTY) bar.update(1, 1, "");

@@ -5,6 +5,14 @@ import { messageOf, OptionsError } from "../runtime/errors.ts";
 import { type Expectation, expectationSchema } from "./expectation.ts";
 import { CATEGORIES, type PlanRules } from "./plan-rules.ts";
 
+/** Questions that are asked in turn. A model can judge them all, and those with `expect` are also scored. */
+export interface Conversation {
+  readonly kind: "conversation";
+  readonly turns: readonly { readonly question: string; readonly expect?: Expectation }[];
+  /** What the judge should know of this conversation, besides the general rubric. */
+  readonly rubric?: string;
+}
+
 export type Gold =
   | { readonly kind: "short"; readonly answers: readonly string[]; readonly canon?: readonly string[] }
   | { readonly kind: "boolean"; readonly label: boolean }
@@ -17,7 +25,7 @@ export interface Case {
   readonly id: string;
   readonly question: string;
   readonly options: AskOptions;
-  readonly gold: Gold;
+  readonly gold: Gold | Conversation;
 }
 
 const id = z.union([z.string().min(1), z.number()]).transform(String);
@@ -34,7 +42,9 @@ function onTable(
   return { id, question, options: { tables: { T: table }, instructions: title, answerForm: gold.kind }, gold };
 }
 
-const { location, now, timezone, history, variables, namespace } = askFields;
+const { location, now, timezone, language, history, variables, namespace, instructions } = askFields;
+const MAX_TURNS = 100;
+const turn = z.strictObject({ question: questionSchema, expect: expectationSchema.optional() });
 
 /** Each format under the field that tells it apart, in the order tried. */
 const FORMATS: Readonly<Record<string, z.ZodType<Case>>> = {
@@ -69,6 +79,17 @@ const FORMATS: Readonly<Record<string, z.ZodType<Case>>> = {
   answer: asked
     .extend({ answer: z.string().min(1), ...titledTable })
     .transform((line) => onTable(line, { kind: "sentence", sentence: line.answer })),
+  turns: z
+    .object({ id, turns: z.array(turn).min(1).max(MAX_TURNS), rubric: z.string().optional() })
+    .extend({ location, now, timezone, language, variables, namespace, instructions, tables: tablesSchema.optional() })
+    .transform(
+      ({ id, turns, rubric, ...options }): Case => ({
+        id,
+        question: turns.map(({ question }) => question).join(" / "),
+        options: options as AskOptions,
+        gold: { kind: "conversation", turns, rubric },
+      }),
+    ),
 };
 
 /** Reads a whole JSON Lines set, so that a faulty line is refused before the first question is paid for. */
@@ -95,6 +116,14 @@ function parseCase(line: unknown): Case {
   if (error) throw new Error(describeIssues(error, "case"));
   return data;
 }
+
+export function expectationsOf({ gold }: Case): Expectation[] {
+  if (gold.kind === "conversation") return gold.turns.flatMap(({ expect }) => expect ?? []);
+  return gold.kind === "general" ? [gold.expect] : [];
+}
+
+/** A conversation that expects nothing is left to the judge. */
+export const isScored = (each: Case): boolean => each.gold.kind !== "conversation" || expectationsOf(each).length > 0;
 
 /** A case's options, with the paths of its table files taken from `folder`. */
 export function optionsIn(folder: string, { options }: Case): AskOptions {

@@ -1,24 +1,22 @@
 import { createHash } from "node:crypto";
-import type { AskOptions } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Result } from "../runtime/results/result.ts";
 import type { LatLng } from "../runtime/values/place.ts";
-import { type Case, optionsIn } from "./cases.ts";
-import { openJournal, type Setup } from "./journal.ts";
+import { type Case, isScored, optionsIn } from "./cases.ts";
+import { type Answerer, converse } from "./conversation.ts";
+import { type Entry, openJournal, type Setup } from "./journal.ts";
+import { type Pace, runAll } from "./run-all.ts";
 import { entryOf, outageOf } from "./score.ts";
-import { type Summary, summarise, type Unanswered } from "./summary.ts";
+import { type Summary, summarise } from "./summary.ts";
 
 export { type Case, parseCases } from "./cases.ts";
+export { judgeJournals } from "./judge.ts";
+export { judgementText } from "./judgement.ts";
 export { requireKnownSteps } from "./known-steps.ts";
 export type { Summary } from "./summary.ts";
 export { summaryText } from "./summary-text.ts";
 
-/** After this many neighbouring cases without an answer, the service is taken to be down. */
-const MAX_OUTAGES_IN_A_ROW = 3;
-
-export interface EvaluationOptions {
-  /** Such as `engine.ask`. */
-  readonly answer: (question: string, options: AskOptions) => Promise<Result>;
+export interface EvaluationOptions extends Pace {
+  readonly answer: Answerer;
   /** Cases already in `file` are not asked again. It is refused if its `setup`, location or set is another. */
   readonly journal?: { readonly file: string; readonly setup: Setup };
   /** Only the first cases. It may differ between the runs of one journal. */
@@ -27,14 +25,12 @@ export interface EvaluationOptions {
   readonly location?: LatLng;
   /** Where the paths of the cases' table files start. By default, the working folder. */
   readonly folder?: string;
-  /** Aborting ends the run with the summary so far. */
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: { done: number; total: number; meanScore: number }) => void;
+  readonly onProgress?: (progress: { done: number; total: number; meanScore?: number }) => void;
 }
 
 const needsLocation = ({ gold }: Case): boolean => gold.kind === "planning" && gold.needsLocation;
 
-/** Asks each case in turn, and scores the answers. */
+/** Asks each case, and scores the answers. */
 export async function evaluate(set: readonly Case[], options: EvaluationOptions): Promise<Summary> {
   const { answer, limit, location, folder = ".", signal, onProgress } = options;
   const cases = set.slice(0, limit);
@@ -44,46 +40,40 @@ export async function evaluate(set: readonly Case[], options: EvaluationOptions)
     options.journal &&
     (await openJournal(options.journal.file, { ...options.journal.setup, location, set: fingerprint(set) }));
   const entries = new Map(journal?.entries);
-  const unanswered: Unanswered[] = [];
-  let outagesInARow = 0;
+  let done = cases.filter(({ id }) => entries.has(id)).length;
 
   const report = (): void => {
-    const scores = cases.flatMap(({ id }) => entries.get(id)?.score ?? []);
-    const meanScore = scores.reduce((sum, score) => sum + score, 0) / (scores.length || 1);
-    onProgress?.({ done: scores.length + unanswered.length, total: cases.length, meanScore });
+    const scores = cases.filter(isScored).flatMap(({ id }) => entries.get(id)?.score ?? []);
+    const meanScore = scores.length > 0 ? scores.reduce((sum, score) => sum + score, 0) / scores.length : undefined;
+    onProgress?.({ done, total: cases.length, meanScore });
   };
 
-  /** Records the case's answer, or returns why there is none. */
-  async function ask(each: Case): Promise<string | undefined> {
-    const started = performance.now();
+  /** The case's entry, or why there is none. */
+  async function ask(each: Case): Promise<Entry | string> {
+    const { id, question, gold } = each;
     const asked = { ...optionsIn(folder, each), ...(needsLocation(each) && { location }), signal };
-    let result: Result;
-    try {
-      result = await answer(each.question, asked);
-    } catch (error) {
-      if (error instanceof OptionsError) return error.message;
-      if (signal?.aborted) return undefined;
-      throw error;
-    }
-    // Ctrl-C also reaches child processes, so this result may be of the interruption's making.
-    if (signal?.aborted) return undefined;
-    const outage = outageOf(each.gold, result);
-    if (outage !== undefined) return outage;
-    const entry = entryOf(each, result, performance.now() - started);
-    await journal?.add(entry);
-    entries.set(each.id, entry);
-    return undefined;
+    if (gold.kind === "conversation") return converse({ ...each, options: asked }, gold, answer);
+    const started = performance.now();
+    const result = await answer(question, asked);
+    return outageOf(gold, result) ?? entryOf({ id, gold }, result, performance.now() - started);
   }
 
   report();
-  for (const each of cases) {
-    if (signal?.aborted || outagesInARow === MAX_OUTAGES_IN_A_ROW) break;
-    const isNew = !entries.has(each.id);
-    const reason = isNew ? await ask(each) : undefined;
-    outagesInARow = reason === undefined ? 0 : outagesInARow + 1;
-    if (reason !== undefined) unanswered.push({ id: each.id, reason });
-    if (isNew) report();
-  }
+  const unanswered = await runAll(cases, options, async (each) => {
+    if (entries.has(each.id)) return undefined;
+    const outcome = await ask(each).catch((error: unknown) =>
+      error instanceof OptionsError ? error.message : Promise.reject(error),
+    );
+    // Ctrl-C also reaches child processes, so this outcome may be of the interruption's making.
+    if (signal?.aborted) return undefined;
+    if (typeof outcome !== "string") {
+      await journal?.add(outcome);
+      entries.set(each.id, outcome);
+    }
+    done++;
+    report();
+    return typeof outcome === "string" ? outcome : undefined;
+  });
   return summarise(cases, entries, unanswered);
 }
 

@@ -1,7 +1,8 @@
 import type { Attempt, Result, TableJson } from "../runtime/results/result.ts";
 import { booleanOf } from "../runtime/values/value.ts";
+import { bounded } from "./bounded.ts";
 import { callFaults } from "./calls.ts";
-import type { Case, Gold } from "./cases.ts";
+import type { Gold } from "./cases.ts";
 import { cellsOf } from "./columns.ts";
 import { sameDenotation } from "./denotation.ts";
 import { isOnlyAboutCalls, unmet } from "./expectation.ts";
@@ -9,11 +10,7 @@ import type { Entry } from "./journal.ts";
 import { bleuCounts, rougeL } from "./overlap.ts";
 import { brokenRule } from "./plan-rules.ts";
 
-const MAX_CHARACTERS = 600;
-
-export function bounded(text: string): string {
-  return text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS).replace(/\p{Cs}$/u, "")}…` : text;
-}
+const MAX_ROWS_SHOWN = 600;
 
 /** Only a wholly checked program has lines to report. */
 const checks = (result: Result): boolean => result.steps.length > 0;
@@ -74,10 +71,10 @@ export function outageOf(gold: Gold, result: Result): string | undefined {
 function predicted({ value, valueType, answer }: Result): string {
   if (valueType !== "table") return value === null ? answer : JSON.stringify(value);
   const { header, rows, rowCount } = value as TableJson;
-  return `${rowCount} × ${JSON.stringify(header)}: ${JSON.stringify(rows.slice(0, MAX_CHARACTERS))}`;
+  return `${rowCount} × ${JSON.stringify(header)}: ${JSON.stringify(rows.slice(0, MAX_ROWS_SHOWN))}`;
 }
 
-export function entryOf({ id, gold }: Case, result: Result, ms: number): Entry {
+export function entryOf({ id, gold }: { id: string; gold: Gold }, result: Result, ms: number): Entry {
   return {
     id,
     ...judge(gold, result),

@@ -2,13 +2,13 @@ import type { CallCounts } from "./calls.ts";
 import type { Estimate } from "./intervals.ts";
 import type { Summary } from "./summary.ts";
 
-const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
-function withInterval({ value, low, high }: Estimate, show: (value: number) => string): string {
+export function withInterval({ value, low, high }: Estimate, show: (value: number) => string): string {
   return `${show(value)} (95% interval ${show(low)} to ${show(high)})`;
 }
 
-function labelled(width: number, rows: readonly (readonly [string, string | false | undefined])[]): string {
+export function labelled(width: number, rows: readonly (readonly [string, string | false | undefined])[]): string {
   return rows
     .flatMap(([label, text]) => (text ? label.padEnd(width) + text.replaceAll("\n", `\n${" ".repeat(width)}`) : []))
     .join("\n");

@@ -1,18 +1,14 @@
+import { bounded } from "./bounded.ts";
 import { type CallCounts, countCalls } from "./calls.ts";
-import type { Case, Gold } from "./cases.ts";
+import { type Case, expectationsOf, isScored } from "./cases.ts";
 import { isOnlyAboutCalls } from "./expectation.ts";
 import { bootstrap, type Estimate, wilson } from "./intervals.ts";
 import type { Entry } from "./journal.ts";
 import { corpusBleu } from "./overlap.ts";
-import { bounded } from "./score.ts";
+import type { Unanswered } from "./run-all.ts";
 
 /** A sentence is neither right nor wrong, but one below this ROUGE-L is worth reading. */
 const POOR_OVERLAP = 0.25;
-
-export interface Unanswered {
-  readonly id: string;
-  readonly reason: string;
-}
 
 export interface Summary {
   readonly cases: number;
@@ -36,7 +32,7 @@ function mean<Item>(items: readonly Item[], of: (item: Item) => number | boolean
   return items.reduce((sum, item) => sum + Number(of(item)), 0) / (items.length || 1);
 }
 
-function wanted(gold: Gold): unknown {
+function wanted(gold: Case["gold"]): unknown {
   switch (gold.kind) {
     case "short":
       return gold.answers;
@@ -46,6 +42,8 @@ function wanted(gold: Gold): unknown {
       return gold.sentence;
     case "planning":
       return { category: gold.category, must_mention: gold.mustMention };
+    case "conversation":
+      return gold.turns.map(({ expect }) => expect ?? null);
     case "general":
       return isOnlyAboutCalls(gold.expect) ? gold.expect : { status: "ok", ...gold.expect };
   }
@@ -58,8 +56,14 @@ export function summarise(
 ): Summary {
   const entries = cases.flatMap(({ id }) => entriesById.get(id) ?? []);
   const sentences = entries.filter(({ bleu }) => bleu);
-  const of = entries.length - sentences.length;
-  const right = entries.filter(({ bleu, score }) => !bleu && score === 1).length;
+  const scored = cases.filter(isScored).flatMap(({ id }) => entriesById.get(id) ?? []);
+  const of = scored.length - sentences.length;
+  const right = scored.filter(({ bleu, score }) => !bleu && score === 1).length;
+  const questions = entries.flatMap<Pick<Entry, "checked" | "checkedAtOnce">>(
+    (entry) => entry.transcript?.turns ?? entry,
+  );
+  const perQuestion = (cost: (entry: Entry) => number): number =>
+    entries.reduce((sum, entry) => sum + cost(entry), 0) / (questions.length || 1);
   const overlap = sentences.length > 0 && {
     bleu: bootstrap(
       sentences.flatMap(({ bleu }) => bleu ?? []),
@@ -69,9 +73,12 @@ export function summarise(
     of: sentences.length,
   };
   const calls = countCalls(
-    cases.flatMap(({ id, gold }) => {
-      const entry = entriesById.get(id);
-      return entry && gold.kind === "general" ? { expect: gold.expect, faults: entry.callFaults ?? [] } : [];
+    cases.flatMap((each) => {
+      const entry = entriesById.get(each.id);
+      const all = expectationsOf(each);
+      const mustCall = all.flatMap(({ mustCall = [] }) => mustCall);
+      const mustNotCall = all.flatMap(({ mustNotCall = [] }) => mustNotCall);
+      return entry ? { expect: { mustCall, mustNotCall }, faults: entry.callFaults ?? [] } : [];
     }),
   );
   return {
@@ -81,14 +88,14 @@ export function summarise(
     ...(overlap && { overlap }),
     ...(calls.length > 0 && { calls }),
     checked: {
-      firstTry: mean(entries, ({ checkedAtOnce }) => checkedAtOnce),
-      inTheEnd: mean(entries, ({ checked }) => checked),
+      firstTry: mean(questions, ({ checkedAtOnce }) => checkedAtOnce),
+      inTheEnd: mean(questions, ({ checked }) => checked),
     },
     perQuestion: {
-      modelCalls: mean(entries, ({ usage }) => usage.modelCalls),
-      inputTokens: mean(entries, ({ usage }) => usage.inputTokens),
-      outputTokens: mean(entries, ({ usage }) => usage.outputTokens),
-      seconds: mean(entries, ({ ms }) => ms / 1000),
+      modelCalls: perQuestion(({ usage }) => usage.modelCalls),
+      inputTokens: perQuestion(({ usage }) => usage.inputTokens),
+      outputTokens: perQuestion(({ usage }) => usage.outputTokens),
+      seconds: perQuestion(({ ms }) => ms / 1000),
     },
     misses: cases.flatMap(({ id, question, gold }) => {
       const entry = entriesById.get(id);

@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { copyFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FERRIES, jsonLines } from "../evaluation/results.ts";
@@ -39,4 +39,30 @@ test("eval scores a set, resumes after an outage, and refuses another strategy's
   expect(server.requests).toHaveLength(3);
 
   await expect(run("--strategy", "stepwise")).rejects.toThrow('its strategy is "auto", not "stepwise"');
+});
+
+test("a journal of the first release resumes without asking anything again", async () => {
+  const folder = await scratchFolder();
+  const fixture = (name) => join(import.meta.dirname, "../evaluation/fixtures", name);
+  const journal = join(folder, "journal.jsonl");
+  await copyFile(fixture("released-journal.jsonl"), journal);
+  const server = await loopback(() => completion("A=EVAL(expr=4)"));
+  const stepline = commandsIn(folder, { OPENAI_BASE_URL: `${server.url}/v1`, STEPLINE_MODEL: "small" });
+  const { stdout } = await stepline("eval", fixture("released-set.jsonl"), "--journal", journal, "--json");
+  expect(JSON.parse(stdout)).toMatchObject({ accuracy: { right: 1, of: 2 }, misses: [{ id: "sum", predicted: "3" }] });
+  expect(server.requests).toHaveLength(0);
+});
+
+test("judge reads the conversations that eval recorded", async () => {
+  const folder = await scratchFolder();
+  const [set, journal] = [join(folder, "set.jsonl"), join(folder, "journal.jsonl")];
+  await writeFile(set, jsonLines(...[1, 2].map((id) => ({ id, turns: [{ question: `What is ${id} and 1?` }] }))));
+  const verdict = JSON.stringify({ turns: [{ reason: "Too curt.", acceptable: false, wrongFact: false }] });
+  let reply = "A=EVAL(expr=1+1)";
+  const server = await loopback(() => completion(reply));
+  const stepline = commandsIn(folder, { OPENAI_BASE_URL: `${server.url}/v1`, STEPLINE_MODEL: "small" });
+  expect((await stepline("eval", set, "--journal", journal, "--concurrency", "2")).code).toBe(0);
+  reply = verdict;
+  const { code, stdout } = await stepline("judge", journal, "--concurrency", "2");
+  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringMatching(/Too curt.*0 of 2 turns/s) });
 });
