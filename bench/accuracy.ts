@@ -1,47 +1,53 @@
 // Accuracy of the model that the settings name, under each variant, with reuse off. A stopped run resumes.
 // Usage: npx tsx bench/accuracy.ts JOURNAL_FOLDER SET.jsonl --variants auto,direct [--limit N] [--misses] [--share FOLDER]
-//   [--places FILE] [--near LAT,LNG] [--plans-only]
+//   [--concurrency N] [--table NAME=FILE] [--source NAME=URL] [--places FILE] [--near LAT,LNG] [--plans-only]
+// With a concurrency above 1, every set and variant runs at once, and the times mean nothing.
 import { mkdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { configure } from "../src/config.ts";
-import { assembleEngine, type Engine } from "../src/engine/index.ts";
-import { evaluate, parseCases, summaryText } from "../src/evaluation/index.ts";
+import { assembleEngine, type Engine } from "../src/engine.ts";
+import { type Case, evaluate, parseCases, summaryText } from "../src/evaluation/index.ts";
+import { readJournal } from "../src/evaluation/journal.ts";
 import type { AskOptions } from "../src/options.ts";
 import type { ExampleLibrary } from "../src/prompts/example-library.ts";
-import { modelFromSettings } from "../src/providers/model/from-settings.ts";
 import type { Providers } from "../src/providers/providers.ts";
 import { StepError } from "../src/runtime/errors.ts";
 import type { Model } from "../src/runtime/model/model.ts";
-import type { Result } from "../src/runtime/results/result.ts";
+import { benchModel, LIMITS, mapRuns, PRESENT, SETTINGS } from "./bench-model.ts";
+import { askDirectly } from "./direct.ts";
+import { figuresTable, type Measured } from "./figures.ts";
 import { sharingReplies } from "./shared-replies.ts";
 
 interface Variant {
-  readonly ask?: (engine: Engine, question: string, options: AskOptions) => Promise<Result>;
+  /** Without it, the direct prompt. */
+  readonly strategy?: AskOptions["strategy"];
+  /** The direct prompt gets as many tokens as `auto` spent on the question, in an earlier run. */
+  readonly isBudgeted?: boolean;
   readonly model?: (model: Model) => Model;
   readonly search?: (search: ExampleLibrary["search"]) => ExampleLibrary["search"];
 }
 
-const planner = (strategy: AskOptions["strategy"]): Variant => ({
-  ask: (engine, question, options) => engine.ask(question, { ...options, strategy }),
-});
-
 const VARIANTS: Readonly<Record<string, Variant>> = {
-  auto: {},
-  program: planner("program"),
-  stepwise: planner("stepwise"),
-  // One prompt with the whole table, and no program.
-  direct: {
-    ask: (engine, Q, { tables, answerForm }) =>
-      engine.run(`A=ANSWER(question=Q, data=T, form="${answerForm}")`, { tables, variables: { Q } }),
-  },
+  auto: { strategy: "auto" },
+  program: { strategy: "program" },
+  stepwise: { strategy: "stepwise" },
+  agents: { strategy: "agents" },
+  direct: {},
+  "direct-same-budget": { isBudgeted: true },
   "no-grammar": {
-    ...planner("program"),
+    strategy: "program",
     model: (model) => ({ ...model, generate: (request) => model.generate({ ...request, grammar: undefined }) }),
   },
   // As many examples, but the same for every question.
-  "no-retrieval": { ...planner("program"), search: (search) => (_question, options) => search("", options) },
+  "no-retrieval": { strategy: "program", search: (search) => (_question, options) => search("", options) },
 };
+
+/** A prompt can give names and figures, but no map, status or plan. */
+function suitsDirectPrompt({ gold }: Case): boolean {
+  if (gold.kind === "general") return gold.expect.answers !== undefined && !gold.expect.places;
+  return gold.kind !== "planning" && gold.kind !== "conversation";
+}
 
 /** For sets that judge only the plan: every step is offered, and whatever it asks of a provider is refused. */
 function refusingProviders(): Partial<Providers> {
@@ -58,6 +64,9 @@ const { values: flags, positionals } = parseArgs({
   options: {
     variants: { ...text, default: "auto" },
     limit: text,
+    concurrency: { ...text, default: "1" },
+    table: text,
+    source: text,
     places: text,
     near: text,
     share: text,
@@ -66,43 +75,74 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 const [folder, ...sets] = positionals;
-const own = modelFromSettings(process.env, { embedded: true });
-if (!folder || sets.length === 0 || !own) throw new Error("Name a folder for the journals, then the sets.");
-for (const path of [folder, flags.share ?? folder]) mkdirSync(path, { recursive: true });
+if (!folder || sets.length === 0) throw new Error("Name a folder for the journals, then the sets.");
+const names = flags.variants.split(",");
+if (names.some((name) => !VARIANTS[name])) throw new Error(`The variants are ${Object.keys(VARIANTS).join(", ")}.`);
+mkdirSync(folder, { recursive: true });
+const concurrency = Number(flags.concurrency);
+const own = benchModel(concurrency);
 const model = flags.share ? sharingReplies(own, flags.share) : own;
 const [lat, lng] = flags.near?.split(",").map(Number) ?? [];
+const [tableName, path = ""] = flags.table?.split(/=(.*)/) ?? [];
+const [sourceName, url = ""] = flags.source?.split(/=(.*)/) ?? [];
 
-for (const set of sets) {
-  for (const name of flags.variants.split(",")) {
-    const variant = VARIANTS[name];
-    if (!variant) throw new Error(`The variants are ${Object.keys(VARIANTS).join(", ")}.`);
-    const parts = await configure(
-      {
-        model: variant.model?.(model) ?? model,
-        places: flags.places ? [{ path: flags.places }] : [],
-        providers: flags["plans-only"] ? refusingProviders() : {},
-        limits: { deadlineMs: 1_800_000 },
-        env: { ...process.env, STEPLINE_REUSE: "off" },
-      },
-      { embedded: false },
-    );
-    const library = await parts.exampleCache.library();
-    if (variant.search) library.search = variant.search(library.search.bind(library));
-    const engine = assembleEngine(parts);
-    const summary = await evaluate(parseCases(readFileSync(set, "utf8")), {
-      answer: (question, options) => variant.ask?.(engine, question, options) ?? engine.ask(question, options),
-      journal: {
-        file: join(folder, `${basename(set, ".jsonl")}.${name}.jsonl`),
-        setup: { model: model.name, variant: name },
-      },
-      limit: flags.limit ? Number(flags.limit) : undefined,
-      location: lat === undefined || lng === undefined ? undefined : { lat, lng },
-      folder: dirname(set),
-    });
-    console.log(
-      `== ${basename(set)}, ${name}, ${model.name}\n${summaryText(summary, { misses: flags.misses === true })}\n`,
-    );
-    await engine.close();
-  }
+async function openEngine(variant: Variant): Promise<Engine> {
+  const parts = await configure(
+    {
+      model: variant.model?.(model) ?? model,
+      tables: tableName ? { [tableName]: { path } } : {},
+      sources: sourceName ? { [sourceName]: url } : {},
+      places: flags.places ? [{ path: flags.places }] : [],
+      providers: flags["plans-only"] ? refusingProviders() : {},
+      limits: LIMITS,
+      env: SETTINGS,
+    },
+    { embedded: false },
+  );
+  const library = await parts.shelf.library();
+  if (variant.search) library.search = variant.search(library.search.bind(library));
+  return assembleEngine(parts);
 }
+
+const sharedEngine = await openEngine({});
+const journalOf = (set: string, name: string): string => join(folder, `${basename(set, ".jsonl")}.${name}.jsonl`);
+
+async function measure(set: string, name: string, variant: Variant): Promise<Measured> {
+  const { strategy, isBudgeted } = variant;
+  const engine = variant.model || variant.search ? await openEngine(variant) : sharedEngine;
+  const cases = parseCases(readFileSync(set, "utf8")).filter((each) => strategy || suitsDirectPrompt(each));
+  const asked = cases.slice(0, flags.limit ? Number(flags.limit) : undefined);
+  const spent = isBudgeted ? await readJournal(journalOf(set, "auto")) : undefined;
+  const budgetOf = (question: string, { tables }: AskOptions): number | undefined => {
+    const { id = "" } = asked.find((each) => each.question === question && each.options.tables?.T === tables?.T) ?? {};
+    const usage = spent?.get(id)?.usage;
+    if (spent && !usage) throw new Error(`Run auto first: it has not answered ${id}.`);
+    return usage && usage.inputTokens + usage.outputTokens;
+  };
+  const summary = await evaluate(cases, {
+    answer: (question, options) =>
+      own.inTurn(() =>
+        strategy
+          ? engine.ask(question, { ...PRESENT, ...options, strategy })
+          : askDirectly({ engine, model }, question, options, budgetOf(question, options)),
+      ),
+    journal: { file: journalOf(set, name), setup: { model: model.name, variant: name } },
+    limit: asked.length,
+    concurrency,
+    location: lat === undefined || lng === undefined ? undefined : { lat, lng },
+    folder: dirname(set),
+  });
+  console.log(`== ${basename(set)}, ${name}, ${model.name}\n${summaryText(summary, { misses: !!flags.misses })}\n`);
+  if (summary.answered < summary.cases) process.exitCode = 1;
+  if (engine !== sharedEngine) await engine.close();
+  const recorded = await readJournal(journalOf(set, name));
+  const entries = asked.flatMap(({ id }) => recorded.get(id) ?? []);
+  return { set: basename(set, ".jsonl"), variant: name, asked: asked.length, entries, isBaseline: !strategy };
+}
+
+const runs = sets.flatMap((set) => names.map((name) => ({ set, name })));
+console.log(
+  figuresTable(await mapRuns(runs, concurrency, ({ set, name }) => measure(set, name, VARIANTS[name] ?? {}))),
+);
+await sharedEngine.close();
 await own.close?.();

@@ -1,24 +1,15 @@
 // Writes an invented chain's data: shops.csv, the SQLite database sales.db, and places.csv with a station for each shop.
-// With a set of questions, it also writes table-questions.jsonl: those whose category is table or table_map.
+// With a set of questions, it splits them into table-questions.jsonl, which need this data, and place-questions.jsonl.
 // Usage: npx tsx bench/shop-data.ts FOLDER [QUESTIONS.jsonl]
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
 import Papa from "papaparse";
 import { createEngine, type TableJson } from "../src/index.ts";
+import { PRESENT } from "./bench-model.ts";
+import { seeded } from "./seeded.ts";
+import { TOWNS } from "./shop-chain.ts";
 
-const TOWNS = {
-  東京都: ["新宿区", "渋谷区", "世田谷区", "練馬区", "八王子市", "町田市", "立川市", "品川区"],
-  神奈川県: ["横浜市", "川崎市", "藤沢市", "鎌倉市", "小田原市"],
-  埼玉県: ["川越市", "所沢市", "越谷市"],
-  千葉県: ["船橋市", "柏市", "松戸市"],
-  大阪府: ["大阪市", "堺市", "豊中市", "吹田市", "枚方市"],
-  京都府: ["京都市", "宇治市"],
-  兵庫県: ["神戸市", "姫路市", "西宮市"],
-  愛知県: ["名古屋市", "豊田市", "岡崎市"],
-  福岡県: ["福岡市", "久留米市"],
-  北海道: ["札幌市", "函館市"],
-};
 const CATEGORIES = ["food", "drinks", "clothing", "household"];
 const DAY_MS = 86_400_000;
 const DAYS = 3 * 365;
@@ -28,12 +19,8 @@ const [folder, questions] = process.argv.slice(2);
 if (!folder) throw new Error("Name a folder to write to.");
 mkdirSync(folder, { recursive: true });
 
-let seed = 7;
-function upTo(limit: number): number {
-  seed = (seed * 48_271) % 2_147_483_647;
-  return seed % limit;
-}
-const daysAgo = (days: number): string => new Date(Date.now() - days * DAY_MS).toISOString().slice(0, 10);
+const upTo = seeded(7);
+const daysAgo = (days: number): string => new Date(Date.parse(PRESENT.now) - days * DAY_MS).toISOString().slice(0, 10);
 
 const shops = Object.entries(TOWNS)
   .flatMap(([prefecture, towns]) => towns.map((town) => ({ prefecture, town })))
@@ -76,6 +63,7 @@ writeFileSync(join(folder, "places.csv"), Papa.unparse(stations));
 
 if (questions) {
   const lines = readFileSync(questions, "utf8").trim().split("\n");
-  const wanted = lines.filter((line) => /^table(_map)?$/.test(JSON.parse(line).category));
-  writeFileSync(join(folder, "table-questions.jsonl"), `${wanted.join("\n")}\n`);
+  const needsData = (line: string): boolean => /^table(_map)?$/.test(JSON.parse(line).category);
+  writeFileSync(join(folder, "table-questions.jsonl"), `${lines.filter(needsData).join("\n")}\n`);
+  writeFileSync(join(folder, "place-questions.jsonl"), `${lines.filter((line) => !needsData(line)).join("\n")}\n`);
 }

@@ -1,17 +1,19 @@
 // Execution accuracy on Spider of the model that the settings name, with reuse off. A stopped run resumes.
 // Usage: npx tsx bench/spider.ts JOURNAL_FOLDER DATA_FOLDER --variants plain,auto [--limit N] [--misses] [--share FOLDER]
+//   [--concurrency N]
 import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { configure } from "../src/config.ts";
 import { assembleEngine, type Engine } from "../src/engine/index.ts";
-import { wilson } from "../src/evaluation/intervals.ts";
-import { type Entry, openJournal } from "../src/evaluation/journal.ts";
+import { openJournal } from "../src/evaluation/journal.ts";
+import { runAll } from "../src/evaluation/run-all.ts";
 import { entryOf, outageOf } from "../src/evaluation/score.ts";
 import type { AskOptions } from "../src/options.ts";
-import { modelFromSettings } from "../src/providers/model/from-settings.ts";
 import type { Result } from "../src/runtime/results/result.ts";
+import { benchModel, LIMITS, mapRuns, PRESENT, SETTINGS } from "./bench-model.ts";
+import { figuresTable, type Measured } from "./figures.ts";
 import { sharingReplies } from "./shared-replies.ts";
 import {
   createStatement,
@@ -33,6 +35,7 @@ const VARIANTS: Readonly<Record<string, Variant>> = {
   plain: {},
   program: { options: { strategy: "program" } },
   auto: { options: { strategy: "auto" } },
+  stepwise: { options: { strategy: "stepwise" } },
   agents: { options: { strategy: "agents", scheduler: "finite-state" } },
   "round-robin": { options: { strategy: "agents", scheduler: "round-robin" } },
   "model-chosen": { options: { strategy: "agents", scheduler: "model-chosen" } },
@@ -44,11 +47,18 @@ const VARIANTS: Readonly<Record<string, Variant>> = {
 const text = { type: "string" } as const;
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { variants: { ...text, default: "plain,auto" }, limit: text, share: text, misses: { type: "boolean" } },
+  options: {
+    variants: { ...text, default: "plain,auto" },
+    limit: text,
+    concurrency: { ...text, default: "1" },
+    share: text,
+    misses: { type: "boolean" },
+  },
 });
 const [journals = "", data = ""] = positionals;
-const own = modelFromSettings(process.env, { embedded: true });
-if (!data || !own) throw new Error("Name a folder for the journals, then the folder of spider-dev.jsonl.");
+const concurrency = Number(flags.concurrency);
+const own = benchModel(concurrency);
+if (!data) throw new Error("Name a folder for the journals, then the folder of spider-dev.jsonl.");
 const names = flags.variants.split(",");
 if (names.some((name) => !VARIANTS[name])) throw new Error(`The variants are ${Object.keys(VARIANTS).join(", ")}.`);
 mkdirSync(journals, { recursive: true });
@@ -73,8 +83,8 @@ async function openEngine(db: string, { examples }: Variant): Promise<Engine> {
     {
       model,
       sources: { [db]: urls.get(db) ?? "" },
-      limits: { deadlineMs: 1_800_000 },
-      env: { ...process.env, STEPLINE_REUSE: "off" },
+      limits: LIMITS,
+      env: SETTINGS,
     },
     { embedded: false },
   );
@@ -101,57 +111,61 @@ async function askPlainly(engine: Engine, { db, question }: SpiderQuestion): Pro
   return { ...result, usage: { ...result.usage, ...reply.usage, modelCalls: 1 } };
 }
 
-async function measure(name: string, variant: Variant, questions: readonly SpiderQuestion[]): Promise<Entry[]> {
-  const journal = await openJournal(join(journals, `spider.${name}.jsonl`), { model: model.name, variant: name });
-  const entries: Entry[] = [];
-  const engines = new Map<string, Engine>();
-  for (const each of questions) {
-    const { id, db, question } = each;
-    let entry = journal.entries.get(id);
-    if (!entry) {
-      const engine = engines.get(db) ?? (await openEngine(db, variant));
-      engines.set(db, engine);
-      const started = performance.now();
-      const result = await (variant.options ? engine.ask(question, variant.options) : askPlainly(engine, each));
-      const gold = { kind: "general", expect: {} } as const;
-      const outage = outageOf(gold, result);
-      // A query that exhausts SQLite's memory is the model's miss.
-      if (outage !== undefined && !outage.startsWith(`The source ${db}`))
-        throw new Error(`${id} has no answer, so run this again: ${outage}`);
-      entry = {
-        ...entryOf({ id, question, options: {}, gold }, result, performance.now() - started),
-        score: Number(givesGoldRows(result, each)),
-        reason: result.error?.message,
-      };
-      await journal.add(entry);
-    }
-    entries.push(entry);
-    if (flags.misses && entry.score === 0)
-      console.log(`Miss ${id}: ${question}\n  gold ${each.sql}\n  ran  ${entry.program}\n  got  ${entry.predicted}`);
-  }
-  await Promise.all([...engines.values()].map((engine) => engine.close()));
-  return entries;
+const questions = sample(Number(flags.limit ?? all.length));
+const engines = new Map<string, Promise<Engine>>();
+
+function engineFor(db: string, variant: Variant): Promise<Engine> {
+  const key = `${db} ${variant.examples}`;
+  const engine = engines.get(key) ?? openEngine(db, variant);
+  engines.set(key, engine);
+  return engine;
 }
 
-const questions = sample(Number(flags.limit ?? all.length));
-const percent = (share: number): string => `${(100 * share).toFixed(0)}%`;
-const right = (entries: readonly Entry[]): number => entries.filter(({ score }) => score === 1).length;
-console.log(`${model.name}, ${questions.length} questions, ${questions.filter(hasJoin).length} with a join`);
-console.log("| Variant | Right (95% interval) | Right with a join | Calls | Tokens in | Tokens out |");
-for (const name of names) {
-  const entries = await measure(name, VARIANTS[name] ?? {}, questions);
-  const { value, low, high } = wilson(right(entries), entries.length);
-  const mean = (field: keyof Entry["usage"]): number =>
-    entries.reduce((sum, { usage }) => sum + usage[field], 0) / entries.length;
-  const joined = entries.filter(({ id }) => questions.some((each) => each.id === id && hasJoin(each)));
-  const cells = [
-    name,
-    `${percent(value)} (${percent(low)} to ${percent(high)})`,
-    `${right(joined)} of ${joined.length}`,
-    mean("modelCalls").toFixed(2),
-    mean("inputTokens").toFixed(0),
-    mean("outputTokens").toFixed(0),
-  ];
-  console.log(`| ${cells.join(" | ")} |`);
+async function measure(name: string, variant: Variant): Promise<Measured> {
+  const journal = await openJournal(join(journals, `spider.${name}.jsonl`), { model: model.name, variant: name });
+  const recorded = new Map(journal.entries);
+  const unanswered = await runAll(questions, { concurrency }, async (each) => {
+    const { id, db, question } = each;
+    if (recorded.has(id)) return undefined;
+    const engine = await engineFor(db, variant);
+    const started = performance.now();
+    const result = await own.inTurn(() =>
+      variant.options ? engine.ask(question, { ...PRESENT, ...variant.options }) : askPlainly(engine, each),
+    );
+    const gold = { kind: "general", expect: {} } as const;
+    const outage = outageOf(gold, result);
+    // A query that exhausts SQLite's memory is the model's miss.
+    if (outage !== undefined && !outage.startsWith(`The source ${db}`)) return outage;
+    const entry = {
+      ...entryOf({ id, gold }, result, performance.now() - started),
+      score: Number(givesGoldRows(result, each)),
+      reason: result.error?.message,
+    };
+    await journal.add(entry);
+    recorded.set(id, entry);
+    return undefined;
+  });
+  for (const { id, reason } of unanswered) console.log(`Unanswered ${id}, ${name}: ${reason}`);
+  if (unanswered.length > 0) process.exitCode = 1;
+  for (const { id, question, sql } of flags.misses ? questions : []) {
+    const entry = recorded.get(id);
+    if (entry?.score === 0)
+      console.log(
+        `Miss ${id}, ${name}: ${question}\n  gold ${sql}\n  ran  ${entry.program}\n  got  ${entry.predicted}`,
+      );
+  }
+  const entries = questions.flatMap(({ id }) => recorded.get(id) ?? []);
+  return { set: "Spider", variant: name, asked: questions.length, entries, isBaseline: !variant.options };
 }
+
+const runs = await mapRuns(names, concurrency, (name) => measure(name, VARIANTS[name] ?? {}));
+const joins = new Set(questions.filter(hasJoin).map(({ id }) => id));
+const withJoins = runs.map((run) => ({
+  ...run,
+  set: "Those with a join",
+  asked: joins.size,
+  entries: run.entries.filter(({ id }) => joins.has(id)),
+}));
+console.log(`${model.name}\n${figuresTable([...runs, ...withJoins])}`);
+for (const engine of engines.values()) await (await engine).close();
 await own.close?.();
