@@ -14,7 +14,6 @@ const LAYERS = [
   "store",
   "saved",
   "exports",
-  "evaluation",
   "interpreters",
   "engine",
   "config",
@@ -23,6 +22,7 @@ const LAYERS = [
   "testing",
   "server",
   "client",
+  "evaluation",
   "cli",
 ];
 

@@ -6,7 +6,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { configure } from "../src/config.ts";
-import { assembleEngine, type Engine } from "../src/engine.ts";
+import { assembleEngine, type Engine } from "../src/engine/index.ts";
 import { type Case, evaluate, parseCases, summaryText } from "../src/evaluation/index.ts";
 import { readJournal } from "../src/evaluation/journal.ts";
 import type { AskOptions } from "../src/options.ts";
@@ -99,7 +99,7 @@ async function openEngine(variant: Variant): Promise<Engine> {
     },
     { embedded: false },
   );
-  const library = await parts.shelf.library();
+  const library = await parts.exampleCache.library();
   if (variant.search) library.search = variant.search(library.search.bind(library));
   return assembleEngine(parts);
 }

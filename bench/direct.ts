@@ -1,5 +1,5 @@
 // The baseline: one prompt that holds the tables, and no program. The model may reason before it answers.
-import type { Engine } from "../src/engine.ts";
+import type { Engine } from "../src/index.ts";
 import type { AskOptions } from "../src/options.ts";
 import type { Model } from "../src/runtime/model/model.ts";
 import type { Result } from "../src/runtime/results/result.ts";

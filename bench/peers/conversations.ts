@@ -41,7 +41,7 @@ const entries = new Map(journal.entries);
 
 /** Neither side may read the web, so that a rerun sees the same data. */
 const pages: Providers["pages"] = {
-  fetch: () => Promise.reject(new StepError("This app cannot read web pages.", { code: "missing_setting" })),
+  read: () => Promise.reject(new StepError("This app cannot read web pages.", { code: "missing_setting" })),
 };
 
 const opened = new Map<string, { engine: Engine; world: World; data: string }>();
