@@ -21,6 +21,7 @@ export function modelSetup({ services, settings, reuse }: Configuration): Record
     model: services.model?.name,
     server,
     grammar: STEPLINE_GRAMMAR,
+    reasoning: settings.STEPLINE_REASONING,
     embedder: STEPLINE_EMBEDDING_MODEL,
     reuse: reuse && settings.STEPLINE_REUSE,
   };

@@ -51,8 +51,7 @@ export function stepTools(
     const lines = [...new Set((await Promise.all(earlier)).flat()), line];
     const result = await run(lines.join("\n"));
     const own = result.steps.filter((step) => step.line === lines.length);
-    const warnings = result.warnings.map((warning) => ({ line: lines.length, ...warning }));
-    const evidence = evidenceOf({ ...result, steps: own, warnings });
+    const evidence = evidenceOf({ ...result, steps: own });
     onResult(line, evidence);
     const hints = result.error?.diagnostics?.map(({ hint }) => hint ?? "") ?? [];
     const fault = [`Failed: ${result.error?.message ?? result.answer}`, ...hints].join(" ");
