@@ -46,7 +46,7 @@ test("a journal of the first release resumes without asking anything again", asy
   const fixture = (name) => join(import.meta.dirname, "../evaluation/fixtures", name);
   const journal = join(folder, "journal.jsonl");
   await copyFile(fixture("released-journal.jsonl"), journal);
-  const server = await loopback(() => completion("A=EVAL(expr=4)"));
+  const server = await fakeOpenAi(() => saying("A=EVAL(expr=4)"));
   const stepline = commandsIn(folder, { OPENAI_BASE_URL: `${server.url}/v1`, STEPLINE_MODEL: "small" });
   const { stdout } = await stepline("eval", fixture("released-set.jsonl"), "--journal", journal, "--json");
   expect(JSON.parse(stdout)).toMatchObject({ accuracy: { right: 1, of: 2 }, misses: [{ id: "sum", predicted: "3" }] });
@@ -59,7 +59,7 @@ test("judge reads the conversations that eval recorded", async () => {
   await writeFile(set, jsonLines(...[1, 2].map((id) => ({ id, turns: [{ question: `What is ${id} and 1?` }] }))));
   const verdict = JSON.stringify({ turns: [{ reason: "Too curt.", acceptable: false, wrongFact: false }] });
   let reply = "A=EVAL(expr=1+1)";
-  const server = await loopback(() => completion(reply));
+  const server = await fakeOpenAi(() => saying(reply));
   const stepline = commandsIn(folder, { OPENAI_BASE_URL: `${server.url}/v1`, STEPLINE_MODEL: "small" });
   expect((await stepline("eval", set, "--journal", journal, "--concurrency", "2")).code).toBe(0);
   reply = verdict;
