@@ -4,3 +4,4 @@ export * from "../messages/index.ts";
 export * from "../text/amount.ts";
 export * from "../text/fold.ts";
 export * from "../text/format.ts";
+export * from "../text/time-text.ts";

@@ -1,12 +1,45 @@
 const GEOCODING_SETUP =
   "To find landmarks and street addresses, set GOOGLE_MAPS_API_KEY, pass --contact with your email address to use Wikipedia and Photon, or give your own places with --places FILE.";
 
+const HOURS_WORDS: Readonly<Record<string, string>> = {
+  Mo: "Mon",
+  Tu: "Tue",
+  We: "Wed",
+  Th: "Thu",
+  Fr: "Fri",
+  Sa: "Sat",
+  Su: "Sun",
+  PH: "holidays",
+  off: "closed",
+};
+
 /** The English catalogue, whose shape every other language has. Add an entry to the section of its area. */
 export const en = {
   /** The wording of any result. */
   answer: {
     yes: "Yes",
     no: "No",
+    here: "here",
+    open: "open",
+    closed: "closed",
+    compass: {
+      N: "north",
+      NE: "north-east",
+      E: "east",
+      SE: "south-east",
+      S: "south",
+      SW: "south-west",
+      W: "west",
+      NW: "north-west",
+    },
+    /** OpenStreetMap's notation, as a sign on the door would have it. */
+    hours: (text: string) =>
+      text
+        .replace(/^24\/7$/, "24 hours")
+        .replace(/\b(Mo|Tu|We|Th|Fr|Sa|Su|PH|off)\b/g, (word) => HOURS_WORDS[word] ?? word)
+        .replace(/(?<=\w)-(?=\w)/g, "–")
+        .replace(/,(?=\w)/g, ", "),
+    details: (parts: readonly string[]) => parts.join(", "),
     noValue: "There is no value.",
     placeAt: (name: string, where: string, lat: number, lng: number) =>
       `${name}${where ? ` (${where})` : ""} is at ${lat}, ${lng}.`,
@@ -22,6 +55,7 @@ export const en = {
 
   /** Quantities. */
   units: {
+    amount: (number: string, unit: string) => `${number} ${unit}`,
     duration: (hours: number, minutes: number) =>
       [hours > 0 && `${hours} h`, (minutes > 0 || hours === 0) && `${minutes} min`].filter(Boolean).join(" "),
   },

@@ -11,6 +11,10 @@ export function messages(language: string): Messages {
   return inLanguage(language, CATALOGUES);
 }
 
+export function hasCatalogue(language: string): boolean {
+  return Object.hasOwn(CATALOGUES, language);
+}
+
 /**
  * Picks the wording for a language, or else the English one.
  *

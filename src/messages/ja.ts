@@ -3,10 +3,34 @@ import type { Messages } from "./en.ts";
 const GEOCODING_SETUP =
   "施設や番地を探すには、GOOGLE_MAPS_API_KEY を設定するか、--contact にメールアドレスを渡して Wikipedia と Photon を使うか、--places で地点ファイルを指定してください。";
 
+const HOURS_WORDS: Readonly<Record<string, string>> = {
+  Mo: "月",
+  Tu: "火",
+  We: "水",
+  Th: "木",
+  Fr: "金",
+  Sa: "土",
+  Su: "日",
+  PH: "祝",
+  off: "休み",
+};
+
 export const ja: Messages = {
   answer: {
     yes: "はい",
     no: "いいえ",
+    here: "現在地",
+    open: "営業中",
+    closed: "営業時間外",
+    compass: { N: "北", NE: "北東", E: "東", SE: "南東", S: "南", SW: "南西", W: "西", NW: "北西" },
+    hours: (text) =>
+      text
+        .replace(/^24\/7$/, "24時間")
+        .replace(/(?<=\w)-(?=\w)/g, "〜")
+        .replace(/(?<=\w), ?(?=\w)/g, "・")
+        .replace(/; */g, "、")
+        .replace(/\b(Mo|Tu|We|Th|Fr|Sa|Su|PH|off)\b/g, (word) => HOURS_WORDS[word] ?? word),
+    details: (parts) => parts.join("、"),
     noValue: "値がありません。",
     placeAt: (name, where, lat, lng) => `${name}${where ? `（${where}）` : ""}は緯度${lat}、経度${lng}にあります。`,
     nothingFound: "該当するものは見つかりませんでした。",
@@ -20,6 +44,7 @@ export const ja: Messages = {
   },
 
   units: {
+    amount: (number, unit) => `${number}${unit}`,
     duration: (hours, minutes) =>
       (hours > 0 ? `${hours}時間` : "") + (minutes > 0 || hours === 0 ? `${minutes}分` : ""),
   },

@@ -20,9 +20,18 @@ export type ErrorCode =
 export class StepError extends Error {
   override readonly name: string = "StepError";
   readonly code: ErrorCode;
+  /** What to tell the user, in their language. Without it they get a general sentence for the code. */
+  readonly text: string | undefined;
+  /** Near matches or options to offer the user. */
+  readonly choices: readonly string[] | undefined;
 
-  constructor(message: string, options: { code?: ErrorCode; cause?: unknown } = {}) {
+  constructor(
+    message: string,
+    options: { code?: ErrorCode; cause?: unknown; text?: string; choices?: readonly string[] } = {},
+  ) {
     super(message, options);
+    this.text = options.text;
+    this.choices = options.choices;
     this.code = options.code ?? "step_failed";
   }
 }

@@ -100,10 +100,12 @@ async function runWithin(
     const finished = await execution.finish();
     for (const { line, outcome } of finished) {
       const { notes, end } = outcome;
-      for (const { code, message } of notes?.warnings ?? []) context.warn(code, message, { partial: notes?.partial });
+      for (const { code, message, ...options } of notes?.warnings ?? [])
+        context.warn(code, message, { ...options, partial: notes?.partial });
       for (const attribution of notes?.attributions ?? []) context.attribute(attribution);
       if (end instanceof StepError) {
-        throw new StepError(`${name}, line ${line.call.at.line}: ${end.message}`, { code: end.code, cause: end });
+        const { code, text, choices } = end;
+        throw new StepError(`${name}, line ${line.call.at.line}: ${end.message}`, { code, text, choices, cause: end });
       }
       if (end) throw end;
     }

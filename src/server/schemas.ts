@@ -12,10 +12,12 @@ const diagnostic = z.object({
   column: z.int(),
   hint: z.string().optional(),
 });
+const forUser = { text: z.string().optional(), choices: z.array(z.string()).optional() };
 const error = z.object({
   code: z.string(),
   reason: z.literal("unusable_reply").optional(),
   message: z.string(),
+  ...forUser,
   line: z.int().optional(),
   diagnostics: z.array(diagnostic).optional(),
 });
@@ -42,6 +44,9 @@ export const result = z.object({
   answer: z.string(),
   value: z.union([table, z.unknown()]),
   valueType: z.enum(["none", "boolean", "number", "text", "list", "record", "table"]),
+  display: z
+    .object({ columns: z.array(z.string()), links: z.array(z.object({ label: z.string(), url: z.string() })) })
+    .optional(),
   program: z.string(),
   strategy: z.string().nullable(),
   steps: z.array(
@@ -60,7 +65,15 @@ export const result = z.object({
     z.object({ program: z.string(), diagnostics: z.array(diagnostic).optional(), critique: z.string().optional() }),
   ),
   geojson: z.looseObject({ type: z.literal("FeatureCollection"), features: z.array(z.looseObject({})) }).nullable(),
-  warnings: z.array(z.object({ code: z.string(), message: z.string(), line: z.int().optional() })),
+  warnings: z.array(
+    z.object({
+      code: z.string(),
+      message: z.string(),
+      ...forUser,
+      subject: z.string().optional(),
+      line: z.int().optional(),
+    }),
+  ),
   attributions: z.array(attribution),
   usage: z.object({ modelCalls: z.int(), inputTokens: z.int(), outputTokens: z.int(), cachedTokens: z.int() }),
   error: error.optional(),
@@ -68,7 +81,10 @@ export const result = z.object({
 
 export const exportBody = result
   .pick({ value: true, valueType: true, geojson: true, attributions: true })
-  .extend(result.pick({ answer: true, status: true, program: true, steps: true, warnings: true }).partial().shape)
+  .extend(
+    result.pick({ answer: true, status: true, program: true, steps: true, warnings: true, display: true }).partial()
+      .shape,
+  )
   .extend({ question: z.string().optional() });
 
 export const stepList = z.object({

@@ -16,15 +16,27 @@ const attribution = z.object({
   restrictions: z.array(z.string()).readonly().optional(),
 });
 
+const forUser = { text: z.string().optional(), choices: z.array(z.string()).readonly().optional() };
+
 export const takeSchema = z.object({
   /** What was called, such as `model` or `routing.route`. */
   to: z.string(),
   request: z.unknown(),
   reply: z.unknown().optional(),
-  error: z.object({ message: z.string(), code: z.string().optional() }).optional(),
+  error: z.object({ message: z.string(), code: z.string().optional(), ...forUser }).optional(),
   /** The call was cut short because another line had ended the run. */
   cancelled: z.boolean().optional(),
-  warnings: z.array(z.object({ code: z.string(), message: z.string(), partial: z.boolean().optional() })).optional(),
+  warnings: z
+    .array(
+      z.object({
+        code: z.string(),
+        message: z.string(),
+        partial: z.boolean().optional(),
+        subject: z.string().optional(),
+        ...forUser,
+      }),
+    )
+    .optional(),
   attributions: z.array(attribution).optional(),
   providerCalls: z.number().optional(),
 });
@@ -73,8 +85,11 @@ export class RecordingTape implements Tape {
       return reply;
     } catch (error) {
       if (signal?.aborted) throw error;
-      const code = error instanceof StepError ? error.code : undefined;
-      Object.assign(take, { error: { message: redact(messageOf(error), this.#secrets), code }, cancelled: undefined });
+      const { code, text, choices } = error instanceof StepError ? error : ({} as Partial<StepError>);
+      Object.assign(take, {
+        error: { message: redact(messageOf(error), this.#secrets), code, text, choices },
+        cancelled: undefined,
+      });
       throw error;
     }
   }
@@ -83,7 +98,9 @@ export class RecordingTape implements Tape {
     return {
       ...context,
       warn: (code, message, options) => {
-        take.warnings = [...(take.warnings ?? []), { code, message: redact(message, this.#secrets), ...options }];
+        const { text, about = [], ...rest } = options ?? {};
+        const said = text && { text: redact(typeof text === "string" ? text : text(about), this.#secrets) };
+        take.warnings = [...(take.warnings ?? []), { code, message: redact(message, this.#secrets), ...rest, ...said }];
         context.warn(code, message, options);
       },
       attribute(credit) {
@@ -127,12 +144,12 @@ export class ReplayingTape implements Tape {
       throw new StaleRecordingError(this.mismatch);
     }
     if (take.cancelled) return untilAborted(signal);
-    for (const { code, message, partial } of take.warnings ?? []) context?.warn(code, message, { partial });
+    for (const { code, message, ...options } of take.warnings ?? []) context?.warn(code, message, options);
     for (const credit of take.attributions ?? []) context?.attribute(credit);
     for (let count = 0; count < (take.providerCalls ?? 0); count++) context?.countProviderCall();
     if (!take.error) return take.reply as Reply;
-    const { message, code } = take.error;
-    throw code === undefined ? new Error(message) : new StepError(message, { code });
+    const { message, ...options } = take.error;
+    throw options.code === undefined ? new Error(message) : new StepError(message, options);
   }
 }
 

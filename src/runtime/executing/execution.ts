@@ -6,7 +6,7 @@ import { isRecord, isTruthy, type Value } from "../values/value.ts";
 import { exceeded } from "./budget.ts";
 import { evaluate } from "./evaluate.ts";
 import { invoke } from "./invoke.ts";
-import { createContext, LineNotes, pinEmitter } from "./line-context.ts";
+import { createContext, LineNotes, pinEmitter, textEmitter } from "./line-context.ts";
 import { type FinishedLine, NOT_RUN, type Outcome, outcomeOfError, reportOf, SKIPPED } from "./outcome.ts";
 import { prefetch } from "./prefetch.ts";
 import type { Run } from "./run.ts";
@@ -66,12 +66,14 @@ export class Execution {
     const inputs = [...names].map((name): [string, Pending] => [name, this.#variables.get(name) ?? { value: null }]);
     const isBarrier = signature.step.writes || signature.step.stops;
     const turn = isBarrier ? Promise.all([...this.#done, signature.step.writes && this.#complete]) : this.#barrier;
+    const isLive = (): boolean => !started.outcome && position <= this.#end;
     const started: Started = {
       line,
       pending: inputs,
       turn,
       abort: new AbortController(),
-      onPin: pinEmitter(this.#run, this.attempt, call.at.line, () => !started.outcome && position <= this.#end),
+      onPin: pinEmitter(this.#run, this.attempt, call.at.line, isLive),
+      onText: textEmitter(this.#run, this.attempt, call.at.line, isLive),
       shareEarly: (rows) => void this.#shareEarly(started, rows),
     };
     this.#started.push(started);

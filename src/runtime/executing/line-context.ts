@@ -1,15 +1,21 @@
 import { RunStopped } from "../errors.ts";
+import { redact } from "../results/redact.ts";
 import type { Pin } from "../results/result.ts";
-import type { Attribution, StepContext } from "../steps/context.ts";
+import type { Attribution, StepContext, WarnOptions } from "../steps/context.ts";
 import type { Step } from "../steps/step.ts";
 import type { Json } from "../values/table.ts";
 import type { Value } from "../values/value.ts";
 import type { Run } from "./run.ts";
 import { fetchForStep } from "./step-fetch.ts";
 
+export interface LineWarning extends WarnOptions {
+  readonly code: string;
+  readonly message: string;
+}
+
 /** What a line reported while it ran. */
 export class LineNotes {
-  readonly warnings: { readonly code: string; readonly message: string }[] = [];
+  readonly warnings: LineWarning[] = [];
   readonly attributions: Attribution[] = [];
   readonly bound: Map<string, Value> = new Map();
   /** The tables and places that the step was given, for the map. */
@@ -23,6 +29,7 @@ export class LineNotes {
 export interface LineHooks {
   readonly abort: AbortController;
   readonly onPin: ((pin: Pin) => void) | undefined;
+  readonly onText?: (text: string) => void;
   readonly shareEarly: StepContext["shareEarly"];
 }
 
@@ -49,7 +56,7 @@ export function createContext(
   step: Step,
   variables: Readonly<Record<string, Value>>,
   notes: LineNotes,
-  { abort, onPin, shareEarly }: LineHooks,
+  { abort, onPin, onText, shareEarly }: LineHooks,
 ): StepContext {
   const { limits, providers, model } = run.services;
   const declared = [...(step.needs ?? []), ...(step.uses ?? [])];
@@ -57,7 +64,7 @@ export function createContext(
     notes.partial ||= options?.partial === true;
     const { warnings } = notes;
     if (warnings.some((earlier) => earlier.message === message)) return;
-    if (warnings.length < MAX_WARNINGS_A_LINE) warnings.push({ code, message });
+    if (warnings.length < MAX_WARNINGS_A_LINE) warnings.push({ code, message, ...options });
     else
       warnings[MAX_WARNINGS_A_LINE] = {
         code: "more_warnings",
@@ -84,6 +91,7 @@ export function createContext(
     },
     warn,
     pin: onPin && (({ name, lat, lng }) => onPin({ name, lat, lng, attributions: [...notes.attributions] })),
+    showText: onText,
     shareEarly,
     attribute(attribution) {
       if (!notes.attributions.some(({ text }) => text === attribution.text)) notes.attributions.push(attribution);
@@ -120,5 +128,12 @@ export function pinEmitter(run: Run, attempt: number, line: number, isLive: () =
     if (sent.has(key) || !isLive()) return;
     sent.add(key);
     run.emit({ type: "pin", attempt, line, ...pin });
+  };
+}
+
+export function textEmitter(run: Run, attempt: number, line: number, isLive: () => boolean): LineHooks["onText"] {
+  if (!run.input.onEvent) return undefined;
+  return (text) => {
+    if (isLive()) run.emit({ type: "text", attempt, line, text: redact(text, run.services.secrets) });
   };
 }

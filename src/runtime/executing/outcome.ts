@@ -39,7 +39,14 @@ export function outcomeOfError(error: unknown, stepName: string, ms: number, not
 
 export function runErrorOf(error: StepError, secrets: readonly string[]): RunError {
   const reason = error instanceof UnusableReply ? "unusable_reply" : undefined;
-  return { code: error.code, ...(reason && { reason }), message: redact(error.message, secrets) };
+  const { code, message, text, choices } = error;
+  return {
+    code,
+    ...(reason && { reason }),
+    message: redact(message, secrets),
+    ...(text && { text: redact(text, secrets) }),
+    ...(choices?.length && { choices }),
+  };
 }
 
 export function errorOf({ line, outcome }: FinishedLine, secrets: readonly string[]): RunError | undefined {

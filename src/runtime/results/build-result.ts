@@ -1,14 +1,18 @@
 import { messages } from "../../messages/index.ts";
+import { timeText } from "../../text/time-text.ts";
 import { RunStopped } from "../errors.ts";
 import { errorOf, type FinishedLine, reportOf } from "../executing/outcome.ts";
 import type { Run } from "../executing/run.ts";
+import type { Wording } from "../steps/step.ts";
 import { toJson } from "../values/json.ts";
 import { Table } from "../values/table.ts";
 import { isList, typeOfValue, type Value } from "../values/value.ts";
 import { answerText } from "./answer-text.ts";
 import { isMappable, rowsLeftOff, toGeoJson } from "./geojson.ts";
+import { meaningOf } from "./meaning.ts";
 import { redact } from "./redact.ts";
 import type { Attempt, Result, RunError, Status, Warning } from "./result.ts";
+import { Writer } from "./writer.ts";
 
 /** What came of a run: the program that counts, and how it went. */
 export interface Conclusion {
@@ -42,7 +46,11 @@ export async function buildResult(run: Run, conclusion: Conclusion): Promise<Res
   status = error ? "failed" : (stop?.status ?? status);
 
   const lineWarnings = lines.flatMap(({ line, outcome }) =>
-    (outcome.notes?.warnings ?? []).map((warning) => ({ ...warning, line: line.call.at.line })),
+    (outcome.notes?.warnings ?? []).map(({ partial: _partial, about = [], text, ...warning }) => ({
+      ...warning,
+      ...(text && { text: typeof text === "string" ? text : text(about) }),
+      line: line.call.at.line,
+    })),
   );
   const attributions = lines.flatMap(({ outcome }) => outcome.notes?.attributions ?? []);
   const mapped = isMappable(value) ? [value] : isEmpty(value) ? [] : (source?.outcome.notes?.consumed ?? []);
@@ -52,7 +60,7 @@ export async function buildResult(run: Run, conclusion: Conclusion): Promise<Res
   const failure = error && messages(run.input.language).answer.failed(error.message);
   return {
     status,
-    answer: failure ?? stop?.message ?? wording(value, source, status, run.input.language),
+    answer: failure ?? stop?.message ?? wording(value, source, status, run),
     value: await toJson(value, limits.resultRows),
     valueType: typeOfValue(value),
     program,
@@ -77,12 +85,25 @@ function cutMapWarnings(mapped: readonly Value[], maxRows: number, language: str
   return [{ code: "map_truncated", message }];
 }
 
-function wording(value: Value, source: FinishedLine | undefined, status: Status, language: string): string {
+function wording(value: Value, source: FinishedLine | undefined, status: Status, run: Run): string {
+  const { language, timezone, now, variables } = run.input;
+  const writer = new Writer(run.input, variables.get("GPS") ?? null);
+  const tools: Wording = {
+    timezone,
+    now,
+    cell: (handle, cell, row) => writer.cell(meaningOf(handle), cell ?? null, row),
+    name: (place) => writer.name(place),
+    list: (items) => writer.list(items),
+    time: (iso, only) => timeText(iso, run.input, only) ?? iso,
+    argument: (name) => source?.line.arguments.find(({ parameter }) => parameter?.name === name)?.literal,
+    builtIn: () => answerText(value, language),
+  };
   const { signature } = source?.line ?? {};
   // A step that ran for each row returned a table, which is not what its `describe` expects.
   const isOwnValue =
     !isEmpty(value) && source?.outcome.value === value && !(signature?.perRow && value instanceof Table);
-  const text = (isOwnValue ? signature?.step.describe?.(value, language) : undefined) ?? answerText(value, language);
+  const text =
+    (isOwnValue ? signature?.step.describe?.(value, language, tools) : undefined) ?? answerText(value, language);
   if (status !== "partial") return text;
   const caveat = messages(language).answer.incomplete;
   return `${text}\n${caveat}`;

@@ -21,6 +21,10 @@ export interface RunError {
   /** Narrows `provider_failed`: the model was reached, but its reply could not be used. */
   readonly reason?: "unusable_reply";
   readonly message: string;
+  /** The step's own words for the user, which `answer` then holds. */
+  readonly text?: string;
+  /** Near matches or options to offer the user. */
+  readonly choices?: readonly string[];
   readonly line?: number;
   readonly diagnostics?: readonly Diagnostic[];
 }
@@ -42,8 +46,22 @@ export interface StepReport {
 
 export interface Warning {
   readonly code: string;
+  /** For the developer. */
   readonly message: string;
+  /** For the user, in their language, when they should see it. `answer` holds it too if it bears on the answer. */
+  readonly text?: string;
+  /** Near matches or options to offer the user. */
+  readonly choices?: readonly string[];
+  /** The name, as it was asked, that the warning is about. */
+  readonly subject?: string;
   readonly line?: number;
+}
+
+/** What an app should show beside the answer. */
+export interface Display {
+  /** The headers of the value's columns that the question is about. Empty when the value has no columns. */
+  readonly columns: readonly string[];
+  readonly links: readonly { readonly label: string; readonly url: string }[];
 }
 
 /** A program that was given up, and why. */
@@ -71,6 +89,8 @@ export interface Result {
   /** A table is a `TableJson`. */
   readonly value: Json;
   readonly valueType: ValueType;
+  /** Missing only in a Result stored by an earlier release. */
+  readonly display?: Display;
   readonly program: string;
   /** The planner that wrote the program, or `null` when the caller did. */
   readonly strategy: string | null;
@@ -95,5 +115,7 @@ export interface Pin {
 /** Progress. `attempt` counts from 1; when it goes up, the earlier lines have been given up. */
 export type RunEvent =
   | { readonly type: "line"; readonly attempt: number; readonly line: number; readonly text: string }
+  /** All that a step has written of the answer so far. It replaces the last such text, and the Result has the last word. */
+  | { readonly type: "text"; readonly attempt: number; readonly line: number; readonly text: string }
   | ({ readonly type: "step"; readonly attempt: number; readonly attributions?: readonly Attribution[] } & StepReport)
   | ({ readonly type: "pin"; readonly attempt: number; readonly line: number } & Pin);

@@ -13,6 +13,19 @@ export interface Attribution {
   readonly restrictions?: readonly string[];
 }
 
+export interface WarnOptions {
+  /** Some of what was asked for is missing. */
+  readonly partial?: boolean;
+  /** What to tell the user, in their language. It is added to the answer. A function is given the names in `about`. */
+  readonly text?: string | ((names: readonly string[]) => string);
+  /** The names of the rows concerned. An answer that names other rows, and none of these, goes without the `text`. */
+  readonly about?: readonly string[];
+  /** Near matches or options to offer the user. */
+  readonly choices?: readonly string[];
+  /** The name, as it was asked, that the warning is about. */
+  readonly subject?: string;
+}
+
 /** The part of a step's context that a provider needs. */
 export interface CallContext {
   readonly signal: AbortSignal;
@@ -22,8 +35,8 @@ export interface CallContext {
   /** The caller's IANA time zone. */
   readonly timezone: string;
   readonly limits: Limits;
-  /** Tells the user something about this line. `partial` says that some of what was asked for is missing. */
-  warn(code: string, message: string, options?: { partial?: boolean }): void;
+  /** Reports something about this line. `message` is for the developer. */
+  warn(code: string, message: string, options?: WarnOptions): void;
   /** Credits a source of data in the result. */
   attribute(attribution: Attribution): void;
   /** Counts one request to an outside service, and throws once the run's budget is spent. */
@@ -51,6 +64,8 @@ export interface StepContext<Provided = Record<string, unknown>> extends CallCon
    * overlap its own work. It only saves time: the step must still return all its rows.
    */
   shareEarly(rows: Table): void;
+  /** Shows the caller all of the answer that is written so far, as a `text` event. It is missing when nobody listens. */
+  readonly showText?: (text: string) => void;
   /** Ends the run without failing it. */
   stop(status: "needs_input" | "unsupported", message: string): never;
   /** In a model-written program, only the URLs of the question and of search results may be opened. */

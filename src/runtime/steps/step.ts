@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { CategoryKind } from "../lexicon.ts";
-import type { Value } from "../values/value.ts";
+import type { Value, ValueRecord } from "../values/value.ts";
 import type { StepContext } from "./context.ts";
 
 /** A question with the program that answers it. The nearest few are shown to the model. */
@@ -49,6 +49,24 @@ export interface ArgumentFault {
  */
 export type ArgumentRole = "place" | "area" | CategoryKind | "time" | "url" | "column" | "free";
 
+/** Writes values for the person who asked, in their language and time zone. */
+export interface Wording {
+  readonly timezone: string;
+  readonly now: Date;
+  /** A cell by its column's meaning: `cell("distance_m", 1234)` is `1.2 km`. Its `row` may tell the currency. */
+  cell(handle: string, value: Value | undefined, row?: ValueRecord): string;
+  /** What to call a row or a place. The user's own location is "here". */
+  name(place: Value | undefined): string;
+  /** `A, B and C`. */
+  list(items: readonly string[]): string;
+  /** An ISO date or time, such as `Sat 16 Jan, 10:30`, or only `10:30` today. */
+  time(iso: string, only?: "clock" | "date"): string;
+  /** One of the line's arguments, when it is written out or is a variable. */
+  argument(name: string): Value | undefined;
+  /** The built-in wording of the value. */
+  builtIn(): string;
+}
+
 export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodType, Provided> {
   /** As programs call it: capitals, digits and `_`. */
   readonly name: string;
@@ -96,9 +114,11 @@ export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodT
   readonly needsColumns?: boolean;
   /**
    * Words `Result.answer` when the program's value is this step's. `language` is a primary subtag such as `ja`.
-   * Return `undefined` to keep the built-in wording.
+   * Return `undefined` to keep the built-in wording. Caveats and links are added for you.
    */
-  describe?(value: z.output<Output>, language: string): string | undefined;
+  describe?(value: z.output<Output>, language: string, wording: Wording): string | undefined;
+  /** The columns worth saying of this step's rows, also after later lines have sorted or filtered them. */
+  readonly shows?: readonly string[];
   /**
    * Starts slow look-ups while the line before is still running, to fill a cache that `run` will read. It is called
    * with each batch of rows that the earlier step passes to `context.shareEarly`, and with the `context.signal` that

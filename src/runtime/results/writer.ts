@@ -1,0 +1,115 @@
+import { type Messages, messages } from "../../messages/index.ts";
+import {
+  decimalText,
+  distanceText,
+  durationText,
+  listText,
+  moneyText,
+  numberText,
+  percentText,
+} from "../../text/format.ts";
+import { type Reader, timeText } from "../../text/time-text.ts";
+import { Table } from "../values/table.ts";
+import { fieldOf, isList, isRecord, numberOf, type Value, type ValueRecord } from "../values/value.ts";
+import { currencyAt, currencyOf, type Meaning, meaningOf } from "./meaning.ts";
+
+const NAME = /^(name|名称|名前|title)$/;
+const LIKE_A_NAME = /(?<!^nearest)_name$|(?<![県村国])名$|名称$/;
+const JAPANESE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/u;
+
+/** The handle of the column that names each row. */
+export function nameColumn(handles: readonly string[]): string | undefined {
+  return handles.find((handle) => NAME.test(handle)) ?? handles.find((handle) => LIKE_A_NAME.test(handle));
+}
+
+function entry(catalogue: Readonly<Record<string, string>>, key: string): string {
+  return Object.hasOwn(catalogue, key) ? (catalogue[key] ?? key) : key;
+}
+
+/** Writes cells and names for one reader. */
+export class Writer {
+  readonly reader: Reader;
+  readonly words: Messages;
+  readonly #here: Value;
+
+  constructor(reader: Reader, here: Value) {
+    this.reader = reader;
+    this.words = messages(reader.language);
+    this.#here = here;
+  }
+
+  list(items: readonly string[]): string {
+    return listText(items, this.reader.language);
+  }
+
+  /** A row's name in the reader's language, where it has one. */
+  name(place: Value | undefined): string {
+    if (!isRecord(place)) return this.cell({ kind: "label" }, place ?? null);
+    const { language } = this.reader;
+    const own = this.cell({ kind: "label" }, place[nameColumn(Object.keys(place)) ?? ""] ?? null);
+    const foreign = language !== "ja" && JAPANESE.test(own) ? (place.name_en ?? place.名称_英語) : undefined;
+    const local = language === "ja" && JAPANESE.test(own) ? undefined : (place[`name_${language}`] ?? foreign);
+    if (typeof local === "string" && local.trim()) return local.trim();
+    return own || (this.#isHere(`${place.lat},${place.lng}`) ? this.words.answer.here : "");
+  }
+
+  /** Empty for a blank. */
+  cell(meaning: Meaning, value: Value, row?: ValueRecord): string {
+    if (value === null) return "";
+    if (value instanceof Table)
+      return this.cell(
+        meaning,
+        value.head.map(([first]) => first ?? null),
+      );
+    if (isList(value)) return this.list(value.map((item) => this.cell(meaning, item)).filter(Boolean));
+    if (isRecord(value)) return this.name(value) || this.#fields(value);
+    if (typeof value === "number") return this.#number(meaning, value, row);
+    const { answer, route } = this.words;
+    if (typeof value === "boolean")
+      return meaning.kind === "open" ? answer[value ? "open" : "closed"] : answer[value ? "yes" : "no"];
+    if (meaning.kind === "direction") return entry(answer.compass, value);
+    if (meaning.kind === "mode") return entry(route.mode, value);
+    if (meaning.kind === "hours") return answer.hours(value);
+    if (this.#isHere(value)) return answer.here;
+    const amount = meaning.kind === "money" && value.length < 16 ? numberOf(value) : undefined;
+    if (amount !== undefined) return this.#number(meaning, amount, row);
+    return timeText(value, this.reader, meaning.kind === "month" ? "month" : undefined) ?? value;
+  }
+
+  #fields(record: ValueRecord): string {
+    const texts = Object.entries(record).map(([key, item]) => this.cell(meaningOf(key), item, record));
+    return this.words.answer.details(texts.filter(Boolean));
+  }
+
+  #isHere(text: string): boolean {
+    return isRecord(this.#here) && text === `${this.#here.lat},${this.#here.lng}`;
+  }
+
+  #number({ kind, unit }: Meaning, value: number, row: ValueRecord | undefined): string {
+    const { language } = this.reader;
+    switch (kind) {
+      case "metres":
+        return distanceText(value, language);
+      case "kilometres":
+        return `${numberText(Number(value.toFixed(2)), language)} km`;
+      case "minutes":
+        return (value < 0 ? "-" : "") + durationText(Math.abs(value), language);
+      case "percent":
+      case "fraction":
+        return percentText(kind === "percent" ? value : value * 100, language);
+      case "coordinate":
+        return String(Number(value.toFixed(5)));
+      case "label":
+        return String(value);
+      case "money": {
+        const currency = unit ?? (row && (currencyOf(fieldOf(row, "currency")) ?? currencyAt(row)));
+        if (currency) return moneyText(value, currency, language);
+        return Number.isInteger(value) || Math.abs(value) < 1
+          ? numberText(value, language)
+          : decimalText(value, 2, language);
+      }
+      default:
+        return unit ? this.words.units.amount(numberText(value, language), unit) : numberText(value, language);
+    }
+  }
+}
