@@ -71,7 +71,7 @@ function warnEstimated(mode: TravelMode, context: CallContext): void {
 }
 
 /** Travel worked out from distance alone. Every answer comes with the warning `estimated`. */
-export const estimateRouter: Required<Router> = {
+export const estimateRouter: Required<Omit<Router, "alternatives">> = {
   name: "estimate",
   estimates: () => true,
   honours: () => [],
