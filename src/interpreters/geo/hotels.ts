@@ -8,7 +8,6 @@ import { DEFAULT_PLACES, OFFER_COLUMNS, OFFER_RADIUS_M, placeList } from "./plac
 import { notCovered } from "./places/sources.ts";
 import { warnOfCentres } from "./places/warnings.ts";
 import { resolveTime, timezoneAt } from "./time/resolve-time.ts";
-import { withUnit } from "./with-unit.ts";
 
 const MOST_NIGHTS = 90;
 
@@ -35,10 +34,10 @@ export const hotels = defineStep({
     query: z.string().optional().describe("A kind of lodging, a feature or a name."),
     near: place({ orHere: true }).describe("The centre; `GPS` by default."),
     check_in: z.string().optional().describe("The day of arrival. With it, only hotels that have a room."),
-    nights: withUnit("nights", z.int().positive().max(MOST_NIGHTS)).optional().describe("1 by default."),
-    party: withUnit("people", z.int().positive()).optional().describe("How many adults; 1 by default."),
+    nights: z.int().positive().max(MOST_NIGHTS).optional().describe("1 by default."),
+    party: z.int().positive().optional().describe("How many adults; 1 by default."),
     budget: z.number().positive().optional().describe("The most for a night, in the local currency."),
-    radius_m: withUnit("metres", z.number().positive()).optional().describe("3,000 by default."),
+    radius_m: z.number().positive().optional().describe("3,000 by default."),
     max: z.int().positive().optional().describe("20 by default."),
   }),
   output: table(),

@@ -3,7 +3,6 @@ import { defineStep, place, table } from "../../kit/steps.ts";
 import { describePlaces } from "./places/describe.ts";
 import { checkSources, sourceOf } from "./places/sources.ts";
 import { warnOfCentres } from "./places/warnings.ts";
-import { withUnit } from "./with-unit.ts";
 
 export const nearby = defineStep({
   name: "NEARBY",
@@ -12,7 +11,7 @@ export const nearby = defineStep({
     query: z.string().min(1).optional().describe("A kind of place, a name or an OpenStreetMap tag."),
     among: table().optional().describe("Places to choose from, in place of `query`."),
     near: place({ orHere: true }).describe("The centre; `GPS` by default."),
-    radius_m: withUnit("metres", z.number().positive()).optional().describe("The farthest, in a straight line."),
+    radius_m: z.number().positive().optional().describe("The farthest, in a straight line."),
     open_at: z.string().min(1).optional().describe("A time or a day. Adds `open`, which is empty for unknown hours."),
     max: z.int().positive().optional().describe("By default all, or 20 for a `query` without `radius_m`."),
   }),

@@ -4,7 +4,6 @@ import { defineStep, StepError, table } from "../../kit/steps.ts";
 import { type Column, Table } from "../../kit/values.ts";
 import { describeNearest } from "./places/describe.ts";
 import { checkSources, sourceOf } from "./places/sources.ts";
-import { withUnit } from "./with-unit.ts";
 
 function addedColumns(hasMode: boolean, hasRadius: boolean): Omit<Column, "handle">[] {
   return [
@@ -22,9 +21,7 @@ export const nearest = defineStep({
     table: table().describe("Rows with `lat` and `lng`. A row never matches itself."),
     query: z.string().min(1).optional().describe("A kind of place, a name or an OpenStreetMap tag."),
     among: table().optional().describe("Places to choose from, in place of `query`."),
-    radius_m: withUnit("metres", z.number().positive())
-      .optional()
-      .describe("Counts the places within it. The nearest may lie outside."),
+    radius_m: z.number().positive().optional().describe("Counts the places within it. The nearest may lie outside."),
     mode: z.enum(TRAVEL_MODES).optional().describe("Takes the quickest of the three closest, and adds its time."),
   }),
   output: table(),

@@ -3,7 +3,6 @@ import { TRAVEL_MODES } from "../../kit/geo.ts";
 import { defineStep, place, places, table } from "../../kit/steps.ts";
 import { COLUMNS, timeline } from "./trip/timeline.ts";
 import { MOST_DAYS } from "./trip/trip.ts";
-import { withUnit } from "./with-unit.ts";
 
 const PLAN_HEADERS = COLUMNS.map(({ header }) => header);
 
@@ -20,13 +19,14 @@ export const planTrip = defineStep({
       .describe("When to be at `end`, in the same zone; by default 18:00, or as much later as it takes."),
     must: places().optional().describe("Places that have to be visited."),
     optional: places().optional().describe("Places to visit if there is time. A `score` column weighs them."),
-    stay_minutes: withUnit("minutes", z.number().min(0).max(1440))
+    stay_minutes: z
+      .number()
+      .min(0)
+      .max(1440)
       .optional()
       .describe("Time at a place whose row gives none; 60 by default."),
     mode: z.enum(TRAVEL_MODES).optional().describe("By default `walk` when every place is within 2 km, else `drive`."),
-    days: withUnit("days", z.int().min(1).max(MOST_DAYS))
-      .optional()
-      .describe("How many days, each night being spent at `start`."),
+    days: z.int().min(1).max(MOST_DAYS).optional().describe("How many days, each night being spent at `start`."),
   }),
   output: table(),
   needs: ["routing"],

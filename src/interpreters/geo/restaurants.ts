@@ -6,7 +6,6 @@ import { describePlaces } from "./places/describe.ts";
 import { DEFAULT_PLACES, OFFER_COLUMNS, OFFER_RADIUS_M, OPEN, placeList } from "./places/place-list.ts";
 import { notCovered } from "./places/sources.ts";
 import { warnOfCentres } from "./places/warnings.ts";
-import { withUnit } from "./with-unit.ts";
 
 export const restaurants = defineStep({
   name: "RESTAURANTS",
@@ -15,9 +14,9 @@ export const restaurants = defineStep({
     query: z.string().optional().describe("A cuisine, a dish or a name."),
     near: place({ orHere: true }).describe("The centre; `GPS` by default."),
     at: z.string().optional().describe("When it must be open."),
-    party: withUnit("people", z.int().positive()).optional().describe("How many people."),
+    party: z.int().positive().optional().describe("How many people."),
     budget: z.number().positive().optional().describe("The most for one person, in the local currency."),
-    radius_m: withUnit("metres", z.number().positive()).optional().describe("3,000 by default."),
+    radius_m: z.number().positive().optional().describe("3,000 by default."),
     max: z.int().positive().optional().describe("20 by default."),
   }),
   output: table(),

@@ -41,9 +41,10 @@ export function single(value: Value): Value {
 /** The units that an argument takes, by its name, each with its size in the argument's own unit. */
 const UNITS: readonly [name: RegExp, units: Readonly<Record<string, number>>][] = [
   [/_m$/, { m: 1, metre: 1, meter: 1, メートル: 1, km: 1000, キロ: 1000, mile: 1609.344 }],
-  [/(^|_)minutes$/, { min: 1, minute: 1, 分: 1, h: 60, hr: 60, hour: 60, 時間: 60 }],
+  [/(^|_)minutes$/, { min: 1, minute: 1, 分: 1, 分間: 1, h: 60, hr: 60, hour: 60, 時間: 60 }],
   [/^days$/, { day: 1, 日: 1, 日間: 1 }],
   [/^nights$/, { night: 1, 泊: 1 }],
+  [/^party$/, { people: 1, person: 1, adult: 1, guest: 1, 人: 1, 名: 1, 名様: 1 }],
 ];
 
 /** A number as people write it: 3000円, 1万, 4人, 2 km. Other money is refused, as it may not be the local currency. */
@@ -54,7 +55,7 @@ function quantityOf(value: Value, name: string): number | undefined {
     const amount = readAmount(value, ".");
     return amount && /^[¥人名個件]?$/.test(amount.unit) ? amount.value : undefined;
   }
-  const [, digits = "", unit = ""] = /^([\d.,]+) ?(\p{L}+?)s?$/u.exec(foldCase(value).trim()) ?? [];
+  const [, digits = "", unit = ""] = /^([\d.,]+)\s*(\p{L}+?)s?$/u.exec(foldCase(value).trim()) ?? [];
   const [count, size] = [numberOf(digits), Object.hasOwn(units, unit) ? units[unit] : undefined];
   return count === undefined || size === undefined ? undefined : withoutNoise(count * size);
 }

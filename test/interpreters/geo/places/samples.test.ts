@@ -33,17 +33,18 @@ it("warns when a town's centre from the gazetteer answers a 500 m question", asy
   expect(result.warnings).toContainEqual(expect.objectContaining({ code: "coarse_place" }));
 });
 
-it("takes an amount with its own unit, and with no other", async () => {
+it("takes an amount with a unit of its kind, and with no other", async () => {
   const engine = await sampleEngine();
   const eat = (given) => engine.run(`A=RESTAURANTS(near="京都駅", ${given})`);
   const plain = await eat("party=6, radius_m=2500");
   expect(plain.value.rowCount).toBeGreaterThan(0);
   expect((await eat('party="６人", radius_m="2,500 m"')).value).toEqual(plain.value);
+  expect((await eat('party="6 people", radius_m="2.5km"')).value).toEqual(plain.value);
   const viaSlot = await engine.run(
     'R=PARSE_REQUEST(party="6名")\nA=RESTAURANTS(near="京都駅", party=PARTY, radius_m=2500)',
   );
   expect(viaSlot.value).toEqual(plain.value);
-  for (const given of ['party="4泊"', 'party="0人"', 'party="4〜6人"', 'party="人"', 'radius_m="2km"'])
+  for (const given of ['party="4泊"', 'party="0人"', 'party="4〜6人"', 'party="人"', 'radius_m="20分"'])
     expect((await eat(given)).error.diagnostics).toMatchObject([{ code: "wrong_type" }]);
 });
 
