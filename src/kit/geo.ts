@@ -9,6 +9,7 @@ export { labelColumn, placeColumnsIn, pointIn, textIn } from "../providers/place
 export type * from "../providers/places/place-finder.ts";
 export { warnUnchecked } from "../providers/places/warnings.ts";
 export { estimateRouter } from "../providers/routing/estimate-router.ts";
-export { legsOf, stagesOf } from "../providers/routing/legs.ts";
+export type * from "../providers/routing/leg-steps.ts";
+export { legsOf, stagesOf, waysBy } from "../providers/routing/legs.ts";
 export * from "../providers/routing/router.ts";
 export { NOTABLE_GAP_M } from "../providers/routing/snapping.ts";

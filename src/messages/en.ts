@@ -130,6 +130,7 @@ export const en = {
     noRoadNear: (metres: number, names: string) => `The router knows no road within ${metres} m of ${names}.`,
     farFromRoad: (metres: number, names: string) =>
       `Over ${metres} m from the nearest road, a stretch that the times leave out: ${names}`,
+    tooFar: (provider: string, names: string) => `These are too far apart for this ${provider} server: ${names}.`,
     noTimetable: "No transit data here, so no line or timetable was checked.",
     estimatedWarning:
       "Travel times and distances are estimated from straight lines, and take no account of roads, water or hills.",

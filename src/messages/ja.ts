@@ -108,6 +108,7 @@ export const ja: Messages = {
     noRoadNear: (metres, names) => `${names}から${metres} m以内の道路が経路データにありません。`,
     farFromRoad: (metres, names) =>
       `最寄りの道路から${metres} m以上離れており、その区間は所要時間に含まれていません: ${names}`,
+    tooFar: (provider, names) => `${names}は離れすぎているため、この${provider}サーバーでは経路を求められません。`,
     noTimetable: "この地域の公共交通のデータがないため、路線や時刻表は確認していません。",
     estimatedWarning: "所要時間と距離は直線距離からの推定で、道路・川や海・坂は考慮していません。",
     noneFrom: (name) => `${name}からの経路は見つかりませんでした。`,

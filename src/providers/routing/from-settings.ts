@@ -2,6 +2,7 @@ import { OptionsError } from "../../runtime/errors.ts";
 import { once } from "../../runtime/once.ts";
 import { baseUrlSetting, type Settings } from "../settings.ts";
 import { estimateRouter } from "./estimate-router.ts";
+import { waysBy } from "./legs.ts";
 import { AVOIDABLE, type Condition, type Router, type TravelMode } from "./router.ts";
 
 export const ROUTING_SETUP =
@@ -25,8 +26,11 @@ function valhalla(url: string, contact: string | undefined): Offer {
     modes: { walk: ["ferries"], bike: ["ferries"], drive: AVOIDABLE },
     drawsAreas: true,
     load: once(async () => {
-      const { ValhallaRouter } = await import("./valhalla-router.ts");
-      return new ValhallaRouter({ url, contact });
+      const [{ ValhallaRouter }, { limitsOf, overHttp }] = await Promise.all([
+        import("./valhalla-router.ts"),
+        import("./valhalla-transport.ts"),
+      ]);
+      return new ValhallaRouter(overHttp(url, contact), limitsOf(url));
     }),
   };
 }
@@ -71,10 +75,14 @@ export function routerFromSettings(settings: Settings): Router {
     estimates: (mode) => !offerFor(mode),
     honours: (mode) => offerFor(mode)?.modes[mode] ?? [],
     route: async (request, context) => (await routerFor(request.mode)).route(request, context),
-    matrix: async (from, to, mode, context) => (await routerFor(mode)).matrix(from, to, mode, context),
-    async area(origin, minutes, mode, context) {
+    alternatives: async (request, count, context) => waysBy(await routerFor(request.mode), request, count, context),
+    matrix: async (from, to, mode, context, departAt) =>
+      (await routerFor(mode)).matrix(from, to, mode, context, departAt),
+    async area(origin, minutes, mode, context, departAt) {
       const router = await offers.find(({ modes, drawsAreas }) => drawsAreas && modes[mode])?.load();
-      return router?.area?.(origin, minutes, mode, context) ?? estimateRouter.area(origin, minutes, mode, context);
+      return (
+        router?.area?.(origin, minutes, mode, context, departAt) ?? estimateRouter.area(origin, minutes, mode, context)
+      );
     },
   };
 }

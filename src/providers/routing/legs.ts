@@ -1,4 +1,5 @@
-import type { Leg } from "./router.ts";
+import type { CallContext } from "../../runtime/steps/context.ts";
+import type { Leg, RouteRequest, Router } from "./router.ts";
 
 /** Each point with the one after it. */
 export function legsOf<T>(points: readonly T[]): [T, T][] {
@@ -14,4 +15,16 @@ export function stagesOf<T>(points: readonly T[], size: number): T[][] {
 /** A journey's legs from its stages'. One stage without a way leaves the whole without one. */
 export function joinStages(stages: readonly (readonly Leg[] | undefined)[]): Leg[] | undefined {
   return stages.includes(undefined) ? undefined : stages.flatMap((legs) => legs ?? []);
+}
+
+/** Up to `count` ways, best first, from any router. One that knows no alternatives gives its only way. */
+export async function waysBy(
+  router: Router,
+  request: RouteRequest,
+  count: number,
+  context: CallContext,
+): Promise<readonly (readonly Leg[])[]> {
+  if (count > 1 && router.alternatives) return (await router.alternatives(request, count, context)).slice(0, count);
+  const only = await router.route(request, context);
+  return only ? [only] : [];
 }

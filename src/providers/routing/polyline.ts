@@ -2,7 +2,7 @@ import polyline from "@mapbox/polyline";
 import type { LineString, Position } from "geojson";
 
 /** GeoJSON wants two positions even of a leg that goes nowhere. */
-function lineThrough(positions: readonly Position[]): LineString {
+export function lineThrough(positions: readonly Position[]): LineString {
   return { type: "LineString", coordinates: positions.length === 1 ? [...positions, ...positions] : [...positions] };
 }
 

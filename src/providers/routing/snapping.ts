@@ -11,7 +11,7 @@ export const NOTABLE_GAP_M = 200;
 
 const NAMED = 5;
 
-function namesOf(points: readonly LatLng[]): string {
+export function namesOf(points: readonly LatLng[]): string {
   const names = [
     ...new Set(points.map((point) => ("name" in point ? String(point.name) : `${point.lat},${point.lng}`))),
   ];

@@ -1,17 +1,15 @@
 import type { MultiPolygon, Polygon } from "geojson";
 import { z } from "zod";
+import { messages } from "../../messages/index.ts";
 import { StepError } from "../../runtime/errors.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
-import { httpFault, readJson, send, userAgent } from "../http.ts";
-import { OSM_ATTRIBUTION } from "../openstreetmap.ts";
-import { publicPace } from "../public-servers.ts";
-import { Service } from "../service.ts";
 import { joinStages, stagesOf } from "./legs.ts";
 import { inBlocks, type Matrix } from "./matrix-blocks.ts";
-import { decodeLine } from "./polyline.ts";
-import type { Leg, RouteRequest, Router, TravelMode } from "./router.ts";
-import { offRoadError, SNAP_LIMIT_M, warnOffRoad, warnOfGaps } from "./snapping.ts";
+import type { Leg, RouteRequest, Router, Travel, TravelMode } from "./router.ts";
+import { namesOf, offRoadError, SNAP_LIMIT_M, warnOffRoad, warnOfGaps } from "./snapping.ts";
+import { legOf, valhallaLeg } from "./valhalla-legs.ts";
+import { DEFAULT_LIMITS, type Refusal, type ValhallaLimits, type ValhallaTransport } from "./valhalla-transport.ts";
 
 const COSTING = { walk: "pedestrian", bike: "bicycle", drive: "auto", transit: "multimodal" } as const;
 const PREFERENCES = new Map([
@@ -19,18 +17,10 @@ const PREFERENCES = new Map([
   ["highways", "use_highways"],
   ["ferries", "use_ferry"],
 ]);
-const STAGE_POINTS = 20;
-const BLOCK = { cells: 2500, points: 200 };
 
-/** The errors that are answers: there is no way, or a point has no road near it. */
-type Refusal = "no_path" | "no_road";
-const REFUSALS: Readonly<Record<number, Refusal>> = { 170: "no_path", 442: "no_path", 171: "no_road" };
+/** The best way and the two alternates that Valhalla allows by default. */
+const MOST_WAYS = 3;
 
-const errorReply = z.object({ error_code: z.number() });
-const leg = z.object({
-  shape: z.string().min(1),
-  summary: z.looseObject({ time: z.number(), length: z.number() }),
-});
 const cell = z.object({ time: z.number().nullish(), distance: z.number().nullish() });
 /** Where the points of a matrix met the road. Older servers give these in other forms, or not at all. */
 const snapped = z.array(z.object({ lat: z.number(), lon: z.number() })).catch([]);
@@ -54,30 +44,28 @@ function gapsOf(points: readonly LatLng[], onRoad: z.infer<typeof snapped>): num
 
 export class ValhallaRouter implements Router {
   readonly name = "Valhalla";
-  readonly #url: string;
-  readonly #headers: Record<string, string>;
-  readonly #service: Service;
+  readonly #send: ValhallaTransport;
+  readonly #limits: ValhallaLimits;
 
-  constructor({ url, contact }: { url: string; contact: string | undefined }) {
-    this.#url = url;
-    this.#headers = { "content-type": "application/json", "user-agent": userAgent(contact), "x-client-id": "stepline" };
-    this.#service = new Service({
-      name: this.name,
-      attribution: OSM_ATTRIBUTION,
-      timeoutMs: 30_000,
-      cacheSeconds: 3600,
-      concurrency: 4,
-      ...publicPace(url),
-    });
+  constructor(send: ValhallaTransport, limits: ValhallaLimits = DEFAULT_LIMITS) {
+    this.#send = send;
+    this.#limits = limits;
   }
 
   async route(request: RouteRequest, context: CallContext): Promise<Leg[] | undefined> {
-    const stages = stagesOf(request.points, STAGE_POINTS);
-    return joinStages(await Promise.all(stages.map((points) => this.#stage({ ...request, points }, context))));
+    const stages = stagesOf(request.points, this.#limits.routePoints);
+    const ways = await Promise.all(stages.map((points) => this.#ways({ ...request, points }, 1, context)));
+    return joinStages(ways.map(([best]) => best));
+  }
+
+  async alternatives(request: RouteRequest, count: number, context: CallContext): Promise<Leg[][]> {
+    if (request.points.length === 2) return this.#ways(request, Math.min(count, MOST_WAYS), context);
+    const only = await this.route(request, context);
+    return only ? [only] : [];
   }
 
   matrix(from: readonly LatLng[], to: readonly LatLng[], mode: TravelMode, context: CallContext): Promise<Matrix> {
-    return inBlocks(from, to, BLOCK, (sources, targets) => this.#block(sources, targets, mode, context));
+    return inBlocks(from, to, this.#limits, (sources, targets) => this.#block(sources, targets, mode, context));
   }
 
   async area(origin: LatLng, minutes: number, mode: TravelMode, context: CallContext): Promise<Polygon | MultiPolygon> {
@@ -85,36 +73,31 @@ export class ValhallaRouter implements Router {
     if ((await this.#offRoad([origin], mode, context)).length > 0) throw offRoadError([origin], context);
     const contours = [{ time: minutes }];
     const body = { locations: locationsOf([origin]), costing: COSTING[mode], contours, polygons: true };
-    const reply = await this.#post("isochrone", body, isochroneReply, context);
+    const reply = await this.#send("isochrone", body, isochroneReply, context);
     if (typeof reply === "string") throw offRoadError([origin], context);
     return reply.features[0].geometry;
   }
 
-  async #stage({ points, mode, avoid = [] }: RouteRequest, context: CallContext): Promise<Leg[] | undefined> {
+  async #ways({ points, mode, avoid = [] }: RouteRequest, count: number, context: CallContext): Promise<Leg[][]> {
     const costing = COSTING[mode];
     const preferences = Object.fromEntries(avoid.flatMap((kind) => PREFERENCES.get(kind) ?? []).map((key) => [key, 0]));
     const body = {
       locations: locationsOf(points),
       costing,
       costing_options: { [costing]: preferences },
-      directions_type: "none",
+      directions_type: "maneuvers",
+      ...(count > 1 && { alternates: count - 1 }),
     };
-    const shape = z.object({ trip: z.object({ legs: z.array(leg).length(points.length - 1) }) });
-    const reply = await this.#post("route", body, shape, context);
-    if (reply === "no_path") return undefined;
+    const way = z.object({ trip: z.object({ legs: z.array(valhallaLeg).length(points.length - 1) }) });
+    const shape = way.extend({ alternates: z.array(way).default([]) });
+    const reply = await this.#send("route", body, shape, context);
+    if (reply === "no_path") return [];
+    if (reply === "too_far") throw this.#tooFar(points, context);
     if (reply === "no_road") {
       const stray = await this.#offRoad(points, mode, context);
       throw stray.length > 0 ? offRoadError(stray, context) : this.#unusableRoad();
     }
-    return reply.trip.legs.map(({ shape, summary }) => ({
-      metres: summary.length * 1000,
-      seconds: summary.time,
-      line: decodeLine(shape, 6),
-      // Valhalla takes `avoid` as a preference, and uses such a road where there is no other.
-      uses: Object.entries({ tolls: summary.has_toll, highways: summary.has_highway, ferries: summary.has_ferry })
-        .filter(([, used]) => used === true)
-        .map(([kind]) => kind),
-    }));
+    return [reply, ...reply.alternates].map(({ trip }) => trip.legs.map((leg) => legOf(leg, context.language)));
   }
 
   async #block(
@@ -127,7 +110,8 @@ export class ValhallaRouter implements Router {
     const body = { sources: locationsOf(from), targets: locationsOf(to), costing: COSTING[mode], verbose: true };
     const cells = z.array(z.array(cell).length(to.length)).length(from.length);
     const shape = z.object({ sources_to_targets: cells, sources: snapped, targets: snapped });
-    const reply = await this.#post("sources_to_targets", body, shape, context);
+    const reply = await this.#send("sources_to_targets", body, shape, context);
+    if (reply === "too_far") return this.#wideBlock(from, to, mode, context);
     if (typeof reply === "string") return this.#refusedBlock(reply, from, to, mode, context);
     warnOfGaps([...from, ...to], [...gapsOf(from, reply.sources), ...gapsOf(to, reply.targets)], context);
     return reply.sources_to_targets.map((row) =>
@@ -159,14 +143,44 @@ export class ValhallaRouter implements Router {
     }
     if (refusal === "no_road") throw this.#unusableRoad();
     if (from.length === 1 && to.length === 1) return [[null]];
-    const half = { cells: Math.ceil((from.length * to.length) / 2), points: BLOCK.points };
+    const half = { cells: Math.ceil((from.length * to.length) / 2), points: this.#limits.points };
     return inBlocks(from, to, half, (sources, targets) => this.#block(sources, targets, mode, context));
+  }
+
+  /**
+   * One pair too far apart makes Valhalla refuse a whole matrix. The point that is farthest from the rest is taken out,
+   * and its times come from routes, which may be much longer.
+   */
+  async #wideBlock(
+    from: readonly LatLng[],
+    to: readonly LatLng[],
+    mode: TravelMode,
+    context: CallContext,
+  ): Promise<Matrix> {
+    const remoteness = (point: LatLng): number =>
+      [...from, ...to].reduce((sum, other) => sum + metresBetween(point, other), 0);
+    const outlier = [...from, ...to].reduce((a, b) => (remoteness(b) > remoteness(a) ? b : a));
+    const [sources, targets] = [from.filter((point) => point !== outlier), to.filter((point) => point !== outlier)];
+    const rest = await this.#block(sources, targets, mode, context);
+    const between = async (source: LatLng, target: LatLng): Promise<Travel | null> => {
+      if (source === target) return { metres: 0, seconds: 0 };
+      if (source !== outlier && target !== outlier)
+        return rest[sources.indexOf(source)]?.[targets.indexOf(target)] ?? null;
+      const [way] = await this.#ways({ points: [source, target], mode }, 1, context);
+      return way?.[0] ? { metres: way[0].metres, seconds: way[0].seconds } : null;
+    };
+    return Promise.all(from.map((source) => Promise.all(to.map((target) => between(source, target)))));
+  }
+
+  #tooFar(points: readonly LatLng[], context: CallContext): StepError {
+    const message = messages(context.language).route.tooFar(this.name, namesOf(points));
+    return new StepError(message, { code: "provider_failed" });
   }
 
   /** The points that have no road near them. */
   async #offRoad(points: readonly LatLng[], mode: TravelMode, context: CallContext): Promise<LatLng[]> {
     const shape = z.array(z.object({ edges: z.array(z.unknown()).nullish() })).length(points.length);
-    const reply = await this.#post(
+    const reply = await this.#send(
       "locate",
       { locations: locationsOf(points), costing: COSTING[mode] },
       shape,
@@ -177,16 +191,5 @@ export class ValhallaRouter implements Router {
 
   #unusableRoad(): StepError {
     return new StepError(`${this.name}: there is no usable road near one of the places.`, { code: "provider_failed" });
-  }
-
-  #post<T>(action: string, request: object, shape: z.ZodType<T>, context: CallContext): Promise<T | Refusal> {
-    const body = JSON.stringify(request);
-    return this.#service.call(`${action} ${body}`, context, async (signal) => {
-      const reply = await send(`${this.#url}/${action}`, { method: "POST", headers: this.#headers, body, signal });
-      if (reply.status < 300) return readJson(reply, shape);
-      const refusal = reply.status === 400 && REFUSALS[readJson(reply, errorReply).error_code];
-      if (!refusal) throw httpFault(reply);
-      return refusal;
-    });
   }
 }
