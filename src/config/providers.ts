@@ -37,7 +37,7 @@ export async function openProviders(
   settings: Settings,
   local: LocalPlaces | undefined,
   resources: Resources,
-): Promise<Pick<Services, "providers" | "setup" | "locate">> {
+): Promise<Pick<Services, "providers" | "setup" | "locate" | "ownPlaces" | "townAt">> {
   const geocoding = geocoderFromSettings(settings, { local, provider: given?.geocoding });
   const finders = placesFromSettings(settings, { local, provider: given?.places });
   const { python, setup: pythonSetup } = await pythonFromSettings(settings);
@@ -51,5 +51,11 @@ export async function openProviders(
     places: finders.places,
     geocoding,
   };
-  return { providers, setup: { ...SETUP, python: pythonSetup }, locate: createLocate(geocoding) };
+  return {
+    providers,
+    setup: { ...SETUP, python: pythonSetup },
+    locate: createLocate(geocoding),
+    ownPlaces: local?.summary,
+    townAt: async (point) => (await import("../providers/geocoding/gazetteer/town-at.ts")).townAt(point),
+  };
 }

@@ -4,12 +4,13 @@ import type { TableInput } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import type { Warning } from "../runtime/results/result.ts";
 import { handlesOf } from "../runtime/values/handles.ts";
-import type { Table } from "../runtime/values/table.ts";
+import { Table } from "../runtime/values/table.ts";
 import type { WorkspaceSession } from "../tables/sql/workspace.ts";
 
 interface NamedTable {
   readonly name: string;
   readonly table: Table;
+  readonly units: readonly (string | undefined)[];
   readonly warnings: readonly Warning[];
 }
 
@@ -47,7 +48,8 @@ export async function loadTables(
     );
     for (const [index, sheet] of sheets.entries()) {
       const own = index === 0 ? name : (names[index] ?? name);
-      tables.set(own, sheet.table);
+      const { columns, storage, head, style } = sheet.table;
+      tables.set(own, new Table(columns, storage ?? head, style, { caption: input.caption, units: sheet.units }));
       warnings.push(...sheet.warnings.map(({ code, message }) => ({ code, message: `${own}: ${message}` })));
     }
     if (sheets.length > 1) {

@@ -1,9 +1,8 @@
-import { exampleText, requestText } from "../prompts/request-text.ts";
+import { promptMessages } from "../prompts/prompt.ts";
 import type { CheckedLine } from "../runtime/checking/checker.ts";
 import { describeDiagnostic, errorFromDiagnostics } from "../runtime/executing/run-program.ts";
 import type { Message } from "../runtime/model/model.ts";
 import type { Conclusion } from "../runtime/results/build-result.ts";
-import type { Example } from "../runtime/steps/step.ts";
 import { cleanReply } from "./clean-reply.ts";
 import { type Copy, copyDetector } from "./copied-text.ts";
 import type { Planning } from "./planning.ts";
@@ -16,21 +15,16 @@ export async function planProgram(planning: Planning, repairs = 2): Promise<Conc
   const { run, request, prompter } = planning;
   planning.strategy = "program";
   run.requireModel();
-  const asked = await requestText(request, run);
-  let examples = await prompter.examples(request, run);
-  const findCopy = copyDetector(examples, asked);
+  const prompt = await prompter.prompt(request, run);
+  let { examples } = prompt;
+  const findCopy = copyDetector(examples, `${prompt.data}\n${prompt.asked}`);
   const grammar = prompter.programGrammar(run.input.variables);
   let feedback: Message[] = [];
   let maxTokens = MAX_TOKENS;
 
   for (let tries = 0; ; tries++) {
     const isLast = tries === repairs;
-    const messages: Message[] = [
-      { role: "system", content: prompter.prefix },
-      ...exampleTurns(examples),
-      { role: "user", content: asked },
-      ...feedback,
-    ];
+    const messages: Message[] = [...promptMessages({ ...prompt, examples }), ...feedback];
     const onText = request.eager ? eagerStarter(planning, findCopy) : undefined;
     const reply = await run.generate({ messages, grammar, maxTokens, onText });
     const { program, lines, diagnostics } = planning.check(cleanReply(reply.text));
@@ -94,14 +88,6 @@ export async function planProgram(planning: Planning, repairs = 2): Promise<Conc
     planning.giveUp({ program, critique });
     sendBack(critique);
   }
-}
-
-/** The nearest example comes last, where a model heeds it most. */
-export function exampleTurns(examples: readonly Example[]): Message[] {
-  return examples.toReversed().flatMap((example): Message[] => [
-    { role: "user", content: exampleText(example) },
-    { role: "assistant", content: example.program },
-  ]);
 }
 
 /** Starts each line as soon as it is complete and checks, while the model writes the next. */

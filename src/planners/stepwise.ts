@@ -3,8 +3,8 @@ import { printProgram } from "../parser/print.ts";
 import { describeValue } from "../prompts/describe-value.ts";
 import { END } from "../prompts/grammar.ts";
 import { lineNames } from "../prompts/line-names.ts";
+import { exampleText, promptMessages } from "../prompts/prompt.ts";
 import { vocabularyOf } from "../prompts/prompter.ts";
-import { exampleText, requestText } from "../prompts/request-text.ts";
 import type { FinishedLine } from "../runtime/executing/outcome.ts";
 import { describeDiagnostic } from "../runtime/executing/run-program.ts";
 import { withoutReasoning } from "../runtime/model/generate-json.ts";
@@ -31,11 +31,8 @@ export async function planStepwise(planning: Planning): Promise<Conclusion> {
   const { run, request, prompter } = planning;
   planning.strategy = "stepwise";
   run.requireModel();
-  const messages: Message[] = [
-    { role: "system", content: prompter.prefix },
-    ...(await prompter.examples(request, run)).toReversed().flatMap(exampleTurns),
-    { role: "user", content: `${await requestText(request, run)}\n${FIRST}` },
-  ];
+  const prompt = await prompter.prompt(request, run);
+  const messages = promptMessages({ ...prompt, asked: `${prompt.asked}\n${FIRST}` }, exampleTurns);
   const variables = new Map(run.input.variables);
   const names = lineNames(variables.keys());
   let accepted: Draft = { program: "", lines: [], diagnostics: [] };

@@ -7,10 +7,12 @@ import type { Signature } from "../runtime/steps/signature.ts";
 import type { Example, ScoredExample, StoredExample } from "../runtime/steps/step.ts";
 import { Table } from "../runtime/values/table.ts";
 import { isList, type Value } from "../runtime/values/value.ts";
+import { BuiltInExamples, withInventedNames } from "./built-in-examples.ts";
 import { moreStepsText, promptPrefix } from "./catalogue.ts";
 import type { ExampleLibrary } from "./example-library.ts";
 import { GrammarWriter, type Vocabulary } from "./grammar.ts";
 import { inGrammarForm, lineNames } from "./line-names.ts";
+import { buildPrompt, type Prompt } from "./prompt.ts";
 import type { Request } from "./request-text.ts";
 import { StepIndex, topicOf } from "./step-index.ts";
 
@@ -32,6 +34,7 @@ export class Prompter {
   /** The offered steps that are in neither the prefix nor the grammar. */
   readonly #heldBack: Registry;
   #stepIndex: StepIndex | undefined;
+  #builtIn: BuiltInExamples | undefined;
   #lastGrammar: { readonly key: string; readonly grammar: Grammar } | undefined;
 
   constructor(
@@ -84,12 +87,18 @@ export class Prompter {
     return this.#lastGrammar.grammar;
   }
 
+  /** All that the model is told for a request, cut to fit its context. */
+  async prompt(request: Request, run: Run): Promise<Prompt> {
+    return buildPrompt(this.prefix, await this.examples(request, run), request, run);
+  }
+
   /** The examples nearest the question that could run here, nearest first, in the form that the grammar asks for. */
   async examples(request: Request, run: Run, limit: number = EXAMPLES_SHOWN): Promise<Example[]> {
     const found = await this.#nearest(request, run, limit, this.#heldBack);
     return found.map(({ example }) => {
       const names = lineNames([...run.input.variables.keys(), ...Object.keys(example.tables ?? {})]);
-      return { ...example, program: inGrammarForm(this.#linesOf(example), names) };
+      const shown = { ...example, program: inGrammarForm(this.#linesOf(example), names) };
+      return this.#builtIn?.has(example) ? withInventedNames(shown, run.input.variables) : shown;
     });
   }
 
@@ -98,9 +107,13 @@ export class Prompter {
     const hasTables = [...variables].some(([name, value]) => name !== "PREVIOUS" && value instanceof Table);
     const hasPrevious = variables.get("PREVIOUS") !== null;
     const unoffered = [...this.registry.keys()].filter((name) => !this.#offered.has(name)).map((name) => `=${name}(`);
+    this.#builtIn ??= new BuiltInExamples(this.#services);
+    const hasData = hasTables || Boolean(this.#services.sources?.length);
+    const fitsKind = hasData ? this.#builtIn.filterFor(request.question, variables) : () => true;
     const accepts = (example: StoredExample): boolean => {
       // Spares checking each of what may be thousands of examples for a step that is not set up.
       if (unoffered.some((call) => example.program.includes(call))) return false;
+      if (!fitsKind(example)) return false;
       const lines = this.#linesOf(example);
       return lines.length > 0 && !lines.some(({ call }) => unseen.has(call.step));
     };

@@ -5,6 +5,7 @@ import { quoteCell } from "../runtime/values/pipe-table.ts";
 import { type Cell, Table } from "../runtime/values/table.ts";
 import { foldCase } from "../text/fold.ts";
 import { chooseTables } from "./choose-tables.ts";
+import { tokensIn } from "./tokens.ts";
 import { wordsOf } from "./words.ts";
 
 export const TABLES_SHOWN = 10;
@@ -19,8 +20,8 @@ export function sourceHeading(name: string, dialect?: string): string {
   return `Source "${name}"${dialect ? ` (${dialect})` : ""} has these tables, for SQL(source="${name}"):`;
 }
 
-/** The tables of each source that bear on the question. One that is down is named, and the others can still answer. */
-export async function sourcesText(question: string, run: Run): Promise<string[]> {
+/** The tables of each source that bear on the question, in `tokens` each. One that is down is named, and the others can still answer. */
+export async function sourcesText(question: string, run: Run, tokens: number): Promise<string[]> {
   const { signal, input, services } = run;
   const call: SourceCall = {
     signal,
@@ -30,7 +31,7 @@ export async function sourcesText(question: string, run: Run): Promise<string[]>
     warn: () => {},
   };
   const texts = (services.sources ?? []).map((source) =>
-    sourceText(source, question, call).catch((error: unknown) => {
+    sourceText(source, question, call, tokens).catch((error: unknown) => {
       signal.throwIfAborted();
       if (!(error instanceof StepError)) throw error;
       const { message } = error;
@@ -48,13 +49,19 @@ export async function sourcesText(question: string, run: Run): Promise<string[]>
   );
 }
 
-async function sourceText(source: SourceCatalogue, question: string, call: SourceCall): Promise<string> {
+async function sourceText(
+  source: SourceCatalogue,
+  question: string,
+  call: SourceCall,
+  tokens: number,
+): Promise<string> {
   const all = await source.tables(call);
   const chosen = chooseTables(all, question, TABLES_SHOWN);
   const lines = await Promise.all(
     chosen.map(async (table) => tableLine(table, await source.samples(table, call), question)),
   );
-  const rest = all.length > chosen.length ? [`(${all.length - chosen.length} more tables)`] : [];
+  while (lines.length > 1 && tokensIn(lines.join("\n")) > tokens) lines.pop();
+  const rest = all.length > lines.length ? [`(${all.length - lines.length} more tables)`] : [];
   return [sourceHeading(source.name, source.dialect), ...lines, ...rest].join("\n");
 }
 

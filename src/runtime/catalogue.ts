@@ -1,4 +1,5 @@
 import type { CallContext } from "./steps/context.ts";
+import type { LatLng } from "./values/place.ts";
 import type { Cell } from "./values/table.ts";
 
 export interface SourceColumn {
@@ -32,4 +33,15 @@ export interface SourceCatalogue {
   tables(call: SourceCall): Promise<readonly SourceTable[]>;
   /** Distinct values from a table's first rows, by column. There are none when samples are off or cannot be read. */
   samples(table: SourceTable, call: SourceCall): Promise<ReadonlyMap<string, readonly Cell[]>>;
+}
+
+/** What a planner may know of the caller's own places. */
+export interface PlacesSummary {
+  readonly count: number;
+  /** Some of the places, from south to north. */
+  readonly samples: readonly (LatLng & { readonly name: string })[];
+  /** Commonest first. */
+  readonly kinds: readonly string[];
+  /** The columns that a found place has, commonest first, each with one of its cells. */
+  readonly columns: readonly { readonly name: string; readonly example: Cell; readonly blankShare: number }[];
 }

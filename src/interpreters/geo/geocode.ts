@@ -23,9 +23,14 @@ export const geocode = defineStep({
       .optional()
       .describe("A name or address, a list of them, or a table. By default `to`, else `QUERY`."),
     to: anyValue().optional().describe("The area to look in."),
-    column: z.string().optional().describe("The table's column to look up. By default `address`, else `name`."),
+    column: z
+      .string()
+      .optional()
+      .meta({ default: "address, else name" })
+      .describe("The table's column to look up. By default `address`, else `name`."),
   }),
   output: table(),
+  columnsHint: "its columns, name, address, lat, lng, precision",
   needs: ["geocoding"],
   reads: ["QUERY", "GPS"],
   columns(known) {

@@ -29,18 +29,23 @@ async function stayFrom(
 
 export const hotels = defineStep({
   name: "HOTELS",
-  summary: "Places to stay, with price and url, for dates, a party or a budget.",
+  summary: "Places to stay, for dates, a party or a budget.",
   input: z.object({
     query: z.string().optional().describe("A kind of lodging, a feature or a name."),
     near: place({ orHere: true }).describe("The centre; `GPS` by default."),
-    check_in: z.string().optional().describe("The day of arrival. With it, only hotels that have a room."),
-    nights: z.int().positive().max(MOST_NIGHTS).optional().describe("1 by default."),
+    check_in: z
+      .string()
+      .meta({ steplineTime: true })
+      .optional()
+      .describe("The day of arrival. With it, only hotels that have a room."),
+    nights: z.int().positive().max(MOST_NIGHTS).optional().meta({ default: 1 }).describe("1 by default."),
     party: z.int().positive().optional().describe("How many adults; 1 by default."),
     budget: z.number().positive().optional().describe("The most for a night, in the local currency."),
-    radius_m: z.number().positive().optional().describe("3,000 by default."),
-    max: z.int().positive().optional().describe("20 by default."),
+    radius_m: z.number().positive().optional().meta({ default: OFFER_RADIUS_M }).describe("3,000 by default."),
+    max: z.int().positive().optional().meta({ default: DEFAULT_PLACES }).describe("20 by default."),
   }),
   output: table(),
+  columnsHint: "name, distance_m, address, lat, lng, price, rating, url",
   needs: ["hotels"],
   roles: { query: "lodging" },
   examples: [

@@ -6,16 +6,27 @@ import { warnOfCentres } from "./places/warnings.ts";
 
 export const nearby = defineStep({
   name: "NEARBY",
-  summary: "Places around one point, nearest first, with distance_m.",
+  summary: "Places around one point, nearest first.",
   input: z.object({
     query: z.string().min(1).optional().describe("A kind of place, a name or an OpenStreetMap tag."),
     among: table().optional().describe("Places to choose from, in place of `query`."),
     near: place({ orHere: true }).describe("The centre; `GPS` by default."),
     radius_m: z.number().positive().optional().describe("The farthest, in a straight line."),
-    open_at: z.string().min(1).optional().describe("A time or a day. Adds `open`, which is empty for unknown hours."),
-    max: z.int().positive().optional().describe("By default all, or 20 for a `query` without `radius_m`."),
+    open_at: z
+      .string()
+      .min(1)
+      .meta({ steplineTime: true })
+      .optional()
+      .describe("A time or a day. Adds `open`, which is empty for unknown hours."),
+    max: z
+      .int()
+      .positive()
+      .optional()
+      .meta({ default: "20 for a query without radius_m" })
+      .describe("By default all, or 20 for a `query` without `radius_m`."),
   }),
   output: table(),
+  columnsHint: "name, distance_m, address, lat, lng, the places' own columns; open with open_at",
   columns(known) {
     const given = known.columns("among");
     return given && [...new Set([...given, "distance_m", ...(known.has("open_at") ? ["open"] : [])])];

@@ -16,7 +16,7 @@ function addedColumns(hasMode: boolean, hasRadius: boolean): Omit<Column, "handl
 
 export const nearest = defineStep({
   name: "NEAREST",
-  summary: "For each row adds nearest_name, nearest_m; with mode nearest_minutes; with radius_m nearby_count.",
+  summary: "The nearest place to each row.",
   input: z.object({
     table: table().describe("Rows with `lat` and `lng`. A row never matches itself."),
     query: z.string().min(1).optional().describe("A kind of place, a name or an OpenStreetMap tag."),
@@ -25,6 +25,7 @@ export const nearest = defineStep({
     mode: z.enum(TRAVEL_MODES).optional().describe("Takes the quickest of the three closest, and adds its time."),
   }),
   output: table(),
+  columnsHint: "its columns, nearest_name, nearest_m; nearest_minutes with mode; nearby_count with radius_m",
   columns(known) {
     const given = known.columns("table");
     const added = addedColumns(known.has("mode"), known.has("radius_m")).map(({ header }) => header);

@@ -11,11 +11,18 @@ export const planTrip = defineStep({
   summary: "A timed plan that visits every `must` and as many `optional` places as fit.",
   input: z.object({
     start: place({ orHere: true }).describe("Where each day begins; the user's location by default."),
-    end: place().optional().describe("Where the last day ends; `start` by default."),
-    depart: z.string().optional().describe("When to set out, in the time zone of `start`; 09:00 by default."),
+    end: place().optional().meta({ default: "start" }).describe("Where the last day ends; `start` by default."),
+    depart: z
+      .string()
+      .meta({ steplineTime: true })
+      .optional()
+      .meta({ default: "09:00" })
+      .describe("When to set out, in the time zone of `start`; 09:00 by default."),
     return_by: z
       .string()
+      .meta({ steplineTime: true })
       .optional()
+      .meta({ default: "18:00" })
       .describe("When to be at `end`, in the same zone; by default 18:00, or as much later as it takes."),
     must: places().optional().describe("Places that have to be visited."),
     optional: places().optional().describe("Places to visit if there is time. A `score` column weighs them."),
@@ -24,8 +31,13 @@ export const planTrip = defineStep({
       .min(0)
       .max(1440)
       .optional()
+      .meta({ default: 60 })
       .describe("Time at a place whose row gives none; 60 by default."),
-    mode: z.enum(TRAVEL_MODES).optional().describe("By default `walk` when every place is within 2 km, else `drive`."),
+    mode: z
+      .enum(TRAVEL_MODES)
+      .optional()
+      .meta({ default: "walk up to 2 km, else drive" })
+      .describe("By default `walk` when every place is within 2 km, else `drive`."),
     days: z.int().min(1).max(MOST_DAYS).optional().describe("How many days, each night being spent at `start`."),
   }),
   output: table(),

@@ -115,9 +115,14 @@ export const reachable = defineStep({
     table: table().optional().describe("Places to choose from, with `lat` and `lng`."),
     from: places({ orHere: true }).describe("The start, or several that must all get there in time; `GPS` by default."),
     minutes: z.number().positive().max(1440).describe("The longest journey."),
-    mode: z.enum(TRAVEL_MODES).optional().describe("By default `walk` up to 20 minutes, else `drive`."),
+    mode: z
+      .enum(TRAVEL_MODES)
+      .optional()
+      .meta({ default: "walk up to 20 minutes, else drive" })
+      .describe("By default `walk` up to 20 minutes, else `drive`."),
   }),
   output: table(),
+  columnsHint: "the places' columns, minutes, maps_url",
   columns(known) {
     if (!known.has("table") && !known.has("query")) return AREA_COLUMNS.map(({ header }) => header);
     const given = known.columns("table");

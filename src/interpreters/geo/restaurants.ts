@@ -9,17 +9,18 @@ import { warnOfCentres } from "./places/warnings.ts";
 
 export const restaurants = defineStep({
   name: "RESTAURANTS",
-  summary: "Places to eat, with price and url, for a time, party or budget.",
+  summary: "Places to eat, for a time, party or budget.",
   input: z.object({
     query: z.string().optional().describe("A cuisine, a dish or a name."),
     near: place({ orHere: true }).describe("The centre; `GPS` by default."),
-    at: z.string().optional().describe("When it must be open."),
+    at: z.string().meta({ steplineTime: true }).optional().describe("When it must be open."),
     party: z.int().positive().optional().describe("How many people."),
     budget: z.number().positive().optional().describe("The most for one person, in the local currency."),
-    radius_m: z.number().positive().optional().describe("3,000 by default."),
-    max: z.int().positive().optional().describe("20 by default."),
+    radius_m: z.number().positive().optional().meta({ default: OFFER_RADIUS_M }).describe("3,000 by default."),
+    max: z.int().positive().optional().meta({ default: DEFAULT_PLACES }).describe("20 by default."),
   }),
   output: table(),
+  columnsHint: "name, distance_m, address, lat, lng, price, rating, url",
   needs: ["restaurants"],
   roles: { query: "food" },
   examples: [

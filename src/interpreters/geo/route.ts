@@ -55,9 +55,13 @@ export const route = defineStep({
     from: place({ orHere: true }).describe("The start; `GPS` by default."),
     to: place().describe("The end."),
     via: places().optional().describe("Stops on the way, in order."),
-    mode: z.enum(TRAVEL_MODES).optional().describe("By default `walk` up to 2 km in a straight line, else `drive`."),
-    at: z.string().optional().describe("When to leave, by the clocks at the start."),
-    arrive_by: z.string().optional().describe("When to arrive, by the clocks at the end."),
+    mode: z
+      .enum(TRAVEL_MODES)
+      .optional()
+      .meta({ default: "walk up to 2 km, else drive" })
+      .describe("By default `walk` up to 2 km in a straight line, else `drive`."),
+    at: z.string().meta({ steplineTime: true }).optional().describe("When to leave, by the clocks at the start."),
+    arrive_by: z.string().meta({ steplineTime: true }).optional().describe("When to arrive, by the clocks at the end."),
     avoid: z.array(z.string().max(100)).max(10).optional().describe("`tolls`, `highways` or `ferries`."),
   }),
   output: table(),

@@ -32,6 +32,7 @@ export const groupBy = defineStep({
     sql: sqlList().optional().describe("Aggregates, such as `sum(amount) AS total`. By default, a `count` column."),
   }),
   output: table(),
+  columnsHint: "by, then count or the aggregates' AS names",
   reads: "tables",
   columns(known) {
     const columns = known.columns("table") ?? [];

@@ -28,9 +28,10 @@ export const crawler = defineStep({
       .max(12)
       .optional()
       .describe("Facts to read for each name. Each becomes a column."),
-    max: z.int().min(1).max(1_000).optional().describe("The most names wanted; 200 by default."),
+    max: z.int().min(1).max(1_000).optional().meta({ default: 200 }).describe("The most names wanted; 200 by default."),
   }),
   output: table(),
+  columnsHint: "name, source_url, the fields",
   needs: ["pages"],
   check: (known) => (known.has("pages") || known.has("url") ? [] : [NO_PAGES]),
   columns(known) {

@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { requestText } from "../../prompts/request-text.ts";
+import { promptMessages } from "../../prompts/prompt.ts";
 import { redact } from "../../runtime/results/redact.ts";
 import { cleanReply } from "../clean-reply.ts";
 import type { Planning } from "../planning.ts";
-import { exampleTurns } from "../program.ts";
 import { type Board, briefing, programOf, type Role } from "./board.ts";
 import { consult } from "./consult.ts";
 import { execute } from "./executor.ts";
@@ -21,8 +20,9 @@ const CRITIC = `Judge whether the last line's value answers the question, follow
 Reply with JSON: {"answered": true, "gap": ""}, or {"answered": false, "gap": "what is missing or wrong"}.`;
 
 async function user({ request, run, prompter }: Planning, board: Board): Promise<void> {
-  board.asked = await requestText(request, run);
-  board.examples = await prompter.examples(request, run);
+  const { data, asked, examples } = await prompter.prompt(request, run);
+  board.asked = `${data}\n${asked}`.trim();
+  board.examples = examples;
 }
 
 async function planner({ run }: Planning, board: Board): Promise<void> {
@@ -49,11 +49,12 @@ async function engineer({ run, prompter }: Planning, board: Board): Promise<void
     board.tasks.length > 1 ? "Write the lines for this sub-task only." : "Write the lines that finish the answer.",
   ];
   const reply = await run.generate({
-    messages: [
-      { role: "system", content: prompter.prefix },
-      ...exampleTurns(board.examples),
-      { role: "user", content: [briefing(board), ...order].join("\n") },
-    ],
+    messages: promptMessages({
+      prefix: prompter.prefix,
+      data: "",
+      examples: board.examples,
+      asked: [briefing(board), ...order].join("\n"),
+    }),
     grammar: prompter.programGrammar(variables),
     maxTokens: ENGINEER_TOKENS,
   });

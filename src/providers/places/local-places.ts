@@ -1,4 +1,5 @@
 import { messages } from "../../messages/index.ts";
+import type { PlacesSummary } from "../../runtime/catalogue.ts";
 import { once } from "../../runtime/once.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { LatLng, Place } from "../../runtime/values/place.ts";
@@ -23,6 +24,10 @@ export class LocalPlaces implements Geocoder, PlaceFinder {
     name: this.name,
     geocode: async (query, context) => (await this.#catalogue()).geocode(query, true, context),
   };
+
+  readonly summary: () => Promise<PlacesSummary> = once(async () =>
+    (await import("./summarize-places.ts")).summarizePlaces((await this.#catalogue()).entries),
+  );
 
   constructor(load: () => Promise<readonly { name: string; table: Table }[]>) {
     this.#catalogue = once(async () => {

@@ -84,7 +84,7 @@ export function createContext(
       acceptsImages: model?.acceptsImages,
       async generate(request) {
         const signal = request.signal ? AbortSignal.any([request.signal, abort.signal]) : abort.signal;
-        const reply = await run.budget.generate(run.requireModel(), { ...request, signal });
+        const reply = await run.budget.generate(run.requireModel(), { ...request, signal, step: step.name });
         for (const { code, message } of reply.warnings ?? []) warn(code, message);
         return reply;
       },

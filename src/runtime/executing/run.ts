@@ -1,4 +1,4 @@
-import type { SourceCatalogue } from "../catalogue.ts";
+import type { PlacesSummary, SourceCatalogue } from "../catalogue.ts";
 import { StepError } from "../errors.ts";
 import type { Limits } from "../limits.ts";
 import type { Model, ModelReply, ModelRequest } from "../model/model.ts";
@@ -27,6 +27,10 @@ export interface Services {
   readonly locate: Locate;
   readonly openSql: () => SqlSession;
   readonly sources?: readonly SourceCatalogue[];
+  /** What the caller's own places hold, when there are any. */
+  readonly ownPlaces?: () => Promise<PlacesSummary>;
+  /** The town nearest a point, found without a request to anyone. */
+  readonly townAt?: (point: LatLng) => Promise<string | undefined>;
   /** The names of the steps that the caller added. When there are many, a prompt holds only some. */
   readonly addedSteps?: ReadonlySet<string>;
   /** In place of the global one, for `context.fetch`. */

@@ -21,6 +21,8 @@ export interface ModelRequest {
   readonly grammar?: Grammar;
   /** The same, for a JSON reply. */
   readonly jsonSchema?: Readonly<Record<string, unknown>>;
+  /** The step that is asking, which the engine fills in. A planner's request has none. */
+  readonly step?: string;
   readonly signal?: AbortSignal;
   /** Called with the whole reply so far, which starts again from nothing if the request is retried. */
   readonly onText?: (textSoFar: string) => void;
@@ -39,6 +41,8 @@ export interface Model {
   readonly name: string;
   /** Whether it passes a message's `images` on. Otherwise a request with images is refused before it is sent. */
   readonly acceptsImages?: boolean;
+  /** How many tokens a prompt and its reply may take together. With few, it is shown fewer rows and examples. */
+  readonly contextTokens?: number;
   generate(request: ModelRequest): Promise<ModelReply>;
   close?(): Promise<void>;
 }

@@ -15,6 +15,10 @@ export interface Shape {
   /** The argument cannot work as the engine is set up, so a model is not told of it. */
   readonly isUnoffered?: boolean;
   readonly description?: string;
+  /** What leaving the argument out stands for: a value, or a few words. */
+  readonly defaultValue?: unknown;
+  /** It is a day or a time of day, in words or figures. */
+  readonly isTime?: boolean;
 }
 
 export interface Parameter extends Shape {
@@ -55,9 +59,12 @@ const RETURNS: Readonly<Record<string, ValueType>> = {
 export function shapeOf(schema: z.ZodType): Shape {
   let inner = schema;
   let { description } = schema;
+  let defaultValue = schema.meta()?.default;
   while ("innerType" in inner.def || "in" in inner.def) {
+    if ("defaultValue" in inner.def) defaultValue ??= inner.def.defaultValue;
     inner = ("innerType" in inner.def ? inner.def.innerType : inner.def.in) as z.ZodType;
     description ??= inner.description;
+    defaultValue ??= inner.meta()?.default;
   }
   const meta = inner.meta();
   const kind = (meta?.steplineKind as SpecialKind | undefined) ?? PLAIN_KINDS[inner.def.type] ?? "other";
@@ -69,6 +76,8 @@ export function shapeOf(schema: z.ZodType): Shape {
     orHere: meta?.steplineOrHere === true,
     isUnoffered: meta?.steplineUnoffered === true,
     description,
+    defaultValue,
+    isTime: meta?.steplineTime === true,
   };
 }
 

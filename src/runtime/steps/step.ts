@@ -72,7 +72,10 @@ export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodT
   readonly name: string;
   /** One sentence. The model reads it in every prompt, so keep it short. */
   readonly summary: string;
-  /** The arguments. A `.describe()` appears in the reference, not in prompts. */
+  /**
+   * The arguments. A `.describe()` appears in the reference, not in prompts. The model is told of a `.default()`, and of
+   * a `.meta({ default })` for one that `run` applies.
+   */
   readonly input: Input;
   readonly output: Output;
   readonly examples?: readonly Example[];
@@ -86,6 +89,8 @@ export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodT
   readonly binds?: readonly string[];
   /** The headers of the table that the step returns, where they are known ahead, so that later lines can be checked. */
   readonly columns?: readonly string[] | ((known: KnownArguments) => readonly string[] | undefined);
+  /** What the model is told of the columns where `columns` is no fixed list, such as `its columns, score`. */
+  readonly columnsHint?: string;
   /** Faults that the schema cannot express, found before anything runs. */
   readonly check?: (known: KnownArguments) => readonly ArgumentFault[];
   /** The step changes something outside. It runs only in a wholly checked program, after every earlier line, once. */

@@ -50,6 +50,13 @@ export interface RowStorage {
   read(range: RowRange): Promise<Row[]>;
 }
 
+/** What is known of a caller's table besides its cells. A table made from it does not inherit this. */
+export interface TableNotes {
+  readonly caption?: string;
+  /** For each column, the currency or other unit that its cells were written with. */
+  readonly units?: readonly (string | undefined)[];
+}
+
 /**
  * An immutable table. A small one holds its rows; a large one holds its first rows and reads the rest on demand.
  *
@@ -65,8 +72,14 @@ export class Table {
   readonly storage: RowStorage | undefined;
   /** How a map should draw the rows. It appears as `style` in the result's GeoJSON. */
   readonly style: RowRecord | undefined;
+  readonly notes: TableNotes | undefined;
 
-  constructor(columns: readonly ColumnSpec[], rows: readonly Row[] | RowStorage, style?: RowRecord) {
+  constructor(
+    columns: readonly ColumnSpec[],
+    rows: readonly Row[] | RowStorage,
+    style?: RowRecord,
+    notes?: TableNotes,
+  ) {
     const stored = "read" in rows;
     const head = stored ? rows.head : rows;
     const headers = columns.map((column) => (typeof column === "string" ? column : column.header));
@@ -82,6 +95,7 @@ export class Table {
     this.rowCount = stored ? rows.rowCount : rows.length;
     this.storage = stored ? rows : undefined;
     this.style = style;
+    this.notes = notes;
   }
 
   /** Give `columns` when there may be no records, so that an empty table keeps its shape. */

@@ -16,6 +16,8 @@ export interface ReadOptions {
   readonly decimal?: "." | ",";
   /** Keeps total rows as data. */
   readonly keepTotals?: boolean;
+  /** What the table is about, such as its title. The model reads it as data, never as an instruction. */
+  readonly caption?: string;
 }
 
 export const readOptionsSchema = z.object({
@@ -29,5 +31,6 @@ export const readOptionsSchema = z.object({
   sheet: z.string().min(1).max(200).optional(),
   dateOrder: z.enum(["dmy", "mdy", "ymd"]).optional(),
   decimal: z.enum([".", ","]).optional(),
+  caption: z.string().max(2_000).optional(),
   keepTotals: z.union([z.boolean(), z.stringbool()], "must be true or false").optional(),
 });
