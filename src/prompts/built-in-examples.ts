@@ -12,12 +12,14 @@ const termsOf = (text: string): string[] => searchTerms(topicOf(text)).filter((t
 
 /** The examples that come with Stepline's own steps. Unlike a caller's, they are about invented data. */
 export class BuiltInExamples {
-  /** By program: the words that call for an example which uses a provider, and nothing for one which uses none. */
+  /** By program: the words that call for an example with a specialized step, and nothing for any other. */
   readonly #cues = new Map<string, readonly string[] | undefined>();
 
   constructor({ registry, addedSteps }: Services) {
     const steps = [...registry.values()].map(({ step }) => step).filter(({ name }) => !addedSteps?.has(name));
-    const outside = steps.filter(({ needs, uses }) => needs?.length || uses?.length).map(({ name }) => `=${name}(`);
+    const outside = steps
+      .filter(({ needs, uses, specialized }) => specialized || needs?.length || uses?.length)
+      .map(({ name }) => `=${name}(`);
     const examples = steps.flatMap(({ examples = [] }) => examples);
     const goesOutside = ({ program }: Example): boolean => outside.some((call) => program.includes(call));
     const aboutTables = examples.filter((example) => (example.tables || example.sources) && !goesOutside(example));
@@ -33,7 +35,7 @@ export class BuiltInExamples {
   }
 
   /**
-   * For a question with data at hand. An example that uses a provider, as maps and the web do, passes only if the two
+   * For a question with data at hand. An example with a specialized step, as for maps or the web, passes only if the two
    * share a word that neither the user's columns nor questions about tables have, such as "nearest".
    */
   filterFor(question: string, variables: ReadonlyMap<string, Value>): (example: Example) => boolean {

@@ -1,15 +1,20 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { z } from "zod";
 import { type Configuration, configure, type EngineOptions } from "../config.ts";
 import { assembleEngine, type Engine } from "../engine/index.ts";
 import { createLocate } from "../interpreters/geo/locate.ts";
-import type { RunOptions } from "../options.ts";
+import type { AskOptions } from "../options.ts";
 import type { Geocoder } from "../providers/geocoding/geocoder.ts";
 import { messageOf, OptionsError } from "../runtime/errors.ts";
+import type { Model } from "../runtime/model/model.ts";
 import type { Result } from "../runtime/results/result.ts";
+import { firstFormatCalls } from "./first-format.ts";
+import { type Generate, type ModelTape, questionSchema, ReplayingModelTape, recordingModelTape } from "./model-tape.ts";
+import { engineKey, optionsKey, type QuestionKey } from "./question-key.ts";
 import { RecordingTape, ReplayingTape, StaleRecordingError, type Tape, takeSchema } from "./tape.ts";
-import { outlineOf, outlineSchema, PROVIDER_NAMES, tapedFetch, tapedModel, tapedProvider } from "./taped-parts.ts";
+import { outlineOf, outlineSchema, PROVIDER_NAMES, tapedFetch, tapedProvider } from "./taped-parts.ts";
 
 export interface RecordedEngineOptions extends EngineOptions {
   /** Makes real calls, and writes them to the file on `close`. By default the file answers, and no call is made. */
@@ -17,16 +22,25 @@ export interface RecordedEngineOptions extends EngineOptions {
 }
 
 const recordingSchema = z.object({
-  steplineRecording: z.literal(1),
+  steplineRecording: z.literal([1, 2]),
   now: z.string(),
   timezone: z.string(),
   model: z.object({ name: z.string(), acceptsImages: z.boolean().optional() }).optional(),
   providers: z.record(z.string(), outlineSchema),
+  /** The model's calls. Format 1 has them among `calls`. */
+  questions: z.array(questionSchema).default([]),
   calls: z.array(takeSchema),
 });
 type Recording = z.infer<typeof recordingSchema>;
 
-/** An engine whose model, provider and `context.fetch` calls are recorded in a file, or replayed from it. */
+/**
+ * An engine whose model, provider and `context.fetch` calls are recorded in a file, or replayed from it.
+ *
+ * @example
+ * const engine = await createRecordedEngine("test/oslo.json", { record: process.env.RECORD === "1" });
+ * const result = await engine.ask("Where is Oslo?");
+ * await engine.close();
+ */
 export async function createRecordedEngine(file: string, options: RecordedEngineOptions = {}): Promise<Engine> {
   const { record = false, ...engineOptions } = options;
   return record ? recorder(file, engineOptions) : replayer(file, engineOptions);
@@ -42,19 +56,20 @@ async function recorder(file: string, options: EngineOptions): Promise<Engine> {
   const tape = new RecordingTape(secrets);
   const setUp = PROVIDER_NAMES.filter((role) => providers[role]);
   const recording: Recording = {
-    steplineRecording: 1,
+    steplineRecording: 2,
     now: new Date().toISOString(),
     timezone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
     model: model && { name: model.name, acceptsImages: model.acceptsImages },
     providers: Object.fromEntries(setUp.map((role) => [role, outlineOf(Object(providers[role]))])),
+    questions: [],
     calls: tape.takes,
   };
-  const engine = await tapedEngine(parts, recording, tape);
+  const engine = await tapedEngine(parts, options, recording, tape, recordingModelTape(recording.questions, secrets));
   return {
     ...engine,
     async close() {
       await engine.close();
-      await save(file, recording);
+      await save(file, { ...recording, questions: recording.questions.filter(({ calls }) => calls.length > 0) });
     },
   };
 }
@@ -86,8 +101,15 @@ async function replayer(file: string, options: EngineOptions): Promise<Engine> {
     { ...options, env: { ...options.env, STEPLINE_EMBEDDING_MODEL: undefined } },
     { embedded: false },
   );
-  const tape = new ReplayingTape(recording.calls, parts.services.secrets);
-  const engine = await tapedEngine(parts, recording, tape);
+  const { steplineRecording: format, calls, questions } = recording;
+  const tape = new ReplayingTape(
+    calls.filter(({ to }) => to !== "model"),
+    parts.services.secrets,
+  );
+  const modelCalls =
+    format === 1 ? firstFormatCalls(calls) : { questions, loose: [], keyOf: (key: QuestionKey) => key };
+  const modelTape = new ReplayingModelTape(modelCalls, new Set(options.steps?.map(({ name }) => name)), tape);
+  const engine = await tapedEngine(parts, options, recording, tape, modelTape);
   const stale = (why: string): Error =>
     new StaleRecordingError(`${file} is stale. ${why}\nRecord it again with \`record: true\`.`);
   // A run turns every error into a Result, which a test that expects a failure would accept.
@@ -102,15 +124,36 @@ async function replayer(file: string, options: EngineOptions): Promise<Engine> {
     programs: { ...engine.programs, run: (name, asked) => engine.programs.run(name, asked).then(fresh) },
     async close() {
       await engine.close();
-      const { mismatch, unused } = tape;
-      if (mismatch) throw stale(mismatch);
+      if (tape.mismatch) throw stale(tape.mismatch);
+      // The release that wrote format 1 made calls that this one has no need of.
+      if (format === 1) return;
+      const unused = [...modelTape.unasked.flatMap((question) => question.calls), ...tape.unused];
       if (unused[0]) throw stale(`${unused.length} of its calls were not made, the first of them to ${unused[0].to}.`);
     },
   };
 }
 
-async function tapedEngine(parts: Configuration, recording: Recording, tape: Tape): Promise<Engine> {
+async function tapedEngine(
+  parts: Configuration,
+  engineOptions: EngineOptions,
+  recording: Recording,
+  tape: Tape,
+  modelTape: ModelTape,
+): Promise<Engine> {
   const { services } = parts;
+  // Questions may overlap, and each has its own order of model calls.
+  const current = new AsyncLocalStorage<Generate>();
+  const model: Model | undefined = recording.model && {
+    ...recording.model,
+    get contextTokens() {
+      return services.model?.contextTokens;
+    },
+    generate: (request) =>
+      (current.getStore() ?? modelTape.begin({}))(
+        request,
+        () => services.model?.generate(request) ?? Promise.reject(new TypeError("There is no live model.")),
+      ),
+  };
   const taped = PROVIDER_NAMES.map((role) => {
     const outline = recording.providers[role];
     return [role, outline && tapedProvider(role, outline, Object(services.providers[role]), tape)];
@@ -121,20 +164,31 @@ async function tapedEngine(parts: Configuration, recording: Recording, tape: Tap
     published: await parts.published.withServices({
       providers,
       locate: createLocate(providers.geocoding as Geocoder),
-      model: recording.model && tapedModel(recording.model, services.model, tape),
+      model,
       fetch: tapedFetch(tape),
     }),
   });
-  const atRecordedTime = <Options extends RunOptions>(options: Options): Options => ({
-    ...options,
-    now: options.now ?? recording.now,
-    timezone: options.timezone ?? recording.timezone,
-  });
+  async function taping<Options extends AskOptions>(
+    what: QuestionKey,
+    options: Options,
+    call: (options: Options) => Promise<Result>,
+  ): Promise<Result> {
+    // Options that give no key, such as a missing file, are for the engine to refuse in its own words.
+    const keys = await Promise.allSettled([optionsKey(options), engineKey(engine, engineOptions, options.namespace)]);
+    const key = Object.assign({ ...what }, ...keys.map((each) => each.status === "fulfilled" && each.value));
+    const { now = recording.now, timezone = recording.timezone } = options;
+    return current.run(modelTape.begin(key), () => call({ ...options, now, timezone }));
+  }
   return {
     ...engine,
     // Which lines start early depends on how fast the model writes, and a replay is instant.
-    ask: (question, options = {}) => engine.ask(question, atRecordedTime({ ...options, eager: false })),
-    run: (program, options = {}) => engine.run(program, atRecordedTime(options)),
-    programs: { ...engine.programs, run: (name, options = {}) => engine.programs.run(name, atRecordedTime(options)) },
+    ask: (question, options = {}) =>
+      taping({ question: String(question).trim() }, { ...options, eager: false }, (all) => engine.ask(question, all)),
+    run: (program, options = {}) => taping({ program }, options, (all) => engine.run(program, all)),
+    programs: {
+      ...engine.programs,
+      run: (name, options = {}) =>
+        taping({ saved: name, arguments: options.arguments }, options, (all) => engine.programs.run(name, all)),
+    },
   };
 }

@@ -20,6 +20,9 @@ type Argument = Json | CustomValue | undefined;
 /**
  * Runs one step as a program would: its examples and arguments are checked, its places are looked up, and a list of
  * rows makes it run for each. No settings are read from the machine.
+ *
+ * @example
+ * const { value } = await runStep(tide, { place: "59.9,10.7" }, { fetch: () => Response.json({ high: "12:00" }) });
  */
 export async function runStep(
   step: Step,

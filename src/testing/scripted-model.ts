@@ -11,7 +11,13 @@ export interface ScriptedModel extends Model {
   readonly requests: readonly ModelRequest[];
 }
 
-/** A model that gives the replies in order. A call past the last one fails, so an unexpected repair is noticed. */
+/**
+ * A model that gives the replies in order. A call past the last one fails, so an unexpected repair is noticed.
+ *
+ * @example
+ * const engine = await createEngine({ model: scriptedModel('A=GEOCODE(query="Oslo")') });
+ * const result = await engine.ask("Where is Oslo?");
+ */
 export function scriptedModel(...replies: readonly ScriptedReply[]): ScriptedModel {
   const requests: ModelRequest[] = [];
   return {

@@ -4,7 +4,12 @@ import { messageOf, StepError } from "../runtime/errors.ts";
 import { redact } from "../runtime/results/redact.ts";
 import type { CallContext } from "../runtime/steps/context.ts";
 
-/** The calls that are made now are not those that were recorded. */
+/**
+ * The calls that are made now are not those that were recorded.
+ *
+ * @example
+ * await expect(engine.ask("A question that was never recorded")).rejects.toThrow(StaleRecordingError);
+ */
 export class StaleRecordingError extends Error {
   override readonly name: string = "StaleRecordingError";
 }
@@ -57,7 +62,7 @@ export const digest = (data: string | Uint8Array): string =>
   `sha256:${createHash("sha256").update(data).digest("hex").slice(0, 16)}`;
 
 /** As a file holds it: JSON, with no secret in it. */
-function plain(value: unknown, secrets: readonly string[]): unknown {
+export function plain(value: unknown, secrets: readonly string[]): unknown {
   const text = JSON.stringify(value, (_key, item: unknown) =>
     typeof item === "string" ? redact(item, secrets) : item,
   );
@@ -138,19 +143,38 @@ export class ReplayingTape implements Tape {
     const [take] = index < 0 ? [] : this.#unused.splice(index, 1);
     if (!take) {
       const recorded = this.#unused.find((each) => each.to === to);
-      this.mismatch ??= recorded
-        ? `A call to ${to} differs from the recorded one.\n${firstDifference(recorded.request, request)}`
-        : `A call to ${to} was not recorded: ${text.slice(0, SHOWN_CHARACTERS)}`;
-      throw new StaleRecordingError(this.mismatch);
+      throw this.stale(
+        recorded
+          ? `A call to ${to} differs from the recorded one.\n${firstDifference(recorded.request, request)}`
+          : `A call to ${to} was not recorded: ${text.slice(0, SHOWN_CHARACTERS)}`,
+      );
     }
-    if (take.cancelled) return untilAborted(signal);
-    for (const { code, message, ...options } of take.warnings ?? []) context?.warn(code, message, options);
-    for (const credit of take.attributions ?? []) context?.attribute(credit);
-    for (let count = 0; count < (take.providerCalls ?? 0); count++) context?.countProviderCall();
-    if (!take.error) return take.reply as Reply;
-    const { message, ...options } = take.error;
-    throw options.code === undefined ? new Error(message) : new StepError(message, options);
+    return replayTake(take, signal, context);
   }
+
+  /** A value as the file would hold it. */
+  plain<Value>(value: Value): Value {
+    return plain(value, this.#secrets) as Value;
+  }
+
+  stale(why: string): StaleRecordingError {
+    this.mismatch ??= why;
+    return new StaleRecordingError(this.mismatch);
+  }
+}
+
+export async function replayTake<Reply>(
+  take: Take,
+  signal?: AbortSignal | null,
+  context?: CallContext,
+): Promise<Reply> {
+  if (take.cancelled) return untilAborted(signal);
+  for (const { code, message, ...options } of take.warnings ?? []) context?.warn(code, message, options);
+  for (const credit of take.attributions ?? []) context?.attribute(credit);
+  for (let count = 0; count < (take.providerCalls ?? 0); count++) context?.countProviderCall();
+  if (!take.error) return take.reply as Reply;
+  const { message, ...options } = take.error;
+  throw options.code === undefined ? new Error(message) : new StepError(message, options);
 }
 
 function untilAborted(signal: AbortSignal | null | undefined): Promise<never> {
@@ -160,7 +184,7 @@ function untilAborted(signal: AbortSignal | null | undefined): Promise<never> {
 
 const SHOWN_CHARACTERS = 300;
 
-function firstDifference(recorded: unknown, made: unknown): string {
+export function firstDifference(recorded: unknown, made: unknown): string {
   const [before = [], after = []] = [recorded, made].map((request) => JSON.stringify(request, null, 1).split(/\n|\\n/));
   const found = after.findIndex((line, index) => line !== before[index]);
   const shown = (lines: readonly string[]): string =>

@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import { TRAVEL_MODES } from "../providers/routing/router.ts";
-import type { Model } from "../runtime/model/model.ts";
 import type { CallContext } from "../runtime/steps/context.ts";
 import { digest, type Tape } from "./tape.ts";
 
@@ -53,26 +52,6 @@ export function tapedProvider(role: string, outline: Outline, live: Provider | u
     };
   const facts = Object.entries(outline.facts).map(([method, byMode]) => [method, (mode: string) => byMode[mode]]);
   return { name: outline.name, ...Object.fromEntries([...facts, ...outline.calls.map((name) => [name, call(name)])]) };
-}
-
-export function tapedModel(outline: Pick<Model, "name" | "acceptsImages">, live: Model | undefined, tape: Tape): Model {
-  return {
-    ...outline,
-    generate(request) {
-      const { maxTokens, grammar, jsonSchema, signal } = request;
-      const messages = request.messages.map(({ role, content, images }) => ({
-        role,
-        content,
-        images: images?.map(({ bytes }) => digest(bytes)),
-      }));
-      return tape.play({
-        to: "model",
-        request: { messages, maxTokens, jsonSchema, grammar: grammar && digest(grammar.gbnf) },
-        signal,
-        live: () => live?.generate(request) ?? Promise.reject(new TypeError("There is no live model.")),
-      });
-    },
-  };
 }
 
 /** Request headers are neither kept nor compared, and a body only as its digest: both may hold keys. */

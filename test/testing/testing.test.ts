@@ -110,11 +110,11 @@ test("a replay gives the recorded Result with no settings and no calls, and the 
   expect(await readFile(file, "utf8")).not.toContain("secret");
 });
 
-test("a recording is stale when the prompt or a request changes, or a call is left over", async () => {
+test("a recording is stale when a step or a request changes, or a call is left over", async () => {
   const { file, steps, server } = await recorded();
   const reworded = await createRecordedEngine(file, { steps: [tide(server.url, { summary: "High tide." })] });
   await expect(reworded.ask(QUESTION)).rejects.toThrow(
-    /recorded: TIDE.*The next high water.*\n {2}now: +TIDE.*High tide/,
+    /recorded: "TIDE.*The next high water.*\n {2}now: +"TIDE.*High tide/,
   );
   await expect(reworded.close()).rejects.toThrow(StaleRecordingError);
 

@@ -55,6 +55,7 @@ export const map = defineStep({
     shapes: table().optional().describe("Your own boundaries for `region`: a table with a geometry column."),
   }),
   output: table(),
+  specialized: true,
   columns: (known) => {
     const given = known.columns("table");
     return !known.has("region") && given?.includes("lat") && given.includes("lng") ? given : undefined;

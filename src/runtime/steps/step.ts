@@ -79,6 +79,12 @@ export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodT
   readonly input: Input;
   readonly output: Output;
   readonly examples?: readonly Example[];
+  /**
+   * Beside the caller's tables, a built-in step's examples are shown only for a question that calls for them. A step that
+   * has providers counts as specialized anyway.
+   * @internal
+   */
+  readonly specialized?: boolean;
   /** Providers without which the step is kept out of prompts and cannot be called. */
   readonly needs?: readonly string[];
   /** Providers that the step uses where they are set up. */
