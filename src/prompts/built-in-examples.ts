@@ -25,7 +25,9 @@ export class BuiltInExamples {
     const aboutTables = examples.filter((example) => (example.tables || example.sources) && !goesOutside(example));
     const tableTerms = new Set(aboutTables.flatMap(({ question }) => termsOf(question)));
     for (const example of examples) {
-      const cues = goesOutside(example) ? termsOf(shapeOf(example)).filter((term) => !tableTerms.has(term)) : undefined;
+      const called = outside.filter((call) => example.program.includes(call));
+      const terms = termsOf([shapeOf(example), ...called].join(" ")).filter((term) => !tableTerms.has(term));
+      const cues = called.length > 0 ? terms : undefined;
       this.#cues.set(example.program, cues);
     }
   }

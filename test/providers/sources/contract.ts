@@ -102,7 +102,8 @@ export function sourceContract(urlOf, slow) {
 
   test("only the tables that the operator lists are seen or read", async () => {
     const db = { url: urlOf(), tables: ["sa*"], samples: false };
-    expect(await promptFor(db)).toMatch(/:\nsales\([^[\n]*\nQuestion/);
+    expect(await promptFor(db)).toMatch(/:\nsales\([^[\n]*\nNow: /);
+
     const source = await withSource(db);
     expect(await source.rows("WITH s AS (SELECT * FROM sales) SELECT count(*) FROM s")).toEqual([[3]]);
     const { error } = await source.run("SELECT (SELECT max(name) FROM shops) FROM sales");
