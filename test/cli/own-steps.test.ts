@@ -124,6 +124,6 @@ test("explain shows the scored examples and the very prompt that ask sends, with
   expect(server.bodies[0]).toMatchObject({ messages: explained.messages, grammar: explained.grammar.gbnf });
 
   expect(await stepline("explain", "Will it rain in Oslo tomorrow?")).toMatch(
-    /^This question has an example's shape.*\d\.\d\d {2}WEATHER\/1 .*--- user\nQuestion: Will it rain in Oslo tomorrow\?\n$/s,
+    /^This question has an example's shape.*\d\.\d\d {2}WEATHER\/1 .*--- user\nNow: .*\nQuestion: Will it rain in Oslo tomorrow\?\n$/s,
   );
 });
