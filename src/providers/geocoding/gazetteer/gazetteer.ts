@@ -31,6 +31,8 @@ export interface Entry extends LatLng {
 
 const NEWLINE = 10;
 const TAB = 9;
+const MINUS = 45;
+const ZERO = 48;
 const METRES_A_DEGREE = 111_000;
 const PENALTY: Readonly<Record<Spelling, number>> = { name: 0, variant: 1, code: 2 };
 
@@ -96,16 +98,32 @@ export class Gazetteer {
   #gatherTowns(): Map<number, { id: number; lat: number; lng: number }[]> {
     const bands = new Map<number, { id: number; lat: number; lng: number }[]>();
     for (let id = 0; id < this.#starts.length - 1; id++) {
-      const letter = String.fromCharCode(this.#bytes[this.#bytes.indexOf(TAB, this.#starts[id]) + 1] ?? 0);
-      const kind = KINDS[letter as keyof typeof KINDS];
+      // Read from the bytes: decoding every line would hold up the first question that has a location.
+      const kindAt = this.#nextField(this.#starts[id] ?? 0);
+      const kind = KINDS[String.fromCharCode(this.#bytes[kindAt] ?? 0) as keyof typeof KINDS];
       if (kind !== "town" && kind !== "ward") continue;
-      const [, , , lat, lng] = this.#fields(id);
-      const town = { id, lat: Number(lat) / DEGREE, lng: Number(lng) / DEGREE };
+      const latAt = this.#nextField(this.#nextField(kindAt));
+      const town = { id, lat: this.#integerAt(latAt) / DEGREE, lng: this.#integerAt(this.#nextField(latAt)) / DEGREE };
       const band = bands.get(Math.floor(town.lat));
       if (band) band.push(town);
       else bands.set(Math.floor(town.lat), [town]);
     }
     return bands;
+  }
+
+  #nextField(from: number): number {
+    let at = from;
+    while (at < this.#bytes.length && this.#bytes[at] !== TAB) at++;
+    return at + 1;
+  }
+
+  #integerAt(from: number): number {
+    const isNegative = this.#bytes[from] === MINUS;
+    let value = 0;
+    for (let at = isNegative ? from + 1 : from; (this.#bytes[at] ?? 0) >= ZERO; at++) {
+      value = 10 * value + (this.#bytes[at] ?? 0) - ZERO;
+    }
+    return isNegative ? -value : value;
   }
 
   #keyAt(id: number): string {
