@@ -152,6 +152,17 @@ export const en = {
     noneTo: (names: string) => `No route was found to ${names}.`,
   },
 
+  /** Journeys by a timetable. */
+  transit: {
+    /** How dates are written. */
+    locale: "en-GB",
+    outside: (operator: string, date: string, first: string, last: string) =>
+      `${date} is outside the timetable of ${operator}, which covers ${first} to ${last}.`,
+    credit: (operator: string) => `Timetable: ${operator}`,
+    lastHasLeft: "The last connection has already left.",
+    walksEstimated: "Walks to and from stops are estimated from straight lines.",
+  },
+
   /** What lies within a travel time. */
   reach: {
     onlyNearestChecked: (checked: number) =>

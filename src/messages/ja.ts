@@ -128,6 +128,15 @@ export const ja: Messages = {
     noneTo: (names) => `${names}への経路は見つかりませんでした。`,
   },
 
+  transit: {
+    locale: "ja",
+    outside: (operator, date, first, last) =>
+      `${date}は${operator}の時刻表の期間外です。この時刻表は${first}から${last}までのものです。`,
+    credit: (operator) => `時刻表: ${operator}`,
+    lastHasLeft: "最終便はすでに出発しています。",
+    walksEstimated: "乗り場までと降りてからの徒歩は、直線距離からの目安です。",
+  },
+
   reach: {
     onlyNearestChecked: (checked) =>
       `近い${checked}件だけを調べました。ほかにも時間内に行ける場所があるかもしれません。`,

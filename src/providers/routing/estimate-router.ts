@@ -28,7 +28,7 @@ const STRETCHES: Readonly<Record<TravelMode, readonly (readonly [km: number, kmP
 const EARTH_RADIUS_M = 6_371_008.8;
 const CIRCLE_SIDES = 64;
 
-function travelBetween(from: LatLng, to: LatLng, mode: TravelMode): Travel {
+export function estimateTravel(from: LatLng, to: LatLng, mode: TravelMode): Travel {
   const metres = metresBetween(from, to) * DETOUR;
   let [left, hours] = [metres / 1000, 0];
   for (const [km, speed] of STRETCHES[mode]) {
@@ -39,7 +39,7 @@ function travelBetween(from: LatLng, to: LatLng, mode: TravelMode): Travel {
   return { metres, seconds: hours * 3600 };
 }
 
-function straightMetresWithin(minutes: number, mode: TravelMode): number {
+export function straightMetresWithin(minutes: number, mode: TravelMode): number {
   let [left, total] = [minutes / 60, 0];
   for (const [km, speed] of STRETCHES[mode]) {
     const spent = Math.min(left, km / speed);
@@ -78,13 +78,13 @@ export const estimateRouter: Required<Omit<Router, "alternatives">> = {
   async route({ points, mode }, context) {
     warnEstimated(mode, context);
     return legsOf(points).map(([from, to]) => ({
-      ...travelBetween(from, to, mode),
+      ...estimateTravel(from, to, mode),
       line: { type: "LineString", coordinates: [from, to].map(({ lat, lng }) => [lng, lat]) },
     }));
   },
   async matrix(origins, destinations, mode, context) {
     warnEstimated(mode, context);
-    return origins.map((from) => destinations.map((to) => travelBetween(from, to, mode)));
+    return origins.map((from) => destinations.map((to) => estimateTravel(from, to, mode)));
   },
   async area(origin, minutes, mode, context) {
     warnEstimated(mode, context);
