@@ -3,6 +3,7 @@ import { defineStep, table, z } from "../../src/index.ts";
 import { resolveTime } from "../../src/interpreters/geo/time/resolve-time.ts";
 import { TIME_FORMS } from "../../src/prompts/catalogue.ts";
 import { tokensIn } from "../../src/prompts/tokens.ts";
+import { modelFromSettings } from "../../src/providers/model/from-settings.ts";
 import { testEngine } from "../support/engine.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 
@@ -95,4 +96,9 @@ test("an invented table does not take the name of a real one", async () => {
   const { all } = await told("Total salary per office, largest first", { tables: { STAFF: SHOPS } });
   expect(all).toContain("Table OTHER_STAFF: name | office");
   expect(all).toContain("GROUP_BY(table=OTHER_STAFF");
+});
+
+test("a model's context is known from the settings, before it is loaded", () => {
+  const contextOf = (settings) => modelFromSettings(settings, { embedded: true }).contextTokens;
+  expect([contextOf({}), contextOf({ OPENAI_API_KEY: "k", STEPLINE_CONTEXT_TOKENS: "4096" })]).toEqual([8_192, 4_096]);
 });

@@ -12,7 +12,7 @@ export interface EmbeddedOptions {
   readonly onDownload: OnDownload | undefined;
   readonly useGrammar: boolean;
   readonly threads: number | undefined;
-  readonly contextTokens: number | undefined;
+  readonly contextTokens: number;
   /** Where the state after the planner's prefix is kept between processes. Without it, nothing is written. */
   readonly prefixFolder?: string;
   /** Guesses the next tokens from the prompt, and checks several guesses in one pass. */
@@ -33,7 +33,6 @@ interface Loaded {
 
 /** One for the planner's long prefix, and one so that a step's own call does not push that out. */
 const SLOTS = 2;
-const DEFAULT_CONTEXT_TOKENS = 8_192;
 const SHORTEST_REPLY_TOKENS = 32;
 const LOOKUP = { patternLength: { min: 2 }, predictionLength: { max: 3 } };
 
@@ -67,14 +66,7 @@ export class EmbeddedModel implements Model {
   }
 
   async #load(): Promise<Loaded> {
-    const {
-      file,
-      onDownload,
-      threads,
-      prefixFolder,
-      promptLookup,
-      contextTokens = DEFAULT_CONTEXT_TOKENS,
-    } = this.#options;
+    const { file, onDownload, threads, prefixFolder, promptLookup, contextTokens } = this.#options;
     const { getLlama, InputLookupTokenPredictor, LlamaChat, LlamaLogLevel } = await importLlama();
     const modelPath = await fetchModelFile(file, this.#closing.signal, onDownload);
     let llama: Llama | undefined;

@@ -8,6 +8,7 @@ import type { ModelFile, OnDownload } from "./model-file.ts";
 import type { ModelServer } from "./model-server.ts";
 import { DEFAULT_HOSTED, EFFORTS } from "./servers.ts";
 
+const EMBEDDED_CONTEXT_TOKENS = 8_192;
 export const MODEL_SETUP =
   "Set OPENAI_API_KEY, or OPENAI_BASE_URL to any Chat Completions server, or STEPLINE_MODEL to a GGUF file or an hf: URI.";
 
@@ -50,6 +51,7 @@ export function isSlowModel(settings: Settings, { waitsForLocalServer }: ModelDe
 export function modelFromSettings(settings: Settings, defaults: ModelDefaults): Model | undefined {
   const grammar = choiceSetting(settings, "STEPLINE_GRAMMAR", GRAMMAR_MODES);
   const effort = choiceSetting(settings, "STEPLINE_REASONING", EFFORTS);
+  const contextTokens = wholeNumberSetting(settings, "STEPLINE_CONTEXT_TOKENS");
 
   const file = embeddedFile(settings);
   if (file) {
@@ -60,10 +62,11 @@ export function modelFromSettings(settings: Settings, defaults: ModelDefaults): 
       prefixFolder: defaults.savesPrefix ? join(homeFolder(settings), "prefixes") : undefined,
       useGrammar: grammar !== "off",
       threads: wholeNumberSetting(settings, "STEPLINE_THREADS"),
-      contextTokens: wholeNumberSetting(settings, "STEPLINE_CONTEXT_TOKENS"),
+      contextTokens: contextTokens ?? EMBEDDED_CONTEXT_TOKENS,
     };
     const name = basename(file.source);
-    return lazyModel(name, async () => new (await import("./embedded-model.ts")).EmbeddedModel(name, options));
+    const model = lazyModel(name, async () => new (await import("./embedded-model.ts")).EmbeddedModel(name, options));
+    return Object.assign(model, { contextTokens: options.contextTokens });
   }
   const server = serverOf(settings);
   if (!server) {
@@ -74,7 +77,7 @@ export function modelFromSettings(settings: Settings, defaults: ModelDefaults): 
   const name = settings.STEPLINE_MODEL ?? (server.baseUrl ? undefined : DEFAULT_HOSTED);
   const create = async (): Promise<Model> =>
     new (await import("./chat-model.ts")).ChatModel(name, server, { grammar, effort });
-  return Object.assign(lazyModel(name ?? "default", create), { acceptsImages: true });
+  return Object.assign(lazyModel(name ?? "default", create), { acceptsImages: true, contextTokens });
 }
 
 export function embedderFromSettings(settings: Settings): Embedder | undefined {
