@@ -53,7 +53,7 @@ async function command(requests: readonly ModelRequest[], prefixFolder: string, 
     onDownload: undefined,
     useGrammar: true,
     threads: Number(process.env.STEPLINE_THREADS) || undefined,
-    contextTokens: undefined,
+    contextTokens: 8_192,
     prefixFolder,
     promptLookup,
   });

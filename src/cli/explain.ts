@@ -26,7 +26,7 @@ async function capturePrompt(
   const model: Model = {
     name: "explain",
     async generate({ messages, grammar }) {
-      captured ??= { examples, messages, grammar };
+      captured ??= { examples, messages: messages.map(({ endsPrefix: _, ...message }) => message), grammar };
       throw new StepError("The prompt has been captured.");
     },
   };
