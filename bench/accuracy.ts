@@ -113,8 +113,10 @@ async function measure(set: string, name: string, variant: Variant): Promise<Mea
   const cases = parseCases(readFileSync(set, "utf8")).filter((each) => strategy || suitsDirectPrompt(each));
   const asked = cases.slice(0, flags.limit ? Number(flags.limit) : undefined);
   const spent = isBudgeted ? await readJournal(journalOf(set, "auto")) : undefined;
-  const budgetOf = (question: string, { tables }: AskOptions): number | undefined => {
-    const { id = "" } = asked.find((each) => each.question === question && each.options.tables?.T === tables?.T) ?? {};
+  const budgetOf = (question: string, options: AskOptions): number | undefined => {
+    const rowsOf = ({ tables }: AskOptions): unknown => Object(tables?.T).rows;
+    const { id = "" } =
+      asked.find((each) => each.question === question && rowsOf(each.options) === rowsOf(options)) ?? {};
     const usage = spent?.get(id)?.usage;
     if (spent && !usage) throw new Error(`Run auto first: it has not answered ${id}.`);
     return usage && usage.inputTokens + usage.outputTokens;

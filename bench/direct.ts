@@ -42,7 +42,7 @@ function answerIn(text: string): Json {
 export async function askDirectly(
   { engine, model }: { engine: Engine; model: Model },
   question: string,
-  { tables = {}, instructions, location, answerForm = "short" }: AskOptions,
+  { tables = {}, location, answerForm = "short" }: AskOptions,
   budget = Number.POSITIVE_INFINITY,
 ): Promise<Result> {
   const system = `Answer from the tables, if there are any, and from what you know. You may reason first. If you cannot be sure, give your best guess. End with JSON: {"answer": ...}, where the answer is ${FORMS[answerForm]}.`;
@@ -50,9 +50,9 @@ export async function askDirectly(
   const room = (budget - estimateTokens(system + asked)) / Object.keys(tables).length;
   const shown = Object.entries(tables).map(([name, table]) => {
     if (!("rows" in table)) throw new Error("The direct prompt takes only tables that are written in the set.");
-    return tableText(name, table.header, table.rows, room);
+    return tableText(table.caption ? `${name} (${table.caption})` : name, table.header, table.rows, room);
   });
-  const content = [instructions, location && `The user is at ${location.lat},${location.lng}.`, ...shown, asked];
+  const content = [location && `The user is at ${location.lat},${location.lng}.`, ...shown, asked];
   const reply = await model.generate({
     messages: [
       { role: "system", content: system },

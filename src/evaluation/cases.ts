@@ -1,6 +1,13 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { type AskOptions, askFields, describeIssues, questionSchema, tablesSchema } from "../options.ts";
+import {
+  type AskOptions,
+  askFields,
+  describeIssues,
+  questionSchema,
+  type TableInput,
+  tablesSchema,
+} from "../options.ts";
 import { messageOf, OptionsError } from "../runtime/errors.ts";
 import { type Expectation, expectationSchema } from "./expectation.ts";
 import { CATEGORIES, type PlanRules } from "./plan-rules.ts";
@@ -126,8 +133,13 @@ export function expectationsOf({ gold }: Case): Expectation[] {
 export const isScored = (each: Case): boolean => each.gold.kind !== "conversation" || expectationsOf(each).length > 0;
 
 /** A case's options, with the paths of its table files taken from `folder`. */
-export function optionsIn(folder: string, { options }: Case): AskOptions {
+export function optionsIn(folder: string, { options, gold }: Case): AskOptions {
   if (!options.tables) return options;
+  if (gold.kind === options.answerForm) {
+    // The case keeps a benchmark's title under `instructions`, because journals hold a hash of the cases.
+    const { instructions: caption, tables, ...rest } = options;
+    return { ...rest, tables: { T: { ...(tables.T as TableInput), caption } } };
+  }
   const tables = Object.entries(options.tables).map(([name, table]) => [
     name,
     "path" in table ? { ...table, path: resolve(folder, table.path) } : table,

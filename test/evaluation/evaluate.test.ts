@@ -32,7 +32,7 @@ test("each format is asked with its own options", async () => {
   const answer = echo();
   await expect(evaluate(set, { answer })).rejects.toThrow("Case 4 needs a location");
   await evaluate(set, { answer, location: here, folder: "/sets" });
-  const onTable = { tables: { T: FERRIES.table }, instructions: FERRIES.title };
+  const onTable = { tables: { T: { ...FERRIES.table, caption: FERRIES.title } } };
   expect(answer.mock.calls).toEqual([
     ["Which?", { ...onTable, answerForm: "short" }],
     ["Mull is near", { ...onTable, answerForm: "boolean" }],
