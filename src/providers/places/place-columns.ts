@@ -6,8 +6,8 @@ import { numberOf } from "../../runtime/values/value.ts";
 const HANDLES = {
   lat: "lat latitude 緯度 北緯 stop_lat lat_deg latitude_deg y",
   lng: "lng lon long longitude 経度 東経 stop_lon lon_deg longitude_deg x",
-  name: "name 名称 名前 施設名 施設名称 店名 店舗名 駅名 スポット名 title stop_name name_ja name_en body label",
-  address: "address 住所 所在地 所在地_連結表記 addr_full full_address formatted_address",
+  name: "name 名称 名前 施設名 施設名称 店名 店舗名 駅名 スポット名 title stop_name name_ja name_en body label location_name 名称_日本語 タイトル",
+  address: "address 住所 所在地 所在地_連結表記 住所_連結表記 所在地_連結標記 addr_full full_address formatted_address",
   kind: "category categories kind type class ne_class genre 種別 種類 分類 区分 カテゴリ カテゴリー ジャンル 業種 施設種別",
 };
 /** Headers such as `緯度（世界測地系）` and `shop_name`. */
@@ -42,11 +42,11 @@ export function labelColumn(table: Table, { name, lat, lng }: PlaceColumns): num
   return others.includes("text") ? others.indexOf("text") : others.indexOf("integer");
 }
 
-/** A row's coordinates, not yet checked for range. */
+/** A row's coordinates, not yet checked for range. Exports write 0,0 for "unknown". */
 export function pointIn(row: Row, columns: PlaceColumns): LatLng | undefined {
   const lat = numberOf(row[columns.lat] ?? null);
   const lng = numberOf(row[columns.lng] ?? null);
-  return lat === undefined || lng === undefined ? undefined : { lat, lng };
+  return lat === undefined || lng === undefined || (lat === 0 && lng === 0) ? undefined : { lat, lng };
 }
 
 export function textIn(row: Row, column: number): string {

@@ -1,7 +1,7 @@
 import { StepError } from "../../runtime/errors.ts";
 import { foldName } from "../../text/fold.ts";
 import { categoryCalled, categoryTagged } from "./categories.ts";
-import { type Category, CHAINS } from "./vocabulary.ts";
+import { type Category, CHAINS, TOPICS } from "./vocabulary.ts";
 
 /** One reading of a query. A place must meet all of it. */
 export interface Wanted {
@@ -41,8 +41,8 @@ export function readQuery(query: string): Wanted[] {
   if (listed.every((kind) => kind !== undefined)) return listed.map((kind) => ({ categories: [kind], words: [] }));
 
   const asName: Wanted = { categories: [], words: [spellings(text)] };
-  const tokens = text.split(/[ の]/).filter(foldName);
-  return tokens.length > 1 && asName.words[0]?.length === 1 ? [readWords(tokens), asName] : [asName];
+  const tokens = text.split(/ (?:with|that has|serving) |(?<=静か)な|[のが](?:ある|有名な|きれいな|綺麗な|名所)|[ の]/).filter(foldName);
+  return tokens.join() !== text && tokens.length > 0 && asName.words[0]?.length === 1 ? [readWords(tokens), asName] : [asName];
 }
 
 /** `italian restaurant` is two categories, and `Hilton hotel` a word and a category. */
@@ -52,7 +52,7 @@ function readWords(tokens: readonly string[]): Wanted {
   for (let start = 0; start < tokens.length; ) {
     const phrase = (length: number): string => tokens.slice(start, start + length).join(" ");
     let length = LONGEST_PHRASE;
-    while (length > 1 && !categoryCalled(phrase(length))) length--;
+    while (length > 1 && !categoryCalled(phrase(length)) && !topicCalled(phrase(length))) length--;
     const category = categoryCalled(phrase(length));
     if (category && categories.length < MOST_CATEGORIES) categories.push(category);
     else words.push(spellings(phrase(length)));
@@ -64,7 +64,13 @@ function readWords(tokens: readonly string[]): Wanted {
 function spellings(name: string): readonly string[] {
   const key = foldName(name);
   const chain = CHAINS.find(({ names, nicknames }) => [...names, ...nicknames].map(foldName).includes(key));
-  return chain?.names ?? [name];
+  return chain?.names ?? topicCalled(name) ?? [name];
+}
+
+/** All the words for a topic, given one of them. */
+export function topicCalled(text: string): readonly string[] | undefined {
+  const key = foldName(text);
+  return TOPICS.find((words) => words.some((word) => foldName(word) === key));
 }
 
 /** The categories that a query asks for, when it asks for nothing else. */
@@ -80,7 +86,8 @@ export function japaneseKeywords(query: string, implied: string): string[] {
   if (!first || (first.tag && first.categories.length === 0) || (readings.length > 1 && onlyCategories(readings)))
     return [query];
   const kinds = first.categories.filter(({ id }) => id !== implied).map(({ words }) => words);
-  return [...kinds, ...first.words].map((words) => words.find((word) => /[^ -~]/.test(word)) ?? words[0] ?? "");
+  const words = first.words.map((all) => (TOPICS.includes(all) ? [all.find((word) => query.includes(word) && /[^ -~]/.test(word)) ?? "", ...all] : all));
+  return [...kinds, ...words].map((words) => words.find((word) => /[^ -~]/.test(word)) ?? words[0] ?? "");
 }
 
 function invalid(message: string): StepError {

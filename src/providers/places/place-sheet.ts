@@ -5,12 +5,16 @@ import type { Cell, Row, Table } from "../../runtime/values/table.ts";
 import {
   categoriesNamed,
   categoriesTagged,
-  categoryCalled,
-  categoryTagged,
+  isKindOf,
   KIND_KEYS,
+  kindCalled,
+  kindOfFile,
+  servingTags,
   withWider,
 } from "./categories.ts";
 import { labelColumn, type PlaceColumns, placeColumnsIn, pointIn, textIn } from "./place-columns.ts";
+import { DERIVED, type Fact, factIn, feeIn, handlesOfFact, type OwnPlace, tagsImplied } from "./place-facts.ts";
+import { romanised } from "./romanise.ts";
 import type { Category } from "./vocabulary.ts";
 
 const OTHER_NAME =
@@ -18,6 +22,17 @@ const OTHER_NAME =
 const NICKNAME = /^(alt|short|old|loc)_name|^(別名|通称)$/;
 const BRAND = /^(brand(_en|_ja)?|branch|chain|ブランド)$/;
 const OSM_DETAILS = /^(name_en|brand|branch|opening_hours|website|phone|wheelchair|fee|description|addr_full)$/;
+/** Shown too, but last. */
+const OSM_EXTRAS =
+  /^(name_(ja|ja_latn|ja_rm)|brand_en|contact_(phone|website)|charge|toilets|atm|takeaway|outdoor_seating|internet_access|smoking|changing_table)$/;
+const MORE_KINDS = /^(サブ)?(ジャンル|カテゴリー?|分類|種別)_?\d*$|^[大中小]分類$|^sub_?category$|^folder$/;
+/** What gives away the kind of a row whose name does not. */
+const TELLTALES: readonly (readonly [RegExp, string])[] = [
+  [/チェックイン|1泊2食|素泊/, "hotel"],
+  [/ラストオーダー|ランチ|定食|会席|懐石|コース料理|御膳/, "restaurant"],
+];
+const SCENERY = /^(park|mountain|lake|beach|market|church|hot spring)$/;
+const TELLING = /^(利用可能日時特記事項|営業時間|料金(_.+)?)$/;
 const OSM_ADDRESS = "province city suburb quarter neighbourhood street block_number housenumber".split(" ");
 /** An export of OpenStreetMap with more columns than this is cut to those that say something. */
 const MANY_COLUMNS = 30;
@@ -42,8 +57,14 @@ export class PlaceSheet {
   readonly #shown: readonly (readonly [column: number, handle: string])[];
   /** Rows share a few ways of stating their kind, so each is read once. */
   readonly #kinds = new Map<string, readonly Category[]>();
+  readonly #handles: readonly string[];
+  readonly #kindColumns: readonly number[];
+  readonly #telling: readonly number[];
+  readonly #descriptions: readonly number[];
+  /** What the file's name or title says that its rows are. */
+  #fileKind: Category | undefined;
 
-  constructor(name: string, table: Table) {
+  constructor(name: string, table: Table, titles: readonly string[] = []) {
     const { handles } = table;
     const columns = placeColumnsIn(handles);
     if (columns.lat < 0 || columns.lng < 0) {
@@ -61,6 +82,13 @@ export class PlaceSheet {
     this.#names = [...new Set([label, ...matching(OTHER_NAME)])];
     this.#nicknames = matching(NICKNAME);
     this.#brands = matching(BRAND);
+    this.#handles = handles;
+    this.#kindColumns = [...new Set([columns.kind, ...matching(MORE_KINDS)])];
+    this.#telling = matching(TELLING);
+    this.#descriptions = [...handlesOfFact("description"), ...handlesOfFact("description_en")]
+      .map((handle) => handles.indexOf(handle))
+      .filter((at) => at >= 0);
+    this.#fileKind = this.isOsm ? undefined : [...titles, name].map(kindOfFile).find(Boolean);
     this.#tags = [...KIND_KEYS]
       .map(([handle, key]) => [handles.indexOf(handle), key] as const)
       .filter(([at]) => at >= 0);
@@ -83,14 +111,16 @@ export class PlaceSheet {
     for (const [index, row] of (await this.table.rows()).entries()) {
       const point = pointIn(row, this.#columns);
       const fault = point && coordinateFault(point);
-      // Exports write 0,0 for "unknown".
-      if (!point || (point.lat === 0 && point.lng === 0)) blank.push(this.namesOf(row)[0] ?? `row ${index + 1}`);
-      else if (fault) faults.push(`row ${index + 1}: ${fault}`);
+      if (!point) blank.push(this.namesOf(row)[0] ?? `row ${index + 1}`);
+      else if (fault) faults.push(`row ${index + 1}${this.namesOf(row)[0] ? ` (${this.namesOf(row)[0]})` : ""}: ${fault}`);
       else entries.push({ lat: point.lat, lng: point.lng, row, sheet: this });
     }
     if (faults.length > entries.length) throw new OptionsError(`${this.name}, ${faults[0]}`);
     if (blank.length > 0 && entries.length === 0)
       throw new OptionsError(`${this.name}: no row has coordinates in decimal degrees, such as 35.0116 and 135.7681.`);
+    // Where some rows state the file's kind, the others are something else.
+    const fileKind = this.#fileKind;
+    if (fileKind && entries.some(({ row }) => this.statedKinds(row)?.includes(fileKind))) this.#fileKind = undefined;
     const leftOut = (count: number, what: string): string =>
       `${this.name}: left out ${count} of ${this.table.rowCount} rows for ${what}`;
     const warnings = [
@@ -124,29 +154,87 @@ export class PlaceSheet {
 
   /** The categories that a row's tags or its kind column give, with the wider ones; `undefined` when it has neither. */
   statedKinds(row: Row): readonly Category[] | undefined {
-    const kind = textIn(row, this.#columns.kind);
-    const tags = this.#tags.flatMap(([column, key]) => valuesIn(row, column).map((value) => `${key}=${value}`));
+    const words = this.#kindColumns.map((column) => textIn(row, column)).filter(Boolean);
+    const kind = words.join("|");
+    const tags = this.tagsOf(row);
     if (kind === "" && tags.length === 0) return undefined;
     const key = tags.length === 0 ? kind : `${kind}\n${tags}`;
     let kinds = this.#kinds.get(key);
     if (!kinds) {
-      const called = [kind, ...kind.split(/[/,;、・|]/)].flatMap(
-        (word) => categoryTagged(word) ?? categoryCalled(word) ?? [],
-      );
+      const called = [...words, ...kind.split(/[/,;、・|]/)].flatMap((word) => kindCalled(word) ?? []);
       kinds = [...new Set([...called, ...categoriesTagged(tags)].flatMap(withWider))];
       this.#kinds.set(key, kinds);
     }
-    return kinds;
+    // A folder called "Day 1" says nothing of kinds, whereas a kind column that says "office" does.
+    return kinds.length > 0 || tags.length > 0 || textIn(row, this.#columns.kind) ? kinds : undefined;
   }
 
-  /** The stated categories, and those that the row's name adds. */
+  /** The `key=value` tags that say what the row is. */
+  tagsOf(row: Row): string[] {
+    return this.#tags.flatMap(([column, key]) => valuesIn(row, column).map((value) => `${key}=${value}`));
+  }
+
+  descriptionOf(row: Row): string {
+    return this.#descriptions.map((column) => textIn(row, column)).join("\n");
+  }
+
+  /** Whether the row has a facility, or serves as a category that it is not. */
+  offers(row: Row, category: Category): boolean {
+    const tags = servingTags(category);
+    if (tags.length === 0) return false;
+    const isTagged = tags.some((tag) => {
+      const [key = "", value = ""] = tag.split("=");
+      return valuesIn(row, this.#handles.indexOf(key)).includes(value);
+    });
+    if (isTagged || this.isOsm) return isTagged;
+    const cells = Object.fromEntries(this.#handles.map((handle, column) => [handle, row[column]]));
+    return tagsImplied(cells).some((tag) => tags.includes(tag));
+  }
+
+  /** Whether `kindsOf` can say more of a row than its stated kinds and narrower ones. */
+  get hasFileKind(): boolean {
+    return this.#fileKind !== undefined;
+  }
+
+  /** The stated categories, and those that the row's name, its other cells and the file's name add. */
   kindsOf(row: Row): readonly Category[] {
     const stated = this.statedKinds(row);
     const named = categoriesNamed(this.namesOf(row)[0] ?? "", stated);
-    return [...named.flatMap(withWider), ...(stated ?? [])];
+    const own = [...named.flatMap(withWider), ...(stated ?? [])];
+    if (own.length === 0 && !stated) {
+      const text = this.#telling.map((column) => textIn(row, column)).join("\n");
+      const told = kindCalled(TELLTALES.find(([pattern]) => pattern.test(text))?.[1] ?? "");
+      if (told) own.push(...categoriesNamed(this.namesOf(row)[0] ?? "", [told]), told);
+    }
+    const ofFile = this.#fileKind;
+    // A school in a list of shelters is a shelter, but a car park in a list of sights is no sight.
+    const applies = ofFile && (!isKindOf(ofFile, "sight") || own.every(({ id }) => SCENERY.test(id)));
+    return applies ? [...own, ...withWider(ofFile)] : own;
   }
 
-  placeOf({ row, lat, lng }: Entry): Place {
+  placeOf(entry: Entry): OwnPlace {
+    const place = this.#ownCells(entry);
+    const text = (fact: Fact): string | undefined => factIn(place, fact);
+    const kinds = place.category && this.isOsm ? [] : this.kindsOf(entry.row);
+    const isPaidAtTheDoor = !kinds.some(({ id }) => /^(restaurant|cafe|hotel|parking)$/.test(id));
+    const isJapanese = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/u.test(place.name);
+    const facts = {
+      category: kinds[0]?.id,
+      name_en: text("name_en") ?? (isJapanese ? (text("romanised") ?? romanised(place.name, text("reading") ?? "")) : undefined),
+      price: isPaidAtTheDoor ? feeIn(place) : undefined,
+      phone: text("phone"),
+      url: text("url"),
+    };
+    // A column that the file has keeps its own cells, blank or not.
+    const added = Object.entries(facts).filter(
+      ([handle, cell]) => cell !== undefined && !(handle in place) && (handle === "name_en" || !this.#handles.includes(handle)),
+    );
+    const isNew = (handle: string): boolean => !this.#handles.includes(handle);
+    const extras = this.isOsm && this.#handles.length > MANY_COLUMNS ? Object.keys(place).filter((handle) => OSM_EXTRAS.test(handle)) : [];
+    return { ...place, ...Object.fromEntries(added), [DERIVED]: [...added.map(([handle]) => handle).filter(isNew), ...extras] };
+  }
+
+  #ownCells({ row, lat, lng }: Entry): Place {
     const category = this.statedKinds(row)?.[0]?.id;
     const name =
       textIn(row, this.#columns.name) || (this.namesOf(row)[0] ?? this.labelsOf(row)[0] ?? category ?? `${lat},${lng}`);
@@ -164,7 +252,8 @@ export class PlaceSheet {
 
 /** OpenStreetMap separates a tag's values with semicolons. */
 export function valuesIn(row: Row, column: number): string[] {
-  const text = row[column] === true ? "yes" : textIn(row, column);
+  const cell = row[column];
+  const text = typeof cell === "boolean" ? (cell ? "yes" : "no") : textIn(row, column);
   return text === ""
     ? []
     : text
@@ -176,5 +265,5 @@ export function valuesIn(row: Row, column: number): string[] {
 /** Whether a tag is among the few of OpenStreetMap's thousands that a result shows. */
 export function isOsmDetail(key: string): boolean {
   const handle = handleOf(key);
-  return KIND_KEYS.has(handle) || OSM_DETAILS.test(handle) || OSM_ADDRESS.some((part) => handle === `addr_${part}`);
+  return KIND_KEYS.has(handle) || OSM_DETAILS.test(handle) || OSM_EXTRAS.test(handle) || OSM_ADDRESS.some((part) => handle === `addr_${part}`);
 }

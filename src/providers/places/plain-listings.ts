@@ -4,7 +4,7 @@ import type { Place } from "../../runtime/values/place.ts";
 import { isKindOf } from "./categories.ts";
 import type { HotelFinder } from "./hotel-finder.ts";
 import type { PlaceFinder } from "./place-finder.ts";
-import { readQuery } from "./place-query.ts";
+import { readQuery, topicCalled } from "./place-query.ts";
 import type { RestaurantFinder, RestaurantSearch } from "./restaurant-finder.ts";
 import { warnQueryDropped, warnUnchecked } from "./warnings.ts";
 
@@ -39,7 +39,7 @@ async function searchKinds(
   if (!query) return find(kinds[0]);
   const [reading] = readQuery(query);
   const namesKind = reading?.categories.some((category) => kinds.some((kind) => isKindOf(category, kind)));
-  const isChain = reading?.words.some((spellings) => spellings.length > 1);
+  const isChain = reading?.words.some((spellings) => spellings.length > 1 && !topicCalled(spellings[0] ?? ""));
   if (reading?.tag || isChain || (namesKind && reading?.words.length === 0)) return find(query);
   const found = await find(namesKind ? query : `${query} ${kinds[0]}`);
   if (found.length > 0) return found;

@@ -1,0 +1,18 @@
+import { toRomaji } from "wanakana";
+
+/** A longer reading is several words, and nothing says where they part. */
+const LONGEST_READING = 12;
+
+/** A name as an English sign would spell it, from its kana reading. Loanwords do not survive that, so they get none. */
+export function romanised(name: string, reading: string): string | undefined {
+  if (/[\p{Script=Katakana}a-z]/iu.test(name.replace(/[ノヶケ]/g, ""))) return undefined;
+  const words = reading.normalize("NFKC").split(/[^\p{Script=Katakana}\p{Script=Hiragana}ー]+/u).filter(Boolean);
+  if (words.length === 0 || words.some((word) => word.length > LONGEST_READING)) return undefined;
+  const spelt = words.map((word) =>
+    toRomaji(word)
+      .replace(/o[ou]/g, "o")
+      .replace(/uu/g, "u")
+      .replace(/^./, (first) => first.toUpperCase()),
+  );
+  return spelt.join(/[(（]/.test(name) && spelt.length === 2 ? " / " : " ");
+}
