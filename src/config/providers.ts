@@ -37,7 +37,7 @@ export async function openProviders(
   settings: Settings,
   local: LocalPlaces | undefined,
   resources: Resources,
-): Promise<Pick<Services, "providers" | "setup" | "locate" | "ownPlaces" | "townAt">> {
+): Promise<Pick<Services, "providers" | "setup" | "locate" | "ownPlaces" | "placesTable" | "townAt">> {
   const geocoding = geocoderFromSettings(settings, { local, provider: given?.geocoding });
   const finders = placesFromSettings(settings, { local, provider: given?.places });
   const { python, setup: pythonSetup } = await pythonFromSettings(settings);
@@ -56,6 +56,7 @@ export async function openProviders(
     setup: { ...SETUP, python: pythonSetup },
     locate: createLocate(geocoding),
     ownPlaces: local?.summary,
+    placesTable: local?.table,
     townAt: async (point) => (await import("../providers/geocoding/gazetteer/town-at.ts")).townAt(point),
   };
 }

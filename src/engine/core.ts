@@ -21,7 +21,7 @@ import { managePrograms } from "../saved/programs.ts";
 import type { Engine } from "./engine.ts";
 import type { EngineParts, LoadedTables } from "./parts.ts";
 import { createPlanner } from "./planner.ts";
-import { startOf } from "./run-start.ts";
+import { offerPlaces, startOf } from "./run-start.ts";
 
 /** Question in, Result out, over all the sources in `parts`. */
 export function createCore(parts: EngineParts): Engine {
@@ -54,6 +54,7 @@ export function createCore(parts: EngineParts): Engine {
       const { services, warnings: stale } = await published.current();
       options.signal?.throwIfAborted();
       const { variables, now, warnings } = startOf(question, { ...options, timezone }, loaded);
+      offerPlaces(variables, services);
       const input: RunInput = {
         variables,
         now,
@@ -92,6 +93,7 @@ export function createCore(parts: EngineParts): Engine {
       return withTables(options, async (loaded) => {
         const { services } = await published.current();
         const { variables } = startOf("", options, loaded);
+        offerPlaces(variables, services);
         return { diagnostics: checkProgram(program, services.registry, variables).diagnostics };
       });
     },

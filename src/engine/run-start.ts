@@ -1,6 +1,7 @@
 import type { RunOptions } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import { startVariables } from "../runtime/executing/start-variables.ts";
+import type { Services } from "../runtime/executing/run.ts";
+import { OWN_PLACES, startVariables } from "../runtime/executing/start-variables.ts";
 import type { Warning } from "../runtime/results/result.ts";
 import { fromJson } from "../runtime/values/from-json.ts";
 import type { Value } from "../runtime/values/value.ts";
@@ -30,4 +31,9 @@ export function startOf(
     }),
     warnings: [...loaded.warnings, ...(previous.truncated ? [cut] : [])],
   };
+}
+
+/** A caller's variable of that name comes first. */
+export function offerPlaces(variables: Map<string, Value>, { placesTable }: Services): void {
+  if (placesTable && !variables.has(OWN_PLACES)) variables.set(OWN_PLACES, null);
 }

@@ -99,6 +99,14 @@ export const en = {
     onlyCentres: (names: string) => `Placed only at the centre of an area, so distances are rough: ${names}`,
     notMeasured: (argument: string, names: string) =>
       `Not measured, for want of coordinates in \`${argument}\`: ${names}`,
+    misplaced: (count: number) =>
+      `${count === 1 ? "One place was" : `${count} places were`} left out for having impossible coordinates.`,
+    noneAround: "The places that I know of are all far from there.",
+    alongStraightLine: "I searched along a straight line, which the real way may not follow.",
+    aroundRouteEnd: (name: string) => `I searched around ${name}, where the route ends.`,
+    detailsFailed: (name: string) => `The details of ${name} could not be fetched just now.`,
+    lies: (name: string, distance: string, direction: string, origin: string) =>
+      `${name} is ${distance} ${direction ? `${direction} of` : "from"} ${origin}, in a straight line.`,
     noNeighbour: (names: string) => `No other place was found for: ${names}`,
     price: (amount: string) => `price ${amount}`,
     names: (own: string, english: string) => [own, english],
@@ -107,6 +115,37 @@ export const en = {
     unknown: "unknown",
     withinRadius: (count: string) => `${count} within the radius`,
     aside: (details: readonly string[]) => ` (${details.join(", ")})`,
+  },
+
+  /** What is known of one place. */
+  placeInfo: {
+    gap: " ",
+    fields: {
+      address: "address",
+      kind: "kind",
+      hours: "opening hours",
+      price: "price",
+      phone: "phone number",
+      url: "website",
+      description: "description",
+    },
+    about: (name: string, facts: string) => `${name}: ${facts}`,
+    fact: (label: string, text: string) => `Its ${label} is ${text}.`,
+    unknown: (labels: readonly string[]) => `I have no record of its ${labels.join(" or ")}.`,
+    listed: (hours: string) => `Its listed hours are ${hours}.`,
+    unsure: (hours: string) =>
+      `Its listed hours are ${hours}. Check before you go, as they do not say for sure whether it is open.`,
+    open: (isNow: boolean): string => (isNow ? "It is open now." : "It is open then."),
+    closed: (isNow: boolean): string => (isNow ? "It is closed now." : "It is closed then."),
+    alwaysOpen: "It is open at all hours.",
+    openUntil: (opens: string, closes: string, lastEntry: string) =>
+      `It is open now and closes at ${closes} (today ${opens}–${closes}${lastEntry && `, last entry ${lastEntry}`}).`,
+    openThen: (day: string, opens: string, closes: string, lastEntry: string) =>
+      `It is open ${opens}–${closes} on ${day}${lastEntry && `, with last entry at ${lastEntry}`}.`,
+    opensNext: (opens: string, closes: string) => `It next opens at ${opens}${closes && `, until ${closes}`}.`,
+    free: "Entry is free.",
+    paid: "There is a fee, but I do not know how much.",
+    price: (amount: string, isAdult: boolean) => `It costs ${amount}${isAdult ? " for an adult" : ""}.`,
   },
 
   /** Conditions on places that could not be checked. */

@@ -80,6 +80,13 @@ export const ja: Messages = {
     kindFromName: (source) => `${source}に種別の記載がない場所は、名前から種別を判断しました。`,
     onlyCentres: (names) => `地域の中心点で代用しているため、距離は目安です: ${names}`,
     notMeasured: (argument, names) => `\`${argument}\` に座標がないため、距離を測れませんでした: ${names}`,
+    misplaced: (count) => `座標が正しくない${count}件は除きました。`,
+    noneAround: "登録されている場所は、どれもそこから遠く離れています。",
+    alongStraightLine: "直線に沿って探したため、実際の道筋とは違うことがあります。",
+    aroundRouteEnd: (name) => `経路の終点の${name}の周辺で探しました。`,
+    detailsFailed: (name) => `${name}の詳しい情報は、いま取得できませんでした。`,
+    lies: (name, distance, direction, origin) =>
+      `${name}は${origin}から${direction && `${direction}へ`}直線で${distance}です。`,
     noNeighbour: (names) => `最寄りの場所が見つかりませんでした: ${names}`,
     price: (amount) => `料金 ${amount}`,
     names: (own) => [own],
@@ -88,6 +95,35 @@ export const ja: Messages = {
     unknown: "不明",
     withinRadius: (count) => `範囲内に${count}件`,
     aside: (details) => `（${details.join("、")}）`,
+  },
+
+  placeInfo: {
+    gap: "",
+    fields: {
+      address: "住所",
+      kind: "種類",
+      hours: "営業時間",
+      price: "料金",
+      phone: "電話番号",
+      url: "ウェブサイト",
+      description: "説明",
+    },
+    about: (name, facts) => `${name}：${facts}`,
+    fact: (label, text) => `${label}は${text}です。`,
+    unknown: (labels) => `${labels.join("と")}の情報はありません。`,
+    listed: (hours) => `時間は「${hours}」です。`,
+    unsure: (hours) => `時間は「${hours}」とされています。開いているかは確かでないため、事前にご確認ください。`,
+    open: (isNow) => (isNow ? "いま開いています。" : "その日時は開いています。"),
+    closed: (isNow) => (isNow ? "いまは閉まっています。" : "その日時は閉まっています。"),
+    alwaysOpen: "終日開いています。",
+    openUntil: (opens, closes, lastEntry) =>
+      `いま開いていて、${closes}までです（${opens}〜${closes}${lastEntry && `、最終受付${lastEntry}`}）。`,
+    openThen: (day, opens, closes, lastEntry) =>
+      `${day}は${opens}〜${closes}に開いています${lastEntry && `（最終受付${lastEntry}）`}。`,
+    opensNext: (opens, closes) => `次に開くのは${opens}${closes && `〜${closes}`}です。`,
+    free: "無料です。",
+    paid: "有料ですが、金額はわかりません。",
+    price: (amount, isAdult) => `料金は${isAdult ? "大人" : ""}${amount}です。`,
   },
 
   conditions: {

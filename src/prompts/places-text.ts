@@ -25,7 +25,7 @@ export async function placesText({ ownPlaces, townAt }: Services, tokens: number
     const list = (items: readonly string[]): string =>
       items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
     return [
-      `Own places, which steps search first for a name or a query: ${count}, such as ${names.map(({ name }) => quote(name)).join(", ")}`,
+      `Own places (the table PLACES), which steps search first for a name or a query: ${count}, such as ${names.map(({ name }) => quote(name)).join(", ")}`,
       ...(towns.length > 0 ? [`Around: ${towns.join("; ")}`] : []),
       `Kinds: ${kinds.length > 0 ? list(kinds.map(quote)) : "not stated, so search by a word of the name"}`,
       `Columns of a found place: ${list(described)}`,

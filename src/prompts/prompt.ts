@@ -1,5 +1,5 @@
 import type { Run } from "../runtime/executing/run.ts";
-import { START_VARIABLES } from "../runtime/executing/start-variables.ts";
+import { isUnreadPlaces, START_VARIABLES } from "../runtime/executing/start-variables.ts";
 import type { Message } from "../runtime/model/model.ts";
 import type { Example } from "../runtime/steps/step.ts";
 import { handlesOf } from "../runtime/values/handles.ts";
@@ -41,7 +41,7 @@ export async function buildPrompt(
   run: Run,
 ): Promise<Prompt> {
   const { model, sources = [], ownPlaces } = run.services;
-  const given = [...run.input.variables].filter(([name]) => !START_VARIABLES.has(name));
+  const given = [...run.input.variables].filter((entry) => !START_VARIABLES.has(entry[0]) && !isUnreadPlaces(entry));
   const tables = given.filter((entry): entry is [string, Table] => entry[1] instanceof Table);
   const room = (model?.contextTokens ?? ASSUMED_CONTEXT_TOKENS) - RESERVED_TOKENS - tokensIn(prefix);
   // The question has no say in this, or the data's text would change with it and miss the cache.

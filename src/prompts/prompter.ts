@@ -1,6 +1,7 @@
 import { checkExample } from "../runtime/checking/check-example.ts";
 import type { CheckedLine } from "../runtime/checking/checker.ts";
 import type { Run, Services } from "../runtime/executing/run.ts";
+import { isUnreadPlaces } from "../runtime/executing/start-variables.ts";
 import type { Grammar } from "../runtime/model/model.ts";
 import type { Registry } from "../runtime/steps/registry.ts";
 import type { Signature } from "../runtime/steps/signature.ts";
@@ -164,7 +165,8 @@ function asOffered(signature: Signature): Signature {
 
 export function vocabularyOf(variables: ReadonlyMap<string, Value>): Vocabulary {
   const all = [...variables];
-  const isTabular = ([, value]: [string, Value]): boolean => value instanceof Table || isList(value);
+  const isTabular = ([name, value]: [string, Value]): boolean =>
+    value instanceof Table || isList(value) || isUnreadPlaces([name, value]);
   return {
     tables: all.filter(isTabular).map(([name]) => name),
     others: all.filter((variable) => !isTabular(variable)).map(([name]) => name),

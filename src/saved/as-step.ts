@@ -7,7 +7,7 @@ import { runOf } from "../runtime/executing/line-context.ts";
 import { urlsIn } from "../runtime/executing/links.ts";
 import { invalid } from "../runtime/executing/operators.ts";
 import { Run } from "../runtime/executing/run.ts";
-import { CONTEXT_VARIABLES, SLOTS } from "../runtime/executing/start-variables.ts";
+import { CONTEXT_VARIABLES, OWN_PLACES, SLOTS } from "../runtime/executing/start-variables.ts";
 import { anyValue, table } from "../runtime/steps/arguments.ts";
 import type { StepContext } from "../runtime/steps/context.ts";
 import type { Step } from "../runtime/steps/step.ts";
@@ -28,6 +28,7 @@ export function variablesOf(
   return new Map<string, Value>([
     ...SLOTS.map((name) => [name, null] as const),
     ...CONTEXT_VARIABLES.map((name) => [name, outer.get(name) ?? null] as const),
+    [OWN_PLACES, null],
     ...tables,
     ...parameters.map(
       ({ name, default: fallback }) => [name, given.get(name.toLowerCase()) ?? fallback ?? null] as const,

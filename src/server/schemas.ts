@@ -30,7 +30,7 @@ const attribution = z.object({
 
 const table = z.object({
   header: z.array(z.string()),
-  columns: z.array(z.object({ handle: z.string(), type: z.enum(COLUMN_TYPES) })),
+  columns: z.array(z.object({ handle: z.string(), type: z.enum(COLUMN_TYPES), carried: z.boolean().optional() })),
   rows: z.array(z.array(z.unknown())),
   rowCount: z.int(),
   truncated: z.boolean(),

@@ -1,3 +1,4 @@
+import { DERIVED } from "../../kit/geo.ts";
 import { describeValue, mentionsIn, StepError } from "../../kit/steps.ts";
 import {
   type Cell,
@@ -9,6 +10,7 @@ import {
   Table,
   type Value,
 } from "../../kit/values.ts";
+import { withCarried } from "./places/carried.ts";
 
 /** What a row says about its place. */
 export interface Clue {
@@ -70,7 +72,7 @@ function textIn(cell: Cell | undefined): string | undefined {
 }
 
 /** The rows with their places. What a row says of itself is never overwritten. */
-export function withPlaces(
+export async function withPlaces(
   rows: Table,
   clues: readonly Clue[],
   places: readonly (Place | undefined)[],
@@ -92,5 +94,6 @@ export function withPlaces(
       point ? (precision ?? "exact") : (place?.precision ?? (place ? "exact" : null)),
     ];
   });
-  return rows.beside(new Table(ADDED_COLUMNS.map(typeOf), cells));
+  const own = places.map((place) => (place && DERIVED in place ? place : undefined));
+  return withCarried(await rows.beside(new Table(ADDED_COLUMNS.map(typeOf), cells)), own);
 }

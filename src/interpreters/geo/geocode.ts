@@ -31,6 +31,7 @@ export const geocode = defineStep({
   }),
   output: table(),
   columnsHint: "its columns, name, address, lat, lng, precision",
+  carriesColumns: true,
   needs: ["geocoding"],
   reads: ["QUERY", "GPS"],
   columns(known) {

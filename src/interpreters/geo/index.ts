@@ -1,9 +1,11 @@
 import type { Step } from "../../kit/steps.ts";
+import { distance } from "./distance.ts";
 import { geocode } from "./geocode.ts";
 import { hotels } from "./hotels.ts";
 import { map } from "./map.ts";
 import { nearby } from "./nearby.ts";
 import { nearest } from "./nearest.ts";
+import { placeInfo } from "./place-info.ts";
 import { planTrip } from "./plan-trip.ts";
 import { reachable } from "./reachable.ts";
 import { restaurants } from "./restaurants.ts";
@@ -15,6 +17,8 @@ export const geoSteps: readonly Step[] = [
   reverseGeocode,
   nearby,
   nearest,
+  placeInfo,
+  distance,
   route,
   reachable,
   planTrip,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { quoteName } from "../../kit/sql.ts";
 import { defineStep, invalid, table } from "../../kit/steps.ts";
-import type { Column, Table } from "../../kit/values.ts";
+import { type Column, Table } from "../../kit/values.ts";
 import { COMBINE_EXAMPLES } from "./examples.ts";
 import { handlesIn, POSITION } from "./pieces.ts";
 
@@ -26,7 +26,7 @@ export const combine = defineStep({
   output: table(),
   examples: COMBINE_EXAMPLES,
   async run({ left, right, how }, context) {
-    const pairs = pairColumns(left, right);
+    const pairs = pairColumns(ownColumns(left), ownColumns(right));
     const tables = { l: left, r: right };
     if (how === "intersect" || how === "except") {
       const same = pairs
@@ -44,12 +44,17 @@ export const combine = defineStep({
     );
     if (lopsided.length > 0)
       context.warn("columns_differ", `Only one table has ${lopsided.join(", ")}; the other's rows are empty there.`);
-    const names = pairs.map((pair) => quoteName((pair.left ?? pair.right)?.handle ?? ""));
+    const all = [...pairs, ...carriedPairs(left, right, pairs)];
+    const names = all.map((pair) => quoteName(handleOfPair(pair)));
+    // Rows that differ only in what they carry are equal.
+    const picked = names.map((name, index) =>
+      how === "union" && index >= pairs.length ? `arg_min(${name}, "#place") AS ${name}` : name,
+    );
     const half = (side: keyof Pair): string =>
-      `SELECT ${pairs.map((pair, index) => `${cell(pair, side)} AS ${names[index]}`).join(", ")}, ('${side}', ${POSITION}) AS "#place" FROM ${side[0]}`;
+      `SELECT ${all.map((pair, index) => `${cell(pair, side)} AS ${names[index]}`).join(", ")}, ('${side}', ${POSITION}) AS "#place" FROM ${side[0]}`;
     const ordering = how === "union" ? 'GROUP BY ALL ORDER BY min("#place")' : 'ORDER BY "#place"';
     const result = await context.sql(
-      `SELECT ${names.join(", ")} FROM (${half("left")} UNION ALL ${half("right")}) ${ordering}`,
+      `SELECT ${picked.join(", ")} FROM (${half("left")} UNION ALL ${half("right")}) ${ordering}`,
       tables,
     );
     const repeats = left.rowCount + right.rowCount - result.rowCount;
@@ -58,9 +63,27 @@ export const combine = defineStep({
         "repeats_dropped",
         `Repeated rows were kept once, which leaves out ${repeats}. how="append" keeps them all.`,
       );
-    return result;
+    const columns = result.columns.map((column, index) => ({ ...column, carried: index >= pairs.length }));
+    return new Table(columns, result.storage ?? result.head);
   },
 });
+
+const handleOfPair = ({ left, right }: Pair): string => (left ?? right)?.handle ?? "";
+
+/** A table's shape without the columns that only came along with its places, unless it has no others. */
+function ownColumns(table: Table): Table {
+  const own = table.columns.filter(({ carried }) => !carried);
+  return own.length > 0 && own.length < table.columns.length ? new Table(own, []) : table;
+}
+
+function carriedPairs(left: Table, right: Table, paired: readonly Pair[]): Pair[] {
+  const taken = new Set(paired.map(handleOfPair));
+  const carriedBy = ({ columns }: Table, handle: string): Column | undefined =>
+    columns.find((column) => column.carried && column.handle === handle);
+  return [...new Set([...left.handles, ...right.handles])]
+    .map((handle) => ({ left: carriedBy(left, handle), right: carriedBy(right, handle) }))
+    .filter((pair) => (pair.left ?? pair.right) && !taken.has(handleOfPair(pair)));
+}
 
 function pairColumns(left: Table, right: Table): Pair[] {
   const byName = left.columns.map((column) => ({

@@ -43,7 +43,10 @@ export function bareNames(name: string): string[] {
 }
 
 export function keyPairs(left: Table, right: Table, on: readonly string[] | undefined): KeyPair[] {
-  const shared = left.handles.filter((handle) => right.handles.includes(handle));
+  const [lefts, rights] = [left, right].map(({ columns }) =>
+    columns.flatMap(({ handle, carried }) => (carried ? [] : handle)),
+  );
+  const shared = lefts?.filter((handle) => rights?.includes(handle)) ?? [];
   const find = (table: Table, name: string): Column | undefined =>
     bareNames(name)
       .map((bare) => table.columns[table.indexOf(bare)])

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { quoteName } from "../../kit/sql.ts";
 import { defineStep, hasColumn, type StepContext, table } from "../../kit/steps.ts";
-import { handlesOf, Table } from "../../kit/values.ts";
+import { type Column, handlesOf, Table } from "../../kit/values.ts";
 import { literalTexts, unknownColumn } from "./checks.ts";
 import { JOIN_EXAMPLES } from "./examples.ts";
 import { bareNames, keyNames, keyPairs, type Matching, matchKeys, type Tally } from "./join-keys.ts";
@@ -53,26 +53,42 @@ export const join = defineStep({
 
     const shared = pairs.filter((pair) => pair.left.handle === pair.right.handle);
     const added = right.columns.filter((column) => !shared.some((pair) => pair.right === column));
-    const ownCells = left.columns.map((column) => {
+    const sources = carriedLast([
+      ...left.columns.map((column) => ({ ...column, isLeft: true })),
+      ...added.map((column) => ({ ...column, isLeft: false })),
+    ]);
+    const cells = sources.map((column) => {
       const handle = quoteName(column.handle);
-      const other = how === "full" ? shared.find((pair) => pair.left === column)?.right : undefined;
+      if (!column.isLeft) return `r.${handle}`;
+      const other = how === "full" ? shared.find((pair) => pair.left.handle === column.handle)?.right : undefined;
       const cast = other?.type === column.type ? "" : "::VARCHAR";
       return other ? `coalesce(l.${handle}${cast}, r.${handle}${cast}) AS ${handle}` : `l.${handle}`;
     });
-    const cells = [...ownCells, ...added.map(({ handle }) => `r.${quoteName(handle)}`)];
     const result = await context.sql(
       `SELECT ${cells.join(", ")} FROM l ${how} JOIN r ON ${matching.on} ORDER BY l.${POSITION} NULLS LAST, r.${POSITION}`,
       tables,
     );
-    const sources = [...left.columns, ...added];
     const handles = handlesOf(sources.map(({ handle }) => handle));
     const columns = result.columns.map(({ type }, index) => {
       const source = sources[index];
-      return { header: (source?.handle === handles[index] && source?.header) || (handles[index] ?? ""), type };
+      return {
+        header: (source?.handle === handles[index] && source?.header) || (handles[index] ?? ""),
+        type,
+        carried: source?.carried,
+      };
     });
     return new Table(columns, result.storage ?? result.head);
   },
 });
+
+/** Carried columns go last, and are dropped where another column has their name. */
+function carriedLast<Source extends Column>(columns: readonly Source[]): Source[] {
+  const kept = columns.filter(({ carried }) => !carried);
+  for (const column of columns) {
+    if (column.carried && !kept.some(({ handle }) => handle === column.handle)) kept.push(column);
+  }
+  return kept;
+}
 
 function report(
   { unmatchedLeft, unmatchedRight, multiplied, loosened }: Matching,

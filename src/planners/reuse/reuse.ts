@@ -2,7 +2,7 @@ import type { ExampleLibrary } from "../../prompts/example-library.ts";
 import { inGrammarForm, lineNames } from "../../prompts/line-names.ts";
 import { checkExample } from "../../runtime/checking/check-example.ts";
 import { type CheckedLine, checkProgram } from "../../runtime/checking/checker.ts";
-import { SLOTS, START_VARIABLES } from "../../runtime/executing/start-variables.ts";
+import { isUnreadPlaces, SLOTS, START_VARIABLES } from "../../runtime/executing/start-variables.ts";
 import type { Lexicon } from "../../runtime/lexicon.ts";
 import { type Conclusion, isEmpty } from "../../runtime/results/build-result.ts";
 import type { Registry } from "../../runtime/steps/registry.ts";
@@ -168,7 +168,9 @@ function isPlainRequest({ request, run }: Planning): boolean {
   const tables = tablesAmong(run.input);
   return [...run.input.variables].every(
     ([name, value]) =>
-      tables.has(name) || (START_VARIABLES.has(name) && (value === null || !SLOTS.some((slot) => slot === name))),
+      tables.has(name) ||
+      isUnreadPlaces([name, value]) ||
+      (START_VARIABLES.has(name) && (value === null || !SLOTS.some((slot) => slot === name))),
   );
 }
 

@@ -4,7 +4,9 @@ import { ALSO_SERVING, CATEGORIES, type Category, FACILITIES } from "./vocabular
 
 const LONGEST_TITLE = 100;
 const BY_ID = new Map(CATEGORIES.map((category) => [category.id, category]));
-const BY_WORD = new Map([...CATEGORIES, ...FACILITIES].flatMap((category) => category.words.map((word) => [foldName(word), category])));
+const BY_WORD = new Map(
+  [...CATEGORIES, ...FACILITIES].flatMap((category) => category.words.map((word) => [foldName(word), category])),
+);
 /** Plurals, and words for "shop" that add nothing: `ramen shops`, `ラーメン屋さん`. */
 const ENDINGS: readonly (readonly [RegExp, string])[] = [
   [/s$/, ""],

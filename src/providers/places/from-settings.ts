@@ -4,7 +4,7 @@ import type { CallContext } from "../../runtime/steps/context.ts";
 import { baseUrlSetting, type Settings } from "../settings.ts";
 import type { HotelFinder } from "./hotel-finder.ts";
 import type { LocalPlaces } from "./local-places.ts";
-import type { PlaceFinder } from "./place-finder.ts";
+import type { PlaceDetails, PlaceFinder } from "./place-finder.ts";
 import type { RestaurantFinder } from "./restaurant-finder.ts";
 
 export const PLACES_SETUP =
@@ -19,13 +19,12 @@ export function placesFromSettings(
 ): { places?: PlaceFinder; restaurants?: RestaurantFinder; hotels?: HotelFinder } {
   const remote = provider ?? google(settings) ?? overpass(settings);
   const places = local && remote ? local.before(remote) : (local ?? remote);
+  const dining = hotPepper(settings);
   const listings = (): Promise<typeof import("./plain-listings.ts")> => import("./plain-listings.ts");
+  const restaurants = orElse(dining, places && lazy(places.name, async () => (await listings()).restaurantsIn(places)));
   return {
     places,
-    restaurants: orElse(
-      hotPepper(settings),
-      places && lazy(places.name, async () => (await listings()).restaurantsIn(places)),
-    ),
+    restaurants: restaurants && { ...restaurants, details: dining?.details },
     hotels: orElse(rakuten(settings), places && lazy(places.name, async () => (await listings()).hotelsIn(places))),
   };
 }
@@ -46,21 +45,21 @@ function google(settings: Settings): PlaceFinder | undefined {
   const key = settings.GOOGLE_MAPS_API_KEY;
   if (!key) return undefined;
   const baseUrl = baseUrlSetting(settings, "GOOGLE_MAPS_BASE_URL") ?? "https://places.googleapis.com";
-  return lazy("Google Places", async () => (await import("./google-places.ts")).googlePlaces({ key, baseUrl }));
+  return lazyFinder("Google Places", async () => (await import("./google-places.ts")).googlePlaces({ key, baseUrl }));
 }
 
 function overpass(settings: Settings): PlaceFinder | undefined {
   const [ownUrl, contact] = [baseUrlSetting(settings, "OVERPASS_BASE_URL"), settings.STEPLINE_CONTACT];
   if (!ownUrl && !contact) return undefined;
   const baseUrl = ownUrl ?? "https://overpass-api.de";
-  return lazy("Overpass", async () => (await import("./overpass.ts")).overpass({ baseUrl, contact }));
+  return lazyFinder("Overpass", async () => (await import("./overpass.ts")).overpass({ baseUrl, contact }));
 }
 
 function hotPepper(settings: Settings): RestaurantFinder | undefined {
   const key = settings.HOTPEPPER_API_KEY;
   if (!key) return undefined;
   const baseUrl = baseUrlSetting(settings, "HOTPEPPER_BASE_URL") ?? "https://webservice.recruit.co.jp";
-  return lazy("Hot Pepper", async () => (await import("./hot-pepper.ts")).hotPepper({ key, baseUrl }));
+  return lazyFinder("Hot Pepper", async () => (await import("./hot-pepper.ts")).hotPepper({ key, baseUrl }));
 }
 
 function rakuten(settings: Settings): HotelFinder | undefined {
@@ -86,4 +85,16 @@ type Finder<Request, Reply> = { readonly name: string; readonly search: Search<R
 function lazy<Request, Reply>(name: string, load: () => Promise<Search<Request, Reply>>): Finder<Request, Reply> {
   const loaded = once(load);
   return { name, search: async (request, context) => (await loaded())(request, context) };
+}
+
+/** The same, for a finder that also tells of one place. */
+function lazyFinder<Request, Reply>(
+  name: string,
+  load: () => Promise<{ search: Search<Request, Reply>; details: PlaceDetails }>,
+): Finder<Request, Reply> & { readonly details: PlaceDetails } {
+  const loaded = once(load);
+  return {
+    ...lazy(name, async () => (await loaded()).search),
+    details: async (place, fields, context) => (await loaded()).details(place, fields, context),
+  };
 }

@@ -1,11 +1,14 @@
 import { z } from "zod";
+import { metresBetween } from "../../runtime/values/place.ts";
 import { numberOf } from "../../runtime/values/value.ts";
+import { foldName } from "../../text/fold.ts";
 import { fetchJson } from "../http.ts";
 import { Service, ServiceError } from "../service.ts";
 import { inJapan } from "./in-japan.ts";
 import { nearestFirst } from "./nearest-first.ts";
 import { japaneseKeywords } from "./place-query.ts";
 import type { Restaurant, RestaurantFinder } from "./restaurant-finder.ts";
+import { SAME_SITE_M, samePlaceAmong } from "./same-name.ts";
 import { radiusUpTo, warnOfMore } from "./warnings.ts";
 
 const NAME = "Hot Pepper";
@@ -13,6 +16,8 @@ const NAME = "Hot Pepper";
 const RANGES_M = [300, 500, 1_000, 2_000, 3_000];
 const PAGE_SIZE = 100;
 const MOST_PAGES = 3;
+const SAME_DOOR_M = 50;
+const LONGEST_NAME = 100;
 const SERVER_ERROR = 1000;
 
 const numeric = z.union([z.number(), z.string().min(1)]).pipe(z.coerce.number());
@@ -36,7 +41,13 @@ const answer = z.object({
   ]),
 });
 
-export function hotPepper({ key, baseUrl }: { key: string; baseUrl: string }): RestaurantFinder["search"] {
+export function hotPepper({
+  key,
+  baseUrl,
+}: {
+  key: string;
+  baseUrl: string;
+}): Required<Omit<RestaurantFinder, "name">> {
   const service = new Service({
     name: NAME,
     attribution: {
@@ -59,7 +70,7 @@ export function hotPepper({ key, baseUrl }: { key: string; baseUrl: string }): R
     });
   }
 
-  return async (search, context) => {
+  const find: RestaurantFinder["search"] = async (search, context) => {
     const { query, near, max } = search;
     if (!inJapan(near)) return undefined;
     const radiusM = radiusUpTo(Math.max(...RANGES_M), search.radiusM, NAME, context);
@@ -82,6 +93,21 @@ export function hotPepper({ key, baseUrl }: { key: string; baseUrl: string }): R
       if (page === MOST_PAGES - 1) warnOfMore(NAME, found.length, context);
     }
     return nearestFirst(found, search);
+  };
+
+  return {
+    search: find,
+    async details(place, _fields, context) {
+      const found = await find(
+        { query: place.name.slice(0, LONGEST_NAME), near: place, radiusM: SAME_SITE_M, max: PAGE_SIZE },
+        context,
+      );
+      // Its names have the branch, and often a slogan, around the name on the sign.
+      const key = foldName(place.name);
+      const isAtTheSpot = (shop: Restaurant): boolean =>
+        metresBetween(place, shop) <= SAME_DOOR_M && foldName(shop.name).includes(key);
+      return samePlaceAmong(place, found ?? []) ?? found?.find(isAtTheSpot);
+    },
   };
 }
 

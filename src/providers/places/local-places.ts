@@ -3,10 +3,12 @@ import type { PlacesSummary } from "../../runtime/catalogue.ts";
 import { once } from "../../runtime/once.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { LatLng, Place } from "../../runtime/values/place.ts";
-import type { Table } from "../../runtime/values/table.ts";
+import { type RowRecord, Table } from "../../runtime/values/table.ts";
 import type { GeocodeQuery, Geocoder } from "../geocoding/geocoder.ts";
+import { OSM_ATTRIBUTION } from "../openstreetmap.ts";
 import type { PlaceCatalogue } from "./place-catalogue.ts";
-import type { HeldPlaces, PlaceFinder, PlaceSearch } from "./place-finder.ts";
+import type { HeldPlaces, PlaceField, PlaceFinder, PlaceSearch } from "./place-finder.ts";
+import { SAME_SITE_M, samePlaceAmong } from "./same-name.ts";
 
 /** A file whose nearest match is farther than this is about some other area. */
 const LOCAL_REACH_M = 20_000;
@@ -28,6 +30,14 @@ export class LocalPlaces implements Geocoder, PlaceFinder {
   readonly summary: () => Promise<PlacesSummary> = once(async () =>
     (await import("./summarize-places.ts")).summarizePlaces((await this.#catalogue()).entries),
   );
+
+  /** Every place as a row, with the columns that a found place has. */
+  readonly table: () => Promise<Table> = once(async () => {
+    const places = (await this.#catalogue()).entries.map((entry) => entry.sheet.placeOf(entry) as RowRecord);
+    const headers = new Set(["name", "category", "address", "lat", "lng"]);
+    for (const place of places) for (const key of Object.keys(place)) headers.add(key);
+    return Table.fromRecords(places, [...headers]);
+  });
 
   constructor(load: () => Promise<readonly { name: string; table: Table }[]>) {
     this.#catalogue = once(async () => {
@@ -56,7 +66,22 @@ export class LocalPlaces implements Geocoder, PlaceFinder {
   }
 
   async search({ query, near, radiusM, max }: PlaceSearch, context: CallContext): Promise<readonly Place[]> {
+    if (radiusM === undefined && (await this.#catalogue()).isFarFrom(near)) {
+      const text = messages(context.language).places.noneAround;
+      context.warn("outside_places", text, { text });
+      return [];
+    }
     return (await this.held(query, context)).index.nearest(near, { max, radiusM });
+  }
+
+  async details(place: Place, _fields: readonly PlaceField[], context: CallContext): Promise<Place | undefined> {
+    const around = (await this.#catalogue()).around(place, SAME_SITE_M);
+    // A bus stop borrows the name of what it stands beside.
+    const entries = around.filter(({ sheet, row }) => !sheet.statedKinds(row)?.some(({ id }) => id === "bus stop"));
+    const places = entries.map((entry) => entry.sheet.placeOf(entry));
+    const found = samePlaceAmong(place, places);
+    if (found && entries[places.indexOf(found)]?.sheet.isOsm) context.attribute(OSM_ATTRIBUTION);
+    return found;
   }
 
   async held(query: string, context: CallContext): Promise<HeldPlaces> {
@@ -77,6 +102,8 @@ export class LocalPlaces implements Geocoder, PlaceFinder {
     return {
       name: `${this.name}, then ${other.name}`,
       held,
+      details: async (place, fields, context) =>
+        (await this.details(place, fields, context)) ?? other.details?.(place, fields, context),
       async search(search, context) {
         const { index, covers } = await held(search.query, context);
         const found = covers(search.near) ? index.nearest(search.near, search) : [];

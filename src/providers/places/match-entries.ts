@@ -1,16 +1,18 @@
 import { foldName, foldWords } from "../../text/fold.ts";
+import { DERIVED, type OwnPlace } from "./place-facts.ts";
 import { topicCalled, type Wanted } from "./place-query.ts";
 import { type Entry, type PlaceSheet, valuesIn } from "./place-sheet.ts";
-import type { Category } from "./vocabulary.ts";
+import { type Category, SCENES } from "./vocabulary.ts";
 
 /** From this length on, a Latin word may also match across spaces: `Family Mart` finds `FamilyMart`. */
 const DISTINCTIVE_LENGTH = 6;
 
 /** A word that makes up this much of a name is that name, and no topic. */
 const MOST_OF_A_NAME = 0.5;
+const NAMED_AFTER_SCENES = /^(bus stop|station|restaurant|cafe|bar|pub|hotel|shop)$/;
 const LONGEST_MENTION = 120;
 
-export interface Match {
+interface Match {
   readonly entry: Entry;
   /** The sentence of its description by which it matched, if its name and kind did not. */
   readonly mention?: string;
@@ -34,15 +36,27 @@ export function matchEntries(entries: readonly Entry[], readings: readonly Wante
   return [...matches, ...described];
 }
 
+export function matchedPlace({ entry, mention }: Match): OwnPlace {
+  const place = entry.sheet.placeOf(entry);
+  return mention ? { mention, ...place, [DERIVED]: [...(place[DERIVED] ?? []), "mention"] } : place;
+}
+
 function isCalled({ sheet, row }: Entry, readings: readonly Wanted[]): boolean {
-  const names = [...sheet.namesOf(row), ...sheet.labelsOf(row)].flatMap((name) => name.split(/[()（）\u3000]/)).map(foldName);
-  const words = readings.flatMap(({ words }) => words.flat()).filter((word) => !topicCalled(word)).map(foldName);
+  const names = [...sheet.namesOf(row), ...sheet.labelsOf(row)]
+    .flatMap((name) => name.split(/[()（）\u3000]/))
+    .map(foldName);
+  const words = readings
+    .flatMap(({ words }) => words.flat())
+    .filter((word) => !topicCalled(word))
+    .map(foldName);
   return words.some((word) => names.some((name) => name.includes(word) && word.length >= name.length * MOST_OF_A_NAME));
 }
 
 function mentionTest({ categories, words }: Wanted, hasWords: boolean): (entry: Entry) => string | undefined {
   // `vegan restaurant` seeks a mention of the first among rows of the second. One character, as 山 is, says too little.
-  const [sought = [], kinds] = hasWords ? [words, categories] : [categories.slice(0, 1).map((kind) => kind.words.filter((word) => word.length > 1)), categories.slice(1)];
+  const [sought = [], kinds] = hasWords
+    ? [words, categories]
+    : [categories.slice(0, 1).map((kind) => kind.words.filter((word) => word.length > 1)), categories.slice(1)];
   const tests = sought.map((spellings) => spellings.map(wordTest));
   const meets = (text: string): boolean[] => {
     const folded = ` ${foldWords(text)} `;
@@ -50,11 +64,21 @@ function mentionTest({ categories, words }: Wanted, hasWords: boolean): (entry: 
   };
   return (entry) => {
     const description = entry.sheet.descriptionOf(entry.row).trim();
-    if (description === "" || tests.length === 0 || !kinds.every((category) => isA(entry, category))) return undefined;
+    if (
+      description === "" ||
+      tests.length === 0 ||
+      !kinds.every((category) => isA(entry, category) || hasGarden(category, description))
+    )
+      return undefined;
     if (meets(description).includes(false)) return undefined;
     const sentence = description.split(/(?<=[。\n]|\. )/).find((part) => meets(part).includes(true)) ?? description;
     return sentence.trim().slice(0, LONGEST_MENTION);
   };
+}
+
+/** Most gardens belong to a temple or a villa, and have no row of their own. */
+function hasGarden({ id }: Category, description: string): boolean {
+  return id === "garden" && /庭園|石庭|名庭|\bgarden/i.test(description);
 }
 
 function byNameAndKind(entries: readonly Entry[], readings: readonly Wanted[]): Entry[] {
@@ -69,16 +93,15 @@ function byNameAndKind(entries: readonly Entry[], readings: readonly Wanted[]): 
 function testFor({ categories, tag, words }: Wanted): (entry: Entry) => boolean {
   const hasTag = tag ? tagTest(tag.key, tag.value, categories.length > 0) : () => true;
   const wordTests = words.map((spellings) => spellings.map(wordTest));
-  // A station called 桜井 is no place for cherry blossom.
-  const isTopic = words.some(([word = ""]) => topicCalled(word));
+  const isScene = categories.length === 0 && words.some((spellings) => SCENES.includes(spellings));
   return (entry) => {
     if (!hasTag(entry) || !categories.every((category) => isA(entry, category))) return false;
     if (words.length === 0) return true;
     const { sheet, row } = entry;
-    if (isTopic && sheet.statedKinds(row)?.some(({ id }) => id === "bus stop" || id === "station")) return false;
     const tagValues = sheet.tagsOf(row).map((pair) => pair.replace(/.*=(?:yes$|no$)?/, ""));
     const text = ` ${foldWords([...sheet.namesOf(row), ...sheet.labelsOf(row), ...tagValues].join(" "))} `;
-    return wordTests.every((spellings) => spellings.some((test) => test(text)));
+    if (!wordTests.every((spellings) => spellings.some((test) => test(text)))) return false;
+    return !isScene || !sheet.kindsOf(row).some(({ id }) => NAMED_AFTER_SCENES.test(id));
   };
 }
 

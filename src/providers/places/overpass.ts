@@ -10,6 +10,7 @@ import { overpassQuery } from "./overpass-query.ts";
 import type { PlaceFinder } from "./place-finder.ts";
 import { readQuery } from "./place-query.ts";
 import { isOsmDetail, PlaceSheet } from "./place-sheet.ts";
+import { SAME_SITE_M, samePlaceAmong } from "./same-name.ts";
 import { radiusUpTo, warnOfMore, warnOfReach } from "./warnings.ts";
 
 const NAME = "Overpass";
@@ -17,6 +18,7 @@ const NAME = "Overpass";
 const RADII_M = [1_000, 5_000, 25_000];
 const WIDEST_M = 300_000;
 const MOST_ELEMENTS = 2_000;
+const BUSY_WAIT_MS = 5_000;
 const SLOT_WAIT_MS = 30_000;
 
 const point = z.object({ lat: z.number(), lon: z.number() });
@@ -25,7 +27,13 @@ const element = point
   .extend({ center: point.optional(), tags: z.record(z.string(), z.string()).default({}) });
 const answer = z.object({ elements: z.array(element), remark: z.string().optional() });
 
-export function overpass({ baseUrl, contact }: { baseUrl: string; contact?: string }): PlaceFinder["search"] {
+export function overpass({
+  baseUrl,
+  contact,
+}: {
+  baseUrl: string;
+  contact?: string;
+}): Required<Pick<PlaceFinder, "search" | "details">> {
   const url = baseUrl.endsWith("/interpreter") ? baseUrl : `${baseUrl.replace(/\/api$/, "")}/api/interpreter`;
   const service = new Service({
     name: NAME,
@@ -45,6 +53,14 @@ export function overpass({ baseUrl, contact }: { baseUrl: string; contact?: stri
       const retryAfterMs = httpFault(reply).retryAfterMs ?? SLOT_WAIT_MS;
       throw new ServiceError("HTTP 429: no free slot", { retryable: true, retryAfterMs });
     }
+    // Its error pages are HTML that opens with the data's licence, so their text says nothing.
+    if (reply.status === 504) {
+      const retryAfterMs = httpFault(reply).retryAfterMs ?? BUSY_WAIT_MS;
+      throw new ServiceError("HTTP 504: the server is too busy. Try again in a minute.", {
+        retryable: true,
+        retryAfterMs,
+      });
+    }
     if (reply.status >= 300) throw httpFault(reply);
     const { elements, remark } = readJson(reply, answer);
     // A query that ran out of time or memory still gets HTTP 200, with whatever was found by then.
@@ -52,7 +68,7 @@ export function overpass({ baseUrl, contact }: { baseUrl: string; contact?: stri
     return { places: await placesOf(elements), isCut: elements.length >= MOST_ELEMENTS };
   }
 
-  return async (search, context) => {
+  const find: PlaceFinder["search"] = async (search, context) => {
     const readings = readQuery(search.query);
     const widest = radiusUpTo(WIDEST_M, search.radiusM ?? Math.max(...RADII_M), NAME, context);
     const smaller = search.max === Infinity ? [] : RADII_M.filter((radius) => radius < widest);
@@ -66,6 +82,23 @@ export function overpass({ baseUrl, contact }: { baseUrl: string; contact?: stri
     }
     if (found.length === 0 && search.radiusM === undefined) warnOfReach(NAME, widest, context);
     return found;
+  };
+
+  return {
+    search: find,
+    async details(place, _fields, context) {
+      const names = [place.name, place.name_en, place.name_ja].filter((name) => typeof name === "string");
+      const data = overpassQuery([{ categories: [], words: [names] }], place, SAME_SITE_M, MOST_ELEMENTS);
+      const { places } = await service.call(data, context, (signal) => request(data, signal));
+      const sites = places.filter(({ category }) => category !== "bus stop");
+      // A temple's gate and its grounds may share its name, and only one of them has the hours.
+      return (
+        samePlaceAmong(
+          place,
+          sites.filter(({ opening_hours }) => opening_hours),
+        ) ?? samePlaceAmong(place, sites)
+      );
+    },
   };
 }
 

@@ -6,7 +6,7 @@ import type { Table } from "../../runtime/values/table.ts";
 import { foldName } from "../../text/fold.ts";
 import type { GeocodeQuery } from "../geocoding/geocoder.ts";
 import { OSM_ATTRIBUTION } from "../openstreetmap.ts";
-import { matchEntries } from "./match-entries.ts";
+import { matchEntries, matchedPlace } from "./match-entries.ts";
 import { NameIndex } from "./name-index.ts";
 import { namesArea } from "./names-area.ts";
 import { nearestFirst } from "./nearest-first.ts";
@@ -21,6 +21,8 @@ interface Matches {
   readonly guessedIn: string | undefined;
 }
 
+/** Nearer than this, the nearest place is still worth naming, however small the files' area is. */
+const FAR_M = 100_000;
 const KEPT_PLACES = 1_000_000;
 const REVERSE_REACH_M = 100;
 const CANDIDATES = 10;
@@ -52,6 +54,23 @@ export class PlaceCatalogue {
     );
   }
 
+  /** The places within a distance of a point, in no order. */
+  around(point: LatLng, radiusM: number): Entry[] {
+    this.#everything ??= new PointIndex(this.entries);
+    return this.#everything.within(point, radiusM);
+  }
+
+  /** Whether a point is so far from every place that the files cannot be about its area. */
+  isFarFrom(point: LatLng): boolean {
+    this.#everything ??= new PointIndex(this.entries);
+    const [nearest] = this.#everything.nearest(point, { max: 1 });
+    if (!nearest) return false;
+    const gap = metresBetween(point, nearest);
+    if (gap <= FAR_M) return false;
+    // A few rows with a wrong coordinate must not stretch the area.
+    return this.#everything.within(nearest, gap).length >= this.entries.length * 0.98;
+  }
+
   matching(query: string, context: CallContext): PointIndex<Place> {
     const { index, fromOsm, guessedIn } = this.#matches.get(query) ?? this.#match(query);
     if (fromOsm) context.attribute(OSM_ATTRIBUTION);
@@ -67,9 +86,11 @@ export class PlaceCatalogue {
     const found = matchEntries(this.entries, readings);
     const byKind = readings.every(({ categories }) => categories.length > 0);
     const matches = {
-      index: new PointIndex(found.map((entry) => entry.sheet.placeOf(entry))),
-      fromOsm: found.some(({ sheet }) => sheet.isOsm),
-      guessedIn: byKind ? found.find(({ sheet, row }) => !sheet.statedKinds(row))?.sheet.name : undefined,
+      index: new PointIndex(found.map(matchedPlace)),
+      fromOsm: found.some(({ entry }) => entry.sheet.isOsm),
+      guessedIn: byKind
+        ? found.find(({ entry: { sheet, row } }) => !sheet.statedKinds(row))?.entry.sheet.name
+        : undefined,
     };
     this.#matches.set(query, matches);
     return matches;

@@ -46,9 +46,12 @@ export function feeIn(cells: Cells): number | undefined {
 /** OpenStreetMap's tags for what the standard data sets say in words. */
 export function tagsImplied(cells: Cells): string[] {
   const access = factIn(cells, "access") ?? "";
-  const isMarked = (handle: string): boolean => cells[handle] === true || /^(?:有り?|あり|可|○|〇)$/.test(String(cells[handle]));
+  const isMarked = (handle: string): boolean =>
+    cells[handle] === true || /^(?:有り?|あり|可|○|〇)$/.test(String(cells[handle]));
   return [
-    ...(/車(?:椅子|いす|イス)可/.test(access) || isMarked("車椅子可") || isMarked("車椅子使用者用トイレ有無") ? ["wheelchair=yes"] : []),
+    ...(/車(?:椅子|いす|イス)可/.test(access) || isMarked("車椅子可") || isMarked("車椅子使用者用トイレ有無")
+      ? ["wheelchair=yes"]
+      : []),
     ...(/トイレ[有あ]り/.test(access) || isMarked("トイレ") ? ["toilets=yes"] : []),
     ...(isMarked("乳幼児用設備設置トイレ有無") ? ["changing_table=yes"] : []),
     ...(feeIn(cells) === 0 ? ["fee=no"] : []),

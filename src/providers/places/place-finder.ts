@@ -31,12 +31,18 @@ export interface HeldPlaces {
 export const PLACE_FIELDS = ["address", "kind", "hours", "price", "phone", "url", "description"] as const;
 export type PlaceField = (typeof PLACE_FIELDS)[number];
 
+/** A finder's own record of a place that is known by name and position, with at least `fields` where it has them. */
+export type PlaceDetails = (
+  place: Place,
+  fields: readonly PlaceField[],
+  context: CallContext,
+) => Promise<Place | undefined>;
+
 /** Places of a kind around a point. */
 export interface PlaceFinder {
   readonly name: string;
   /** Nearest first, and none outside the radius. Hours, where known, are text in `opening_hours`. */
   search(search: PlaceSearch, context: CallContext): Promise<readonly Place[]>;
-  /** The finder's own record of a place that is known by name and position, with at least `fields` where it has them. */
-  details?(place: Place, fields: readonly PlaceField[], context: CallContext): Promise<Place | undefined>;
+  readonly details?: PlaceDetails;
   held?(query: string, context: CallContext): Promise<HeldPlaces>;
 }

@@ -41,8 +41,12 @@ export function readQuery(query: string): Wanted[] {
   if (listed.every((kind) => kind !== undefined)) return listed.map((kind) => ({ categories: [kind], words: [] }));
 
   const asName: Wanted = { categories: [], words: [spellings(text)] };
-  const tokens = text.split(/ (?:with|that has|serving) |(?<=静か)な|[のが](?:ある|有名な|きれいな|綺麗な|名所)|[ の]/).filter(foldName);
-  return tokens.join() !== text && tokens.length > 0 && asName.words[0]?.length === 1 ? [readWords(tokens), asName] : [asName];
+  const tokens = text
+    .split(/ (?:with|that has|serving) |(?<=静か)な|[のが](?:ある|有名な|きれいな|綺麗な|名所)|[ の]/)
+    .filter(foldName);
+  return tokens.join() !== text && tokens.length > 0 && asName.words[0]?.length === 1
+    ? [readWords(tokens), asName]
+    : [asName];
 }
 
 /** `italian restaurant` is two categories, and `Hilton hotel` a word and a category. */
@@ -86,7 +90,9 @@ export function japaneseKeywords(query: string, implied: string): string[] {
   if (!first || (first.tag && first.categories.length === 0) || (readings.length > 1 && onlyCategories(readings)))
     return [query];
   const kinds = first.categories.filter(({ id }) => id !== implied).map(({ words }) => words);
-  const words = first.words.map((all) => (TOPICS.includes(all) ? [all.find((word) => query.includes(word) && /[^ -~]/.test(word)) ?? "", ...all] : all));
+  const words = first.words.map((all) =>
+    TOPICS.includes(all) ? [all.find((word) => query.includes(word) && /[^ -~]/.test(word)) ?? "", ...all] : all,
+  );
   return [...kinds, ...words].map((words) => words.find((word) => /[^ -~]/.test(word)) ?? words[0] ?? "");
 }
 

@@ -28,8 +28,9 @@ const OSM_EXTRAS =
 const MORE_KINDS = /^(サブ)?(ジャンル|カテゴリー?|分類|種別)_?\d*$|^[大中小]分類$|^sub_?category$|^folder$/;
 /** What gives away the kind of a row whose name does not. */
 const TELLTALES: readonly (readonly [RegExp, string])[] = [
-  [/チェックイン|1泊2食|素泊/, "hotel"],
-  [/ラストオーダー|ランチ|定食|会席|懐石|コース料理|御膳/, "restaurant"],
+  [/チェックイン|1泊2食|素泊|客室/, "hotel"],
+  [/ラストオーダー|ランチ|定食|会席|懐石|コース料理|御膳|料理店|料亭|京料理|ご賞味|メニュー/, "restaurant"],
+  [/専門店|老舗|製造・?販売|販売して|取り揃え/, "shop"],
 ];
 const SCENERY = /^(park|mountain|lake|beach|market|church|hot spring)$/;
 const TELLING = /^(利用可能日時特記事項|営業時間|料金(_.+)?)$/;
@@ -64,7 +65,7 @@ export class PlaceSheet {
   /** What the file's name or title says that its rows are. */
   #fileKind: Category | undefined;
 
-  constructor(name: string, table: Table, titles: readonly string[] = []) {
+  constructor(name: string, table: Table) {
     const { handles } = table;
     const columns = placeColumnsIn(handles);
     if (columns.lat < 0 || columns.lng < 0) {
@@ -88,7 +89,7 @@ export class PlaceSheet {
     this.#descriptions = [...handlesOfFact("description"), ...handlesOfFact("description_en")]
       .map((handle) => handles.indexOf(handle))
       .filter((at) => at >= 0);
-    this.#fileKind = this.isOsm ? undefined : [...titles, name].map(kindOfFile).find(Boolean);
+    this.#fileKind = this.isOsm ? undefined : [table.notes?.caption ?? "", name].map(kindOfFile).find(Boolean);
     this.#tags = [...KIND_KEYS]
       .map(([handle, key]) => [handles.indexOf(handle), key] as const)
       .filter(([at]) => at >= 0);
@@ -112,7 +113,8 @@ export class PlaceSheet {
       const point = pointIn(row, this.#columns);
       const fault = point && coordinateFault(point);
       if (!point) blank.push(this.namesOf(row)[0] ?? `row ${index + 1}`);
-      else if (fault) faults.push(`row ${index + 1}${this.namesOf(row)[0] ? ` (${this.namesOf(row)[0]})` : ""}: ${fault}`);
+      else if (fault)
+        faults.push(`row ${index + 1}${this.namesOf(row)[0] ? ` (${this.namesOf(row)[0]})` : ""}: ${fault}`);
       else entries.push({ lat: point.lat, lng: point.lng, row, sheet: this });
     }
     if (faults.length > entries.length) throw new OptionsError(`${this.name}, ${faults[0]}`);
@@ -202,7 +204,7 @@ export class PlaceSheet {
     const named = categoriesNamed(this.namesOf(row)[0] ?? "", stated);
     const own = [...named.flatMap(withWider), ...(stated ?? [])];
     if (own.length === 0 && !stated) {
-      const text = this.#telling.map((column) => textIn(row, column)).join("\n");
+      const text = [...this.#telling.map((column) => textIn(row, column)), this.descriptionOf(row)].join("\n");
       const told = kindCalled(TELLTALES.find(([pattern]) => pattern.test(text))?.[1] ?? "");
       if (told) own.push(...categoriesNamed(this.namesOf(row)[0] ?? "", [told]), told);
     }
@@ -220,18 +222,28 @@ export class PlaceSheet {
     const isJapanese = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/u.test(place.name);
     const facts = {
       category: kinds[0]?.id,
-      name_en: text("name_en") ?? (isJapanese ? (text("romanised") ?? romanised(place.name, text("reading") ?? "")) : undefined),
+      name_en:
+        text("name_en") ??
+        (isJapanese ? (text("romanised") ?? romanised(place.name, text("reading") ?? "")) : undefined),
       price: isPaidAtTheDoor ? feeIn(place) : undefined,
       phone: text("phone"),
       url: text("url"),
     };
     // A column that the file has keeps its own cells, blank or not.
     const added = Object.entries(facts).filter(
-      ([handle, cell]) => cell !== undefined && !(handle in place) && (handle === "name_en" || !this.#handles.includes(handle)),
+      ([handle, cell]) =>
+        cell !== undefined && !(handle in place) && (handle === "name_en" || !this.#handles.includes(handle)),
     );
     const isNew = (handle: string): boolean => !this.#handles.includes(handle);
-    const extras = this.isOsm && this.#handles.length > MANY_COLUMNS ? Object.keys(place).filter((handle) => OSM_EXTRAS.test(handle)) : [];
-    return { ...place, ...Object.fromEntries(added), [DERIVED]: [...added.map(([handle]) => handle).filter(isNew), ...extras] };
+    const extras =
+      this.isOsm && this.#handles.length > MANY_COLUMNS
+        ? Object.keys(place).filter((handle) => OSM_EXTRAS.test(handle))
+        : [];
+    return {
+      ...place,
+      ...Object.fromEntries(added),
+      [DERIVED]: [...added.map(([handle]) => handle).filter(isNew), ...extras],
+    };
   }
 
   #ownCells({ row, lat, lng }: Entry): Place {
@@ -265,5 +277,10 @@ export function valuesIn(row: Row, column: number): string[] {
 /** Whether a tag is among the few of OpenStreetMap's thousands that a result shows. */
 export function isOsmDetail(key: string): boolean {
   const handle = handleOf(key);
-  return KIND_KEYS.has(handle) || OSM_DETAILS.test(handle) || OSM_EXTRAS.test(handle) || OSM_ADDRESS.some((part) => handle === `addr_${part}`);
+  return (
+    KIND_KEYS.has(handle) ||
+    OSM_DETAILS.test(handle) ||
+    OSM_EXTRAS.test(handle) ||
+    OSM_ADDRESS.some((part) => handle === `addr_${part}`)
+  );
 }

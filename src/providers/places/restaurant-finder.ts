@@ -1,5 +1,6 @@
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { LatLng, Place } from "../../runtime/values/place.ts";
+import type { PlaceDetails } from "./place-finder.ts";
 
 export interface RestaurantSearch {
   /** A cuisine, a dish or a name. Without it, any restaurant. */
@@ -23,4 +24,5 @@ export interface RestaurantFinder {
   readonly name: string;
   /** Nearest first, or `undefined` where the finder has no coverage. */
   search(search: RestaurantSearch, context: CallContext): Promise<readonly Restaurant[] | undefined>;
+  readonly details?: PlaceDetails;
 }

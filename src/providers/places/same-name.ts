@@ -6,7 +6,10 @@ export const SAME_SITE_M = 400;
 
 function keysOf({ name, name_en, name_ja }: Place): string[] {
   const names = [name, name_en, name_ja].filter((text) => typeof text === "string");
-  return names.flatMap((text) => [text, ...text.split(/[()（）/]/)]).map(foldName).filter(Boolean);
+  return names
+    .flatMap((text) => [text, ...text.split(/[()（）/]/)])
+    .map(foldName)
+    .filter(Boolean);
 }
 
 /** Which of a source's places is this one: the nearest that shares a name with it. A neighbour's facts would be a lie. */

@@ -139,6 +139,10 @@ export const CATEGORIES: readonly Category[] = [
     ["ryokan,japanese inn,旅館", "guest_house=ryokan hotel=ryokan", "japanese_inn", /旅館|\bryokan\b/],
   ]),
   ...group("restaurant", [
+    ["noodles,noodle,麺類", "cuisine=noodle cuisine=ramen cuisine=udon cuisine=soba"],
+    ["halal,ハラール,ハラル", "diet:halal=yes diet:halal=only", "", /ハラー?ル|\bhalal/],
+    ["gyoza,dumpling,餃子", "cuisine=gyoza", "", /餃子|ギョ[ウー]ザ/],
+    ["beef bowl,gyudon,牛丼", "cuisine=beef_bowl"],
     ["fast food,ファストフード,ファーストフード", "amenity=fast_food", "fast_food_restaurant"],
     ["ramen,ラーメン,拉麺,中華そば", "cuisine=ramen", "ramen_restaurant", /ラ[ーァア]メン|拉麺|中華ソバ|ツケ麺|^麺屋|天下一品|一蘭|一風堂|\bramen\b/],
     ["sushi,寿司,すし,鮨,お寿司,回転寿司", "cuisine=sushi", "sushi_restaurant", /寿司|寿シ|鮨|スシロー|\bsushi\b/],
@@ -149,10 +153,7 @@ export const CATEGORIES: readonly Category[] = [
     ["yakitori,焼き鳥,焼鳥,やきとり", "cuisine=yakitori", "yakitori_restaurant", /焼キ?鳥|ヤキトリ/],
     ["okonomiyaki,お好み焼き", "cuisine=okonomiyaki cuisine=savory_pancakes", "", /オ好ミ焼/],
     ["takoyaki,たこ焼き", "cuisine=takoyaki", "", /タコ焼/],
-    ["gyoza,dumpling,餃子", "cuisine=gyoza", "", /餃子|ギョ[ウー]ザ/],
-    ["beef bowl,gyudon,牛丼", "cuisine=beef_bowl"],
     ["eel,unagi,うなぎ,鰻", "cuisine=eel cuisine=unagi", "", /ウナギ|鰻/],
-    ["noodles,noodle,麺類", "cuisine=noodle cuisine=ramen cuisine=udon cuisine=soba"],
     ["barbecue,yakiniku,bbq,焼肉,焼き肉", "cuisine=barbecue cuisine=yakiniku", "barbecue_restaurant yakiniku_restaurant", /焼キ?肉/],
     ["curry,カレー", "cuisine=curry", "", /カレー|\bcurry\b/],
     ["burger,hamburger,ハンバーガー", "cuisine=burger", "hamburger_restaurant", /バーガー|\bburger/],
@@ -169,7 +170,6 @@ export const CATEGORIES: readonly Category[] = [
     ["mexican,メキシコ料理", "cuisine=mexican", "mexican_restaurant"],
     ["vegetarian,ベジタリアン", "diet:vegetarian=yes diet:vegetarian=only cuisine=vegetarian diet:vegan=yes diet:vegan=only cuisine=vegan", "vegetarian_restaurant", /ベジタリアン|[ヴビ]ィ?ーガン|精進料理|\bveg(an|etarian)/],
     ["vegan,ヴィーガン,ビーガン", "diet:vegan=yes diet:vegan=only cuisine=vegan", "vegan_restaurant", /[ヴビ]ィ?ーガン|\bvegan/],
-    ["halal,ハラール,ハラル", "diet:halal=yes diet:halal=only", "", /ハラー?ル|\bhalal/],
   ]),
 ];
 
@@ -188,8 +188,8 @@ export const FACILITIES: readonly Category[] = group(undefined, [
 /** Tags by which a place of another kind serves as one of these, as a shop with a cash machine does. */
 export const ALSO_SERVING: Readonly<Record<string, readonly string[]>> = { toilet: ["toilets=yes"], atm: ["atm=yes"] };
 
-/** What people seek in descriptions, in the words that either language has for it. */
-export const TOPICS: readonly (readonly string[])[] = [
+/** What people go to see, in the words that either language has for it. A bar of that name has none of it. */
+export const SCENES: readonly (readonly string[])[] = [
   "autumn leaves,autumn foliage,fall foliage,fall colors,autumn colours,maple,紅葉,もみじ",
   "cherry blossom,cherry blossoms,sakura,桜,花見",
   "plum blossom,plum blossoms,梅林,梅苑,梅の名所",
@@ -199,18 +199,21 @@ export const TOPICS: readonly (readonly string[])[] = [
   "rock garden,zen garden,dry garden,枯山水,石庭",
   "meditation,zazen,坐禅,座禅",
   "tea ceremony,茶道,茶席",
-  "matcha,抹茶",
   "world heritage,unesco,世界遺産,世界文化遺産",
   "national treasure,国宝",
   "night view,夜景",
   "illumination,light-up,ライトアップ",
   "pagoda,五重塔,三重塔",
   "waterfall,滝",
-  "kimono,着物",
-  "tofu,yudofu,豆腐,湯どうふ,ゆどうふ",
   "quiet,peaceful,tranquil,静か,静かな,静寂,閑静",
   "matchmaking,縁結び",
 ].map((line) => line.split(","));
+
+/** Those, and what people go to buy. They are sought in names and descriptions. */
+export const TOPICS: readonly (readonly string[])[] = [
+  ...SCENES,
+  ...["matcha,抹茶", "kimono,着物", "tofu,yudofu,豆腐,湯どうふ,ゆどうふ"].map((line) => line.split(",")),
+];
 
 /** Chains that go by several names, which a row seldom lists in full. What follows `|` is only said, never on a sign. */
 export const CHAINS: readonly { readonly names: readonly string[]; readonly nicknames: readonly string[] }[] = [

@@ -5,6 +5,8 @@ import type { SearchHit } from "./search-engine.ts";
 export interface ResultPage {
   readonly hits: readonly SearchHit[];
   readonly hasMore: boolean;
+  /** How many of the hits came without their address. */
+  readonly hidden?: number;
 }
 
 /** Reads result pages, numbered from 0, until there are `max` distinct web links or a page brings no new one. */
@@ -19,6 +21,10 @@ export async function collectHits(
     try {
       const page = await readPage(index);
       for (const hit of page.hits) if (/^https?:\/\//i.test(hit.url) && !hits.has(hit.url)) hits.set(hit.url, hit);
+      if (page.hidden)
+        context.warn("search_incomplete", `${page.hidden} of the results had no usable address, and were left out.`, {
+          partial: true,
+        });
       if (!page.hasMore || hits.size === before) break;
     } catch (error) {
       if (index === 0 || endsTheRun(error)) throw error;

@@ -79,5 +79,9 @@ function pageOf(reply: z.infer<typeof Reply>): ResultPage {
     url: link ?? "",
     snippet: snippet ?? "",
   }));
-  return { hits, hasMore: pagination ? pagination.next !== undefined : hits.length >= PAGE_SIZE };
+  // Google at times gives redirects such as `/goto?url=…`, whose target is encrypted. Failing keeps them out of the cache.
+  const hidden = hits.filter(({ url }) => url.startsWith("/")).length;
+  if (hidden > 0 && hidden === hits.length)
+    throw new ServiceError("the results have Google's own redirects in place of their addresses. Try again later.");
+  return { hits, hidden, hasMore: pagination ? pagination.next !== undefined : hits.length >= PAGE_SIZE };
 }

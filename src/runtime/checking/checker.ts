@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../../parser/diagnostic.ts";
 import { parseProgram } from "../../parser/parse.ts";
 import { type Argument, type Call, childrenOf, type Expression, type Statement } from "../../parser/syntax-tree.ts";
+import { OWN_PLACES } from "../executing/start-variables.ts";
 import type { Registry } from "../steps/registry.ts";
 import type { Parameter, Signature } from "../steps/signature.ts";
 import type { KnownArguments } from "../steps/step.ts";
@@ -124,7 +125,8 @@ class Checker {
       reads: inSql?.read ?? reads,
       queries: inSql?.queried,
     };
-    return [line, resultOf(signature, known, checked)];
+    const result = resultOf(signature, known, checked);
+    return [line, signature.step.carriesColumns && this.#variables.has(OWN_PLACES) ? { type: result.type } : result];
   }
 
   #distinctArguments(call: Call): Map<string, Argument> {

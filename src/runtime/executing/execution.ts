@@ -10,6 +10,7 @@ import { createContext, LineNotes, pinEmitter, textEmitter } from "./line-contex
 import { type FinishedLine, NOT_RUN, type Outcome, outcomeOfError, reportOf, SKIPPED } from "./outcome.ts";
 import { prefetch } from "./prefetch.ts";
 import type { Run } from "./run.ts";
+import { OWN_PLACES } from "./start-variables.ts";
 import type { Binding, Pending, Started } from "./started-line.ts";
 
 /**
@@ -200,6 +201,9 @@ export class Execution {
     const wasSkipped = (name: string): boolean => inputs.get(name)?.source?.outcome.status === "skipped";
     try {
       if (!step.acceptsSkipped && line.uses.some(wasSkipped)) return SKIPPED;
+      const { placesTable } = this.#run.services;
+      const places = [...line.uses, ...line.conditionUses].includes(OWN_PLACES) ? inputs.get(OWN_PLACES) : undefined;
+      if (placesTable && places?.value === null && !places.source) scope.set(OWN_PLACES, await placesTable());
       if (line.condition && !isTruthy(await evaluate(line.condition, scope))) return SKIPPED;
 
       const read = line.reads.map((name): [string, Value] => {

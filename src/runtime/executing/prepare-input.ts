@@ -48,7 +48,7 @@ export async function evaluateInput(line: CheckedLine, scope: Scope, run: Run): 
   for (const parameter of line.signature.parameters.values()) {
     if (input.places.has(parameter) || parameter.name in input.plain) continue;
     if (parameter.required) throw invalid(`\`${parameter.name}\` is None, and ${line.call.step} needs it.`);
-    if (!parameter.orHere) continue;
+    if (!parameter.orHere || (parameter.replacedBy ?? "") in input.plain) continue;
     const here = variables.get("GPS");
     if (!here) throw locationNeeded(language);
     input.places.set(parameter, here);

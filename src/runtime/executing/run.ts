@@ -29,6 +29,8 @@ export interface Services {
   readonly sources?: readonly SourceCatalogue[];
   /** What the caller's own places hold, when there are any. */
   readonly ownPlaces?: () => Promise<PlacesSummary>;
+  /** Those places, as the value of `PLACES`. */
+  readonly placesTable?: () => Promise<Value>;
   /** The town nearest a point, found without a request to anyone. */
   readonly townAt?: (point: LatLng) => Promise<string | undefined>;
   /** The names of the steps that the caller added. When there are many, a prompt holds only some. */

@@ -9,6 +9,13 @@ export const CONTEXT_VARIABLES = ["QUESTION", "GPS", "NOW", "PREVIOUS"] as const
 
 export const START_VARIABLES: ReadonlySet<string> = new Set([...SLOTS, ...CONTEXT_VARIABLES]);
 
+/** The caller's own places. It starts as `None` when there are any, and becomes their table for a line that names it. */
+export const OWN_PLACES = "PLACES";
+
+export function isUnreadPlaces([name, value]: readonly [string, Value]): boolean {
+  return name === OWN_PLACES && value === null;
+}
+
 export interface Start {
   readonly question?: string;
   readonly location?: LatLng;

@@ -9,7 +9,7 @@ export type Status = "ok" | "empty" | "partial" | "needs_input" | "unsupported" 
 
 export type TableJson = {
   readonly header: readonly string[];
-  readonly columns: readonly { readonly handle: string; readonly type: ColumnType }[];
+  readonly columns: readonly { readonly handle: string; readonly type: ColumnType; readonly carried?: boolean }[];
   readonly rows: readonly Row[];
   readonly rowCount: number;
   /** True when `rows` holds fewer than `rowCount`. */

@@ -12,6 +12,8 @@ export interface Shape {
   readonly inner: z.ZodType;
   readonly choices?: readonly string[];
   readonly orHere?: boolean;
+  /** An argument that takes its place, so that `GPS` is not needed. */
+  readonly replacedBy?: string;
   /** The argument cannot work as the engine is set up, so a model is not told of it. */
   readonly isUnoffered?: boolean;
   readonly description?: string;
@@ -74,6 +76,7 @@ export function shapeOf(schema: z.ZodType): Shape {
     inner,
     choices,
     orHere: meta?.steplineOrHere === true,
+    replacedBy: meta?.steplineReplacedBy as string | undefined,
     isUnoffered: meta?.steplineUnoffered === true,
     description,
     defaultValue,

@@ -95,6 +95,11 @@ export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodT
   readonly binds?: readonly string[];
   /** The headers of the table that the step returns, where they are known ahead, so that later lines can be checked. */
   readonly columns?: readonly string[] | ((known: KnownArguments) => readonly string[] | undefined);
+  /**
+   * Its rows may also have the columns of the caller's own places, so with those `columns` is not the whole list.
+   * @internal
+   */
+  readonly carriesColumns?: boolean;
   /** What the model is told of the columns where `columns` is no fixed list, such as `its columns, score`. */
   readonly columnsHint?: string;
   /** Faults that the schema cannot express, found before anything runs. */

@@ -9,7 +9,7 @@ const PREVIEW_CHARACTERS = 300;
 function tableJson(table: Table, rows: readonly Row[]): TableJson {
   return {
     header: table.columns.map((column) => column.header),
-    columns: table.columns.map(({ handle, type }) => ({ handle, type })),
+    columns: table.columns.map(({ handle, type, carried }) => ({ handle, type, ...(carried && { carried }) })),
     rows,
     rowCount: table.rowCount,
     truncated: rows.length < table.rowCount,

@@ -30,10 +30,12 @@ export interface Column {
   /** As prompts show it and SQL names it. */
   readonly handle: string;
   readonly type: ColumnType;
+  /** It only came along with a place. JOIN and COMBINE do not match rows by it, and it gives way to a column of its name. */
+  readonly carried?: boolean;
 }
 
 /** A header, whose type is then taken from the cells, or a header with its type. */
-export type ColumnSpec = string | { readonly header: string; readonly type: ColumnType };
+export type ColumnSpec = string | { readonly header: string; readonly type: ColumnType; readonly carried?: boolean };
 
 export interface RowRange {
   readonly offset?: number;
@@ -89,6 +91,7 @@ export class Table {
         header: headers[index] ?? "",
         handle,
         type: typeof column === "object" ? column.type : typeOf(head, index),
+        ...(typeof column === "object" && column.carried && { carried: true }),
       };
     });
     this.head = head;
@@ -158,7 +161,7 @@ export class Table {
     const targets = added.columns.map((column) => {
       const existing = handles.indexOf(column.handle);
       const target = existing >= 0 ? existing : columns.length;
-      columns[target] = { header: this.columns[existing]?.header ?? column.header, type: column.type };
+      columns[target] = { ...column, header: this.columns[existing]?.header ?? column.header };
       return target;
     });
     const addedRows = await added.rows();

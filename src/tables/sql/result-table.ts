@@ -11,6 +11,7 @@ export function resultColumns({ columns }: Rows, inputs: readonly Table[]): Colu
     return {
       header: input?.header ?? (name === "count_star()" ? "count" : name),
       type: isDisguised ? input.type : type,
+      ...(input?.carried && { carried: true }),
     };
   });
 }

@@ -1,8 +1,8 @@
 import { nearestFirst } from "../../../kit/place-search.ts";
 import type { CallContext } from "../../../kit/steps.ts";
-import { type Place, Table } from "../../../kit/values.ts";
+import { type Cell, type Place, Table } from "../../../kit/values.ts";
 import { type Condition, placesMeeting } from "./conditions.ts";
-import { DEFAULT_PLACES, DISTANCE, OPEN, placeList, wholeMetres } from "./place-list.ts";
+import { closesFor, DEFAULT_PLACES, DISTANCE, OPEN, placeList, wholeMetres } from "./place-list.ts";
 import { placedRows } from "./placed-rows.ts";
 import { isSamePlace } from "./same-place.ts";
 import type { Source } from "./sources.ts";
@@ -49,7 +49,13 @@ async function rowsAround(among: Table, around: Around, context: CallContext): P
       return { ...cells, name, lat, lng, $rank };
     });
   const kept = await placesMeeting(search, open ? [open] : [], max, context);
-  const added = kept.map((place) => ({ distance_m: wholeMetres(near, place), open: place.open === true || null }));
+  const added = kept.map((place) => ({
+    distance_m: wholeMetres(near, place),
+    open: place.open === true || null,
+    closes: place.closes as Cell,
+  }));
   const rows = kept.map(({ $rank }) => inside[$rank]?.row ?? []);
-  return new Table(among.columns, rows).beside(Table.fromRecords(added, open ? [DISTANCE, OPEN] : [DISTANCE]));
+  return new Table(among.columns, rows).beside(
+    Table.fromRecords(added, open ? [DISTANCE, OPEN, ...closesFor(among)] : [DISTANCE]),
+  );
 }

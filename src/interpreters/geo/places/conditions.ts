@@ -1,8 +1,8 @@
 import { warnUnchecked } from "../../../kit/geo.ts";
 import type { CallContext } from "../../../kit/steps.ts";
 import { type Messages, messages } from "../../../kit/text.ts";
-import { type LatLng, numberOf, type Place } from "../../../kit/values.ts";
-import { openIntervals } from "../hours/opening-hours.ts";
+import { type LatLng, numberOf, type Place, type RowRecord } from "../../../kit/values.ts";
+import { currentOrNext, isOpen, localTime, type When } from "../hours/opening-state.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
 import { someOf } from "./warnings.ts";
 
@@ -12,34 +12,37 @@ export interface Condition {
   readonly label: string;
   /** What a row lacks when `holds` gives `undefined`. */
   readonly needs: keyof Messages["conditions"]["needs"];
-  /** A column in which to show the verdict. */
-  readonly column?: string;
+  /** The cells that show the verdict. */
+  cells?(place: Place, verdict: boolean | undefined): Promise<RowRecord>;
   holds(place: Place): boolean | undefined | Promise<boolean | undefined>;
 }
 
 const FIRST_BATCH = 20;
 const GROWTH = 5;
-const MINUTE_MS = 60_000;
+
+/** A time or a day, read on the clocks at a place. */
+export async function whenAt(text: string, place: LatLng, context: CallContext): Promise<When> {
+  const zone = await timezoneAt(place);
+  const { instant, hasTime, isAssumed } = await resolveTime(text, { now: context.now, timezone: zone });
+  if (isAssumed) {
+    const clock = localTime(instant, zone)?.slice(11, 16) ?? "";
+    const message = messages(context.language).route.assumedTime(clock);
+    context.warn("assumed_time", message, { text: message });
+  }
+  return { instant, hasTime };
+}
 
 /** Open at a time, which is read on the clocks at `near`; given only a day, at some time on that day. */
 export async function openAt(argument: string, text: string, near: LatLng, context: CallContext): Promise<Condition> {
-  const zone = await timezoneAt(near);
-  const { instant: from, hasTime, isAssumed } = await resolveTime(text, { now: context.now, timezone: zone });
-  const { DateTime } = await import("luxon");
-  if (isAssumed) {
-    const clock = DateTime.fromJSDate(from, { zone }).toFormat("HH:mm");
-    context.warn("assumed_time", messages(context.language).route.assumedTime(clock));
-  }
-  const to = hasTime
-    ? new Date(from.getTime() + MINUTE_MS)
-    : DateTime.fromJSDate(from, { zone }).endOf("day").toJSDate();
+  const when = await whenAt(text, near, context);
   return {
     label: `${argument}="${text}"`,
     needs: "hours",
-    column: "open",
-    async holds(place) {
-      const intervals = await openIntervals(place, { from, to, timezone: await timezoneAt(place) });
-      return intervals?.some(({ start, lastEntry }) => !hasTime || (start <= from && from <= (lastEntry ?? from)));
+    holds: async (place) => isOpen(place, when, await timezoneAt(place)),
+    async cells(place, open) {
+      const zone = await timezoneAt(place);
+      const opening = open ? await currentOrNext(place, when, zone) : undefined;
+      return { open: open ?? null, closes: localTime(opening?.end, zone) };
     },
   };
 }
@@ -100,10 +103,12 @@ export async function placesMeeting<Found extends Place>(
     const [what, names] = [messages(context.language).conditions.needs[needs], someOf(unknown)];
     warnUnchecked(label, messages(context.language).conditions.unknownFor(what, names), context);
   }
-  return kept.map(({ place, verdicts }) => {
-    const shown = conditions.flatMap(({ column }, index) => (column ? [[column, verdicts[index] ?? null]] : []));
-    return { ...place, ...Object.fromEntries(shown) };
-  });
+  const shown: Found[] = [];
+  for (const { place, verdicts } of kept) {
+    const cells = await Promise.all(conditions.map((condition, index) => condition.cells?.(place, verdicts[index])));
+    shown.push(Object.assign({}, place, ...cells));
+  }
+  return shown;
 }
 
 function warnOfRest(checked: number, context: CallContext): void {

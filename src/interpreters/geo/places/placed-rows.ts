@@ -27,13 +27,24 @@ export async function placedRows(table: Table, argument: string, context: CallCo
   const [label, precision] = [labelColumn(table, columns), table.indexOf("precision")];
   const placed: PlacedRow[] = [];
   const unplaced: string[] = [];
+  const faults: string[] = [];
   for (const [position, row] of (await table.rows()).entries()) {
     const name = textIn(row, label) || `#${position + 1}`;
     const point = pointIn(row, columns);
     const fault = point && coordinateFault(point);
-    if (fault) throw new StepError(`\`${argument}\`, ${name}: ${fault}`, { code: "invalid_argument" });
-    if (point) placed.push({ lat: point.lat, lng: point.lng, name, precision: textIn(row, precision), row, position });
+    if (fault) faults.push(`${name}: ${fault}`);
+    else if (point)
+      placed.push({ lat: point.lat, lng: point.lng, name, precision: textIn(row, precision), row, position });
     else unplaced.push(name);
+  }
+  // Where most rows are impossible, the rest are wrong too: the columns are swapped, or not degrees.
+  if (faults.length > placed.length) throw new StepError(`\`${argument}\`, ${faults[0]}`, { code: "invalid_argument" });
+  if (faults.length > 0) {
+    const { places: say } = messages(context.language);
+    context.warn("no_coordinates", say.notMeasured(argument, someOf(faults)), {
+      partial: true,
+      text: say.misplaced(faults.length),
+    });
   }
   if (unplaced.length === 0) return placed;
   const message = messages(context.language).places.notMeasured(argument, someOf(unplaced));
