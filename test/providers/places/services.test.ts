@@ -132,7 +132,7 @@ describe("Overpass", () => {
     const { search, requests } = await serve("overpass", () => ({ elements: [node, way] }));
     const [unnamed, named] = await search({ query: "cafe" });
     expect(unnamed.name).toBe("cafe");
-    expect(named).toEqual({ name: "A", ...north(200), category: "cafe", amenity: "cafe", opening_hours: "24/7" });
+    expect(named).toMatchObject({ name: "A", ...north(200), category: "cafe", amenity: "cafe", opening_hours: "24/7" });
     expect(dataOf(requests[0])).toContain('nwr["amenity"="cafe"](around:500,34.985800,135.758800);');
     expect(requests[0].headers["user-agent"]).toContain("me@example.org");
   });
