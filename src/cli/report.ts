@@ -58,12 +58,14 @@ function traceOf({ line, variable, name, status, ms, preview }: StepReport): str
 export function printResult(result: Result, options: { source: string; trace?: boolean }): void {
   const { answer, program, error, strategy, steps, warnings, attributions } = result;
   if (error?.diagnostics) {
-    if (strategy !== null) printError(answer);
+    if (strategy !== null) printError(error.message);
     for (const diagnostic of error.diagnostics) printError(withCaret(diagnostic, program, options.source));
   } else if (error) {
-    printError(`${answer} [${error.code}${error.line ? `, line ${error.line}` : ""}]`);
+    printError(
+      `${answer.includes(error.message) ? answer : `${answer}\n${error.message}`} [${error.code}${error.line ? `, line ${error.line}` : ""}]`,
+    );
   } else {
-    print(answer);
+    print([answer, ...(result.display?.links ?? []).map(({ label, url }) => `${label} <${url}>`)].join("\n"));
   }
   if (strategy !== null && program) print(`\n${program}`);
   if (options.trace) for (const step of steps) print(`\n${traceOf(step)}`);

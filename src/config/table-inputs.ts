@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { LoadedTables } from "../engine/parts.ts";
 import type { TableInput } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
-import type { Warning } from "../runtime/results/result.ts";
+import type { RunWarning, Warning } from "../runtime/results/result.ts";
 import { handlesOf } from "../runtime/values/handles.ts";
 import { Table } from "../runtime/values/table.ts";
 import type { WorkspaceSession } from "../tables/sql/workspace.ts";
@@ -37,7 +37,7 @@ export async function loadTables(
   shared?: LoadedTables,
 ): Promise<LoadedTables> {
   const tables = new Map(shared?.tables);
-  const warnings = [...(shared?.warnings ?? [])];
+  const warnings: RunWarning[] = [...(shared?.warnings ?? [])];
   for (const [given, input] of Object.entries(inputs)) {
     const name = given.normalize("NFKC");
     const sheets = await readInput(input, session).catch((error: unknown) => {
@@ -50,11 +50,13 @@ export async function loadTables(
       const own = index === 0 ? name : (names[index] ?? name);
       const { columns, storage, head, style } = sheet.table;
       tables.set(own, new Table(columns, storage ?? head, style, { caption: input.caption, units: sheet.units }));
-      warnings.push(...sheet.warnings.map(({ code, message }) => ({ code, message: `${own}: ${message}` })));
+      warnings.push(
+        ...sheet.warnings.map(({ code, message }) => ({ code, message: `${own}: ${message}`, concerns: [own] })),
+      );
     }
     if (sheets.length > 1) {
       const message = `${name} is the sheet "${sheets[0]?.name}". The other sheets are ${names.slice(1).join(", ")}.`;
-      warnings.push({ code: "several_sheets", message });
+      warnings.push({ code: "several_sheets", message, concerns: [name] });
     }
   }
   return { tables, warnings, session };

@@ -7,6 +7,8 @@ import type { EngineOptions } from "./engine-options.ts";
 import { loadTables, readInput } from "./table-inputs.ts";
 import { untilAborted } from "./until-aborted.ts";
 
+const PLACE_USERS = ["PLACES", "places", "geocoding", "restaurants", "hotels"];
+
 /** Reads the tables and places that every call sees, so that a faulty file is refused before any question. */
 export async function loadShared(
   options: EngineOptions,
@@ -38,5 +40,5 @@ async function loadPlaces(
   const sheets = (await Promise.all(inputs.map((input) => readInput(input, session)))).flat();
   const local = new (await import("../providers/places/local-places.ts")).LocalPlaces(async () => sheets);
   const { warnings } = await local.ready();
-  return { local, warnings: warnings.map((message) => ({ code: "places_file", message })) };
+  return { local, warnings: warnings.map((message) => ({ code: "places_file", message, concerns: PLACE_USERS })) };
 }

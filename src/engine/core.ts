@@ -12,7 +12,7 @@ import { OptionsError } from "../runtime/errors.ts";
 import { Meter } from "../runtime/executing/meter.ts";
 import { Run, type RunInput } from "../runtime/executing/run.ts";
 import { runProgram } from "../runtime/executing/run-program.ts";
-import { detectLanguage } from "../runtime/language.ts";
+import { detectLanguage, programLanguage } from "../runtime/language.ts";
 import { buildResult, type Conclusion } from "../runtime/results/build-result.ts";
 import type { Result } from "../runtime/results/result.ts";
 import { describeSteps } from "../runtime/steps/step-info.ts";
@@ -59,7 +59,8 @@ export function createCore(parts: EngineParts): Engine {
         variables,
         now,
         timezone,
-        language: options.language?.split(/[-_]/)[0]?.toLowerCase() ?? detectLanguage(text),
+        language:
+          options.language?.split(/[-_]/)[0]?.toLowerCase() ?? (question ? detectLanguage : programLanguage)(text),
         trustedText: question && [question, ...(options.history ?? []).map((turn) => turn.question)].join("\n"),
         signal: options.signal,
         onEvent: options.onEvent,

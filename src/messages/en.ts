@@ -13,6 +13,8 @@ const HOURS_WORDS: Readonly<Record<string, string>> = {
   off: "closed",
 };
 
+const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** The English catalogue, whose shape every other language has. Add an entry to the section of its area. */
 export const en = {
   /** The wording of any result. */
@@ -44,13 +46,138 @@ export const en = {
     placeAt: (name: string, where: string, lat: number, lng: number) =>
       `${name}${where ? ` (${where})` : ""} is at ${lat}, ${lng}.`,
     nothingFound: "Nothing was found.",
-    results: (total: number) => `${total} results:`,
-    more: (count: number) => `…and ${count} more.`,
+    placeIn: (name: string, where: string) =>
+      where ? `${name} is ${/\d/.test(where) ? "at" : "in"} ${where}.` : `${name} is shown on the map.`,
+    degrees: (value: number, isLatitude: boolean) =>
+      `${Math.abs(value).toFixed(2)}°${(isLatitude ? "NS" : "EW")[value < 0 ? 1 : 0]}`,
+    results: (total: number) => `${total.toLocaleString("en")} results:`,
+    more: (count: number) => `…and ${count.toLocaleString("en")} more.`,
+    others: (count: number) => `${count.toLocaleString("en")} more`,
+    series: (figure: string, key: string) => `${capital(figure)} by ${key}:`,
+    aggregate: (kind: string, of: string) => `${kind} ${of}`,
+    row: (name: string, details: string) => `${name} — ${details}`,
+    one: (name: string, details: readonly string[]) => (details.length > 0 ? `${name} — ${details.join(", ")}.` : name),
+    labelled: (label: string, text: string) => `${label} ${text}`,
+    figures: (pairs: readonly (readonly [label: string, text: string])[]) =>
+      `${capital(
+        pairs
+          .map(([label, text]) => `the ${label} ${/[^su]s$/.test(label) ? "are" : "is"} ${text}`)
+          .join(", ")
+          .replace(/, (?=the (?!.*, the ))/, " and "),
+      )}.`,
+    aside: (details: readonly string[]) => ` (${details.join(", ")})`,
+    fullStop: ".",
+    sentences: (parts: readonly string[]) =>
+      parts.map((part, at) => (at < parts.length - 1 ? part.replace(/(?<![.!?]):?$/, ".") : part)).join(" "),
+    openUntil: (clock: string) => `open until ${clock}`,
+    hoursUnknown: "hours unknown",
+    free: "free",
+    openInMaps: "Open in Google Maps",
+    website: "Website",
+    didYouMean: (choices: string) => `Did you mean ${choices}?`,
+    tryAnotherName: "Try another spelling, or add the town.",
+    unverified: (figures: string) => `I could not confirm ${figures} from the data.`,
+    filledFromMemory: (column: string) => `"${column}" comes from the AI's general knowledge and has not been checked.`,
     locationNeeded: "Where are you? Share your location, or name a place.",
-    failed: (reason: string) => `No answer: ${reason}`,
-    incomplete: "This is incomplete: see the warnings.",
-    fromModelKnowledge: "These names come from the model's own knowledge, and no source confirms them.",
+    incomplete: "Some of this could not be checked, so it may be incomplete.",
+    fromModelKnowledge: "These names come from the AI's general knowledge and have not been checked.",
     notInData: "The data cannot answer that.",
+  },
+
+  /** What to call the columns that steps and SQL make, and a few that many tables have. Others keep their header. */
+  labels: {
+    count: "count",
+    n: "count",
+    sum: "total",
+    total: "total",
+    avg: "average",
+    mean: "average",
+    average: "average",
+    min: "lowest",
+    max: "highest",
+    median: "median",
+    distance: "distance",
+    along: "along the way",
+    minutes: "time",
+    nearest: "nearest",
+    nearest_minutes: "time",
+    nearby_count: "nearby",
+    stay_minutes: "stay",
+    lat: "latitude",
+    lng: "longitude",
+    price: "price",
+    rating: "rating",
+    phone: "phone",
+    depart: "leaves",
+    arrive: "arrives",
+    fare: "fare",
+    sales: "sales",
+    revenue: "revenue",
+    share: "share",
+    growth: "growth",
+    year: "year",
+    month: "month",
+    date: "date",
+    category: "category",
+    prefecture: "prefecture",
+  },
+
+  /** The first row of a sorted table, and the heading of several. `high` is for descending order. */
+  ranking: {
+    first: {
+      amount: (name: string, label: string, high: boolean) => `${name} has the ${high ? "highest" : "lowest"} ${label}`,
+      date: (name: string, _label: string, high: boolean) => `${name} is the ${high ? "most recent" : "earliest"}`,
+      distance: (name: string, _label: string, high: boolean) => `${name} is the ${high ? "furthest" : "nearest"}`,
+      time: (name: string, _label: string, high: boolean) => `${name} takes the ${high ? "longest" : "least time"}`,
+      latitude: (name: string, _label: string, high: boolean) => `${name} is the furthest ${high ? "north" : "south"}`,
+      longitude: (name: string, _label: string, high: boolean) => `${name} is the furthest ${high ? "east" : "west"}`,
+    },
+    order: {
+      amount: (label: string, high: boolean) => `By ${label}, ${high ? "highest" : "lowest"} first:`,
+      date: (_label: string, high: boolean): string => (high ? "Most recent first:" : "Earliest first:"),
+      distance: (_label: string, high: boolean): string => (high ? "Furthest first:" : "Nearest first:"),
+      time: (_label: string, high: boolean): string => (high ? "Longest first:" : "Quickest first:"),
+      latitude: (_label: string, high: boolean): string => (high ? "From north to south:" : "From south to north:"),
+      longitude: (_label: string, high: boolean): string => (high ? "From east to west:" : "From west to east:"),
+    },
+  },
+
+  /** What the user is told of a warning whose step gives no words of its own, by code. */
+  caveats: {
+    estimated: "Travel times are estimates from straight-line distance.",
+    no_transit: "There is no timetable for this area, so please check the connections.",
+    place_not_found: "Some places could not be found and are left out.",
+    no_coordinates: "Some places could not be located and are left out.",
+    unchecked_condition: "Not every condition could be checked, so please confirm before you go.",
+    more_places: "There may be more than these.",
+    not_in_places: "The place data here has nothing of that kind.",
+    tie: "Others tie for the last place shown.",
+    unmatched_rows: "Some rows had no match in the other table.",
+    rows_multiplied: "Some rows matched more than once, so totals may count them twice.",
+    possible_total_rows: "The table may contain subtotals, which would be counted twice.",
+    ambiguous_number: "Some numbers in the table could be read in two ways.",
+    data_cut: "This rests on only the first part of the data.",
+    read_by_model: "This was read from the table, not calculated.",
+    previous_truncated: "This covers only the first rows of the earlier result.",
+    page_failed: "Some pages could not be read.",
+  },
+
+  /** What the user is told of a failure, by code. */
+  failures: {
+    other: "Sorry, I could not work that out. Please try asking in another way.",
+    place_not_found: "I could not find that place.",
+    planning_failed:
+      "Sorry, I could not work out how to answer that. Please try asking in another way, or one thing at a time.",
+    invalid_program: "Sorry, this request is not set up correctly, so I could not run it.",
+    invalid_argument:
+      "Sorry, I could not use part of that request. Please check the names, dates and numbers, and ask again.",
+    unknown_column: "Sorry, the data does not seem to have that information. Please try asking in another way.",
+    sql_error: "Sorry, I could not calculate that from the data. Please try asking in another way.",
+    provider_failed: "Sorry, a service that I rely on is not responding. Please try again in a moment.",
+    missing_setting: "Sorry, I cannot do that here yet. Please try another question.",
+    step_crashed: "Sorry, something went wrong on our side. Please try again.",
+    budget_exceeded: "Sorry, that is too much to do at once. Please ask about fewer items or a smaller area.",
+    deadline_exceeded: "Sorry, that took too long. Please try again, or ask for less at once.",
   },
 
   /** Quantities. */
@@ -83,6 +210,7 @@ export const en = {
     blankRows: (count: number, total: number) => `${count} of ${total} rows had no name or address to look up.`,
     pointIsAt: (lat: number, lng: number, where: string, exact: boolean) =>
       `${lat}, ${lng} is ${exact ? "at" : "in or near"} ${where}.`,
+    youAreAt: (where: string, exact: boolean) => `You are ${exact ? "at" : "in or near"} ${where}.`,
     nothingNear: (lat: number, lng: number, searched: string) =>
       `No named place is known near ${lat},${lng} (searched: ${searched}).`,
   },
@@ -108,9 +236,15 @@ export const en = {
     lies: (name: string, distance: string, direction: string, origin: string) =>
       `${name} is ${distance} ${direction ? `${direction} of` : "from"} ${origin}, in a straight line.`,
     noNeighbour: (names: string) => `No other place was found for: ${names}`,
-    price: (amount: string) => `price ${amount}`,
-    names: (own: string, english: string) => [own, english],
-    nearestFirst: (count: number) => `${count} places, nearest first:`,
+    nearest: (name: string, centre: string, distance: string, details: readonly string[]) =>
+      `The nearest is ${name}, ${distance} from ${centre}${details.length > 0 ? ` (${details.join(", ")})` : ""}.`,
+    nearestFirst: (count: number, centre: string) =>
+      `${count} places${centre ? ` near ${centre}` : ""}, nearest first:`,
+    onTheWay: (count: number) => `${count} places on the way, in the order you pass them:`,
+    openAndUnknown: (open: number, unknown: number) =>
+      open === 0
+        ? "Their opening hours are unknown, so check before you go:"
+        : `${open} ${open === 1 ? "is" : "are"} open, and the hours of ${unknown} are unknown:`,
     nearestToEach: (count: number) => `The nearest to each of ${count}:`,
     unknown: "unknown",
     withinRadius: (count: string) => `${count} within the radius`,

@@ -15,6 +15,14 @@ const HOURS_WORDS: Readonly<Record<string, string>> = {
   off: "休み",
 };
 
+/** Japanese chooses its adjective by what is measured. */
+function sizeWord(label: string, high: boolean): string {
+  if (/(料金|価格|単価|運賃|値段)$/.test(label)) return high ? "高い" : "安い";
+  if (/(率|比|評価|平均|割合)$/.test(label)) return high ? "高い" : "低い";
+  if (/(数|売上|合計|額|量|人口)$/.test(label)) return high ? "多い" : "少ない";
+  return high ? "大きい" : "小さい";
+}
+
 export const ja: Messages = {
   answer: {
     yes: "はい",
@@ -34,13 +42,125 @@ export const ja: Messages = {
     noValue: "値がありません。",
     placeAt: (name, where, lat, lng) => `${name}${where ? `（${where}）` : ""}は緯度${lat}、経度${lng}にあります。`,
     nothingFound: "該当するものは見つかりませんでした。",
-    results: (total) => `${total}件あります。`,
-    more: (count) => `ほか${count}件。`,
+    placeIn: (name, where) => (where ? `${name}は${where}にあります。` : `${name}の場所を地図に示しました。`),
+    degrees: (value, isLatitude) =>
+      `${(isLatitude ? ["北緯", "南緯"] : ["東経", "西経"])[value < 0 ? 1 : 0]}${Math.abs(value).toFixed(2)}度`,
+    results: (total) => `${total.toLocaleString("ja")}件あります。`,
+    more: (count) => `ほか${count.toLocaleString("ja")}件。`,
+    others: (count) => `ほか${count.toLocaleString("ja")}件`,
+    series: (figure, key) => `${key}別の${figure}です。`,
+    aggregate: (kind, of) => `${of}の${kind}`,
+    row: (name, details) => `${name}：${details}`,
+    one: (name, details) => (details.length > 0 ? `${name}（${details.join("、")}）です。` : `${name}です。`),
+    labelled: (label, text) => `${label} ${text}`,
+    figures: (pairs) => `${pairs.map(([label, text]) => `${label}は${text}`).join("、")}です。`,
+    aside: (details) => `（${details.join("、")}）`,
+    fullStop: "。",
+    sentences: (parts) => parts.map((part) => part.replace(/(?<![。！？.])$/, "。")).join(""),
+    openUntil: (clock) => `${clock}まで営業`,
+    hoursUnknown: "営業時間不明",
+    free: "無料",
+    openInMaps: "Googleマップで開く",
+    website: "ウェブサイト",
+    didYouMean: (choices) => `${choices}のことでしょうか？`,
+    tryAnotherName: "別の表記にするか、市区町村名を添えてお試しください。",
+    unverified: (figures) => `${figures}という数値は、データでは確認できていません。`,
+    filledFromMemory: (column) => `「${column}」はAIの一般知識によるもので、確認は取れていません。`,
     locationNeeded: "現在地が分かりません。位置情報を共有するか、場所の名前を教えてください。",
-    failed: (reason) => `回答できませんでした: ${reason}`,
-    incomplete: "一部を確認できませんでした。警告をご覧ください。",
-    fromModelKnowledge: "この一覧はモデルの知識によるもので、出典では確認していません。",
+    incomplete: "一部を確認できなかったため、漏れがあるかもしれません。",
+    fromModelKnowledge: "この一覧はAIの一般知識によるもので、確認は取れていません。",
     notInData: "このデータからは答えられません。",
+  },
+
+  labels: {
+    count: "件数",
+    n: "件数",
+    sum: "合計",
+    total: "合計",
+    avg: "平均",
+    mean: "平均",
+    average: "平均",
+    min: "最小値",
+    max: "最大値",
+    median: "中央値",
+    distance: "距離",
+    along: "出発地から",
+    minutes: "所要時間",
+    nearest: "最寄りまで",
+    nearest_minutes: "所要時間",
+    nearby_count: "周辺の件数",
+    stay_minutes: "滞在",
+    lat: "緯度",
+    lng: "経度",
+    price: "料金",
+    rating: "評価",
+    phone: "電話",
+    depart: "出発",
+    arrive: "到着",
+    fare: "運賃",
+    sales: "売上",
+    revenue: "売上",
+    share: "構成比",
+    growth: "伸び率",
+    year: "年",
+    month: "月",
+    date: "日付",
+    category: "カテゴリ",
+    prefecture: "都道府県",
+  },
+
+  ranking: {
+    first: {
+      amount: (name, label, high) => `${label}が最も${sizeWord(label, high)}のは${name}です`,
+      date: (name, _label, high) => `最も${high ? "新しい" : "古い"}のは${name}です`,
+      distance: (name, _label, high) => `一番${high ? "遠い" : "近い"}のは${name}です`,
+      time: (name, _label, high) => `所要時間が最も${high ? "長い" : "短い"}のは${name}です`,
+      latitude: (name, _label, high) => `一番${high ? "北" : "南"}にあるのは${name}です`,
+      longitude: (name, _label, high) => `一番${high ? "東" : "西"}にあるのは${name}です`,
+    },
+    order: {
+      amount: (label, high) => `${label}の${sizeWord(label, high)}順です。`,
+      date: (_label, high) => `${high ? "新しい" : "古い"}順です。`,
+      distance: (_label, high) => `${high ? "遠い" : "近い"}順です。`,
+      time: (_label, high) => `所要時間の${high ? "長い" : "短い"}順です。`,
+      latitude: (_label, high) => `${high ? "北" : "南"}から順に並べました。`,
+      longitude: (_label, high) => `${high ? "東" : "西"}から順に並べました。`,
+    },
+  },
+
+  caveats: {
+    estimated: "所要時間は直線距離からの目安です。",
+    no_transit: "この地域の時刻表データがないため、乗り換えは別途ご確認ください。",
+    place_not_found: "見つからなかった場所は除いています。",
+    no_coordinates: "位置が分からない場所は除いています。",
+    unchecked_condition: "確認できていない条件があるため、事前にご確認ください。",
+    more_places: "このほかにもある可能性があります。",
+    not_in_places: "お調べできる場所のデータには、該当する種類がありません。",
+    tie: "同じ順位のものがほかにもあります。",
+    unmatched_rows: "もう一方の表に対応するものがない行があります。",
+    rows_multiplied: "複数の行に対応した行があり、合計が重複している可能性があります。",
+    possible_total_rows: "表に小計が含まれていると、二重に数えている可能性があります。",
+    ambiguous_number: "表に、2通りに読める数値があります。",
+    data_cut: "データの最初の部分だけに基づく回答です。",
+    read_by_model: "計算ではなく、表を読み取った結果です。",
+    previous_truncated: "前の結果のうち、最初の部分だけが対象です。",
+    page_failed: "読み込めなかったページがあります。",
+  },
+
+  failures: {
+    other: "すみません、お答えできませんでした。聞き方を変えてお試しください。",
+    place_not_found: "その場所は見つかりませんでした。",
+    planning_failed: "すみません、調べ方が分かりませんでした。聞き方を変えるか、1つずつお尋ねください。",
+    invalid_program: "すみません、この処理は設定に誤りがあり、実行できませんでした。",
+    invalid_argument:
+      "すみません、条件の一部を読み取れませんでした。名前・日時・数値をご確認のうえ、もう一度お尋ねください。",
+    unknown_column: "すみません、その項目はデータにないようです。聞き方を変えてお試しください。",
+    sql_error: "すみません、データから計算できませんでした。聞き方を変えてお試しください。",
+    provider_failed: "すみません、いま必要なサービスにつながりません。少し待ってからもう一度お試しください。",
+    missing_setting: "すみません、その機能はここではまだ使えません。別のご質問をお試しください。",
+    step_crashed: "すみません、処理中に問題が起きました。もう一度お試しください。",
+    budget_exceeded: "すみません、一度に調べるには多すぎます。件数や範囲を絞ってお試しください。",
+    deadline_exceeded: "すみません、時間内に調べきれませんでした。もう一度試すか、範囲を絞ってください。",
   },
 
   units: {
@@ -67,6 +187,7 @@ export const ja: Messages = {
     ambiguous: (name, match, others) => `「${name}」は${match}と解釈しました。ほかの候補: ${others.join(" / ")}`,
     blankRows: (count, total) => `${total}行のうち${count}行には、検索する名前も住所もありません。`,
     pointIsAt: (lat, lng, where, exact) => `緯度${lat}、経度${lng}は${where}${exact ? "" : "付近"}です。`,
+    youAreAt: (where, exact) => `現在地は${where}${exact ? "" : "付近"}です。`,
     nothingNear: (lat, lng, searched) => `${lat},${lng} の近くに地名は見つかりませんでした（検索先: ${searched}）。`,
   },
 
@@ -88,9 +209,14 @@ export const ja: Messages = {
     lies: (name, distance, direction, origin) =>
       `${name}は${origin}から${direction && `${direction}へ`}直線で${distance}です。`,
     noNeighbour: (names) => `最寄りの場所が見つかりませんでした: ${names}`,
-    price: (amount) => `料金 ${amount}`,
-    names: (own) => [own],
-    nearestFirst: (count) => `近い順に${count}件です。`,
+    nearest: (name, centre, distance, details) =>
+      `${centre}から一番近いのは${name}で、${distance}先です${details.length > 0 ? `（${details.join("、")}）` : ""}。`,
+    nearestFirst: (count, centre) => `${centre ? `${centre}から` : ""}近い順に${count}件です。`,
+    onTheWay: (count) => `道沿いに${count}件あります（通る順）。`,
+    openAndUnknown: (open, unknown) =>
+      open === 0
+        ? "いずれも営業時間が不明なので、事前にご確認ください。"
+        : `${open}件は営業しており、${unknown}件は営業時間が不明です。`,
     nearestToEach: (count) => `${count}件それぞれの最寄りです。`,
     unknown: "不明",
     withinRadius: (count) => `範囲内に${count}件`,

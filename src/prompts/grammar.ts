@@ -147,6 +147,7 @@ class ValuePatterns {
       case "sql_list":
         return choice(rule("TEXT"), listOf(rule("TEXT")));
       case "text":
+      case "wording":
         return this.#text;
       case "number":
         return this.#number;

@@ -1,5 +1,6 @@
 import { printProgram } from "../parser/print.ts";
 import type { Expression } from "../parser/syntax-tree.ts";
+import { splitTemplate } from "../parser/template.ts";
 import type { CheckedLine } from "../runtime/checking/checker.ts";
 
 /** The most lines that a model held to the grammar can write. */
@@ -28,6 +29,12 @@ export function inGrammarForm(lines: readonly CheckedLine[], names: readonly str
   const inText = (text: string): string => text.replace(PLACEHOLDER, rename);
   const inCode = (code: string): string =>
     code.replace(STRING_OR_WORD, (word) => (word.startsWith("'") ? inText(word) : rename(word)));
+  const inWording = (text: string): string =>
+    splitTemplate(text)
+      .map((part) => (typeof part === "string" ? part.replace(/[{}]/g, "$&$&") : `{${inField(part.source)}}`))
+      .join("");
+  const inField = (code: string): string =>
+    code.replace(STRING_OR_WORD, (word) => (word.startsWith("'") ? inWording(word) : rename(word)));
 
   const calls = lines.map(({ call, signature }, index) => {
     const order = [...signature.parameters.keys(), "only_if"];
@@ -36,7 +43,14 @@ export function inGrammarForm(lines: readonly CheckedLine[], names: readonly str
       .map((argument) => {
         const kind = signature.parameters.get(argument.name)?.kind ?? "expression";
         const isCode = kind === "expression" || (kind === "sql" && signature.step.reads === "tables");
-        const text = isCode && argument.value.kind === "text" ? inCode : kind === "raw" ? String : inText;
+        const text =
+          isCode && argument.value.kind === "text"
+            ? inCode
+            : kind === "raw"
+              ? String
+              : kind === "wording"
+                ? inWording
+                : inText;
         return { ...argument, value: mapNames(argument.value, rename, text) };
       });
     const variable = names[index] ?? call.variable;

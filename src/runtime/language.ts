@@ -8,3 +8,11 @@ export function detectLanguage(text: string): string {
   }
   return "en";
 }
+
+/** A program that words its answer is in that wording's language, whatever its names and keywords suggest. */
+export function programLanguage(program: string): string {
+  const [, , said] = /\bsay\s*=\s*(["'])((?:(?!\1)[^\\]|\\.)*)\1/.exec(program) ?? [];
+  const words = said?.replace(/\{[^{}]*\}/g, " ") ?? "";
+  if (/\p{Script=Hiragana}/u.test(words)) return "ja";
+  return /[a-z]{2} +[a-z]{2}/i.test(words) ? "en" : detectLanguage(program);
+}

@@ -3,7 +3,7 @@ import { childrenOf, type Expression } from "../parser/syntax-tree.ts";
 import type { CheckedLine } from "../runtime/checking/checker.ts";
 import { StepError } from "../runtime/errors.ts";
 import { Execution } from "../runtime/executing/execution.ts";
-import { runOf } from "../runtime/executing/line-context.ts";
+import { notesOf, runOf } from "../runtime/executing/line-context.ts";
 import { urlsIn } from "../runtime/executing/links.ts";
 import { invalid } from "../runtime/executing/operators.ts";
 import { Run } from "../runtime/executing/run.ts";
@@ -110,6 +110,7 @@ async function runWithin(
       }
       if (end) throw end;
     }
+    notesOf(context).inner = finished.at(-1);
     return finished.at(-1)?.outcome.value ?? null;
   } finally {
     await run.close();

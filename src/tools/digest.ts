@@ -13,6 +13,7 @@ export function digest(result: Result): Record<string, unknown> {
     status,
     answer: result.answer.length > MOST_CHARACTERS ? `${beginning(result.answer)}…` : result.answer,
     value,
+    ...(result.display?.links.length ? { links: result.display.links } : {}),
     program,
     ...(warnings.length > 0 && { warnings }),
     ...(attributions.length > 0 && { attributions }),

@@ -3,7 +3,7 @@ import { HOTELS_SETUP, type HotelSearch, warnUnchecked } from "../../kit/geo.ts"
 import { type CallContext, defineStep, place, StepError, table } from "../../kit/steps.ts";
 import { messages } from "../../kit/text.ts";
 import type { LatLng } from "../../kit/values.ts";
-import { describePlaces } from "./places/describe.ts";
+import { describePlaces, OFFER_DETAILS } from "./places/describe.ts";
 import { DEFAULT_PLACES, OFFER_COLUMNS, OFFER_RADIUS_M, placeList } from "./places/place-list.ts";
 import { notCovered } from "./places/sources.ts";
 import { warnOfCentres } from "./places/warnings.ts";
@@ -67,6 +67,7 @@ export const hotels = defineStep({
     },
   ],
   describe: describePlaces,
+  shows: OFFER_DETAILS,
   async run(input, context) {
     const { query, near, check_in, nights, party, budget, radius_m: radiusM = OFFER_RADIUS_M } = input;
     const { costsUpTo, placesMeeting } = await import("./places/conditions.ts");

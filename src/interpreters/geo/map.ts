@@ -1,7 +1,6 @@
 import { z } from "zod";
 import {
   type ArgumentFault,
-  answerText,
   defineStep,
   isMappable,
   type KnownArguments,
@@ -80,7 +79,7 @@ export const map = defineStep({
       program: 'SHADED=MAP(table=VOTES, region="ward", shapes=WARDS, color="turnout")',
     },
   ],
-  describe: (value, language) => `${messages(language).map.shown}\n${answerText(value, language)}`,
+  describe: (_value, language, wording) => `${messages(language).map.shown}\n${wording.builtIn()}`,
   async run({ table: given, size, label, region, shapes, ...input }, context) {
     if (shapes && !region) throw new StepError(SHAPES_NEED_REGION, { code: "invalid_argument" });
     const needsOutlines = region && (shapes || !hasAreas(given));

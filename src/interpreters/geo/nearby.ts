@@ -2,7 +2,7 @@ import { z } from "zod";
 import { defineStep, place, table } from "../../kit/steps.ts";
 import { messages } from "../../kit/text.ts";
 import { Table } from "../../kit/values.ts";
-import { describePlaces } from "./places/describe.ts";
+import { describePlaces, PLACE_DETAILS } from "./places/describe.ts";
 import { checkSources, sourceOf } from "./places/sources.ts";
 import { warnOfCentres } from "./places/warnings.ts";
 
@@ -98,6 +98,7 @@ export const nearby = defineStep({
     },
   ],
   describe: describePlaces,
+  shows: PLACE_DETAILS,
   async run({ near, along, radius_m: radiusM, open_at, max, ...input }, context) {
     const source = sourceOf(input, context.providers.places);
     if (along || !near) {

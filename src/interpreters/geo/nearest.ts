@@ -65,6 +65,7 @@ export const nearest = defineStep({
     },
   ],
   describe: describeNearest,
+  shows: ["nearest_name", "nearest_m", "nearest_minutes", "nearby_count"],
   async run({ table, radius_m: radiusM, mode, ...input }, context) {
     const { places, routing: router } = context.providers;
     const source = sourceOf(input, places);

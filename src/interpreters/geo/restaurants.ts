@@ -2,7 +2,7 @@ import { z } from "zod";
 import { RESTAURANTS_SETUP, warnUnchecked } from "../../kit/geo.ts";
 import { defineStep, place, table } from "../../kit/steps.ts";
 import { messages } from "../../kit/text.ts";
-import { describePlaces } from "./places/describe.ts";
+import { describePlaces, OFFER_DETAILS } from "./places/describe.ts";
 import { DEFAULT_PLACES, OFFER_COLUMNS, OFFER_RADIUS_M, OPEN, placeList } from "./places/place-list.ts";
 import { notCovered } from "./places/sources.ts";
 import { warnOfCentres } from "./places/warnings.ts";
@@ -39,6 +39,7 @@ export const restaurants = defineStep({
     },
   ],
   describe: describePlaces,
+  shows: OFFER_DETAILS,
   async run({ query, near, at, party, budget, radius_m: radiusM = OFFER_RADIUS_M, max = DEFAULT_PLACES }, context) {
     const { costsUpTo, openAt, placesMeeting, seats } = await import("./places/conditions.ts");
     const finder = context.providers.restaurants;

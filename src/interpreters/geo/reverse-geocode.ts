@@ -23,9 +23,11 @@ export const reverseGeocode = defineStep({
       program: "NAMED=REVERSE_GEOCODE(at=SENSORS)",
     },
   ],
-  describe({ name, address, lat, lng, precision }, language) {
+  describe({ name, address, lat, lng, precision }, language, wording) {
     const where = address?.includes(name) ? address : [name, address].filter(Boolean).join(", ");
-    return messages(language).geocoding.pointIsAt(lat, lng, where, precision === "exact");
+    const { answer, geocoding } = messages(language);
+    if (wording.name(wording.argument("at")) === answer.here) return geocoding.youAreAt(where, precision === "exact");
+    return geocoding.pointIsAt(lat, lng, where, precision === "exact");
   },
   async run({ at }, context) {
     const { geocoding } = context.providers;

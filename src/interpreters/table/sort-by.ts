@@ -3,6 +3,7 @@ import { isWord, joinTokens, MAX_ROWS_IN_MEMORY, type SqlText, tokenize } from "
 import { defineStep, invalid, type StepContext, sqlList, table } from "../../kit/steps.ts";
 import { Table } from "../../kit/values.ts";
 import { unknownColumns } from "./checks.ts";
+import { describeRanking } from "./describe-ranking.ts";
 import { SORT_BY_EXAMPLES } from "./examples.ts";
 import { asHandle, columnIn, compose, handlesIn, itemsIn, POSITION, scopeOf, styledLike } from "./pieces.ts";
 import { readingOf } from "./text-order.ts";
@@ -29,6 +30,7 @@ export const sortBy = defineStep({
   check: (known) => unknownColumns(known, "by"),
   needsColumns: true,
   examples: SORT_BY_EXAMPLES,
+  describe: describeRanking,
   async run({ table, by, order, limit }, context) {
     const { from, tables } = scopeOf(table, context);
     const keys = await Promise.all(itemsIn(table, by).map((item) => keyOf(table, item, order, context)));

@@ -6,6 +6,7 @@ import type { Parameter, Shape } from "../steps/signature.ts";
 import { coerce, describeMismatch } from "../values/coerce.ts";
 import { coordinatesOf } from "../values/place.ts";
 import { typeOfValue, type Value, type ValueType } from "../values/value.ts";
+import { checkWording } from "./check-wording.ts";
 import { type Inference, type Known, literalOf } from "./known.ts";
 
 export interface CheckedArgument {
@@ -41,6 +42,10 @@ export function checkArgument(
   const value = kind === "place" || kind === "places" ? withoutQuotes(argument.value, isBound) : argument.value;
   if (kind === "raw" && value.kind === "text") {
     return { parameter, expression: value, known: { type: "text" }, literal: value.value };
+  }
+  if (kind === "wording") {
+    checkWording(value, inference, report);
+    return { parameter, expression: value, known: {}, literal: value.kind === "constant" ? value.value : undefined };
   }
   const expression = kind === "expression" && value.kind === "text" ? unquote(value.value, value.at, report) : value;
   const known = inference.infer(expression);

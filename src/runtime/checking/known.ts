@@ -50,6 +50,11 @@ export class Inference {
     this.#report = report;
   }
 
+  /** The same inference, with its faults going elsewhere. */
+  reportingTo(report: (fault: Diagnostic) => void): Inference {
+    return Object.assign(new Inference(this.#variables, report), { used: this.used });
+  }
+
   infer(node: Expression): Known {
     switch (node.kind) {
       case "constant":

@@ -1,13 +1,14 @@
 import { printInvocation } from "../../parser/print.ts";
 import type { CheckedLine } from "../checking/checker.ts";
+import { sayLine } from "../results/word-answer.ts";
 import { asTable } from "../values/coerce.ts";
 import { Table } from "../values/table.ts";
 import { isRecord, isTruthy, type Value } from "../values/value.ts";
 import { exceeded } from "./budget.ts";
 import { evaluate } from "./evaluate.ts";
 import { invoke } from "./invoke.ts";
-import { createContext, LineNotes, pinEmitter, textEmitter } from "./line-context.ts";
-import { type FinishedLine, NOT_RUN, type Outcome, outcomeOfError, reportOf, SKIPPED } from "./outcome.ts";
+import { createContext, pinEmitter, textEmitter } from "./line-context.ts";
+import { type FinishedLine, LineNotes, NOT_RUN, type Outcome, outcomeOfError, reportOf, SKIPPED } from "./outcome.ts";
 import { prefetch } from "./prefetch.ts";
 import type { Run } from "./run.ts";
 import { OWN_PLACES } from "./start-variables.ts";
@@ -218,7 +219,9 @@ export class Execution {
       const used = line.uses.flatMap((name) => inputs.get(name) ?? []);
       if (notes.consumed.length === 0) notes.consumed.push(...used.map((binding) => binding.value));
       const passedOn = step.acceptsSkipped ? used.find((binding) => binding.value === value)?.source : undefined;
-      return { status: "ok", value, ms: performance.now() - start, notes, passedOn };
+      const outcome: Outcome = { status: "ok", value, ms: performance.now() - start, notes, passedOn, inputs };
+      notes.said = await sayLine({ line, outcome }, this.#run.input, context);
+      return outcome;
     } catch (error) {
       return outcomeOfError(error, step.name, performance.now() - start, notes);
     }

@@ -12,8 +12,8 @@ import { type Json, type RowRecord, Table } from "../values/table.ts";
 import { isList, type Value } from "../values/value.ts";
 import { exceeded } from "./budget.ts";
 import type { Scope } from "./evaluate.ts";
-import type { LineNotes } from "./line-context.ts";
 import { invalid } from "./operators.ts";
+import type { LineNotes } from "./outcome.ts";
 import { evaluateInput, locateInput } from "./prepare-input.ts";
 import { resolvePlaces } from "./resolve-places.ts";
 import type { Run } from "./run.ts";
@@ -48,6 +48,7 @@ export async function invoke(
     context.warn("no_place", `${step.name} had no place to work on.`);
     return signature.returns === "table" ? new Table(typeof step.columns === "object" ? step.columns : [], []) : null;
   }
+  Object.assign(notes.places, located);
   notes.consumed.push(...(Object.values(located) as Value[]));
   const input = { ...plain, ...located };
   return rows ? callForEachRow(signature, rows, input, run, context, calls) : call(signature, input, context, calls);

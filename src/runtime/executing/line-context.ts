@@ -1,29 +1,12 @@
 import { RunStopped } from "../errors.ts";
 import { redact } from "../results/redact.ts";
 import type { Pin } from "../results/result.ts";
-import type { Attribution, StepContext, WarnOptions } from "../steps/context.ts";
+import type { StepContext } from "../steps/context.ts";
 import type { Step } from "../steps/step.ts";
-import type { Json } from "../values/table.ts";
 import type { Value } from "../values/value.ts";
+import type { LineNotes } from "./outcome.ts";
 import type { Run } from "./run.ts";
 import { fetchForStep } from "./step-fetch.ts";
-
-export interface LineWarning extends WarnOptions {
-  readonly code: string;
-  readonly message: string;
-}
-
-/** What a line reported while it ran. */
-export class LineNotes {
-  readonly warnings: LineWarning[] = [];
-  readonly attributions: Attribution[] = [];
-  readonly bound: Map<string, Value> = new Map();
-  /** The tables and places that the step was given, for the map. */
-  readonly consumed: Value[] = [];
-  /** With `traceArguments`, what the step was given in each of its calls. */
-  readonly calls: Json[] = [];
-  partial = false;
-}
 
 /** How a running step reaches the execution that it is part of. */
 export interface LineHooks {
@@ -35,6 +18,7 @@ export interface LineHooks {
 
 const MAX_WARNINGS_A_LINE = 50;
 const RUN = Symbol("run");
+const NOTES = Symbol("notes");
 const ABORT = Symbol("abort");
 
 /** A getter, because making a signal costs more than running a simple step. Contexts share it, to keep one shape. */
@@ -49,6 +33,10 @@ const LAZY_SIGNAL = {
 /** The run that a step is part of, for a step that is itself a program. */
 export function runOf(context: StepContext): Run {
   return (context as StepContext & { [RUN]: Run })[RUN];
+}
+
+export function notesOf(context: StepContext): LineNotes {
+  return (context as StepContext & { [NOTES]: LineNotes })[NOTES];
 }
 
 export function createContext(
@@ -71,7 +59,7 @@ export function createContext(
         message: "This line has more warnings than are listed.",
       };
   };
-  const context: Omit<StepContext, "signal"> & { [RUN]: Run; [ABORT]: AbortController } = {
+  const context: Omit<StepContext, "signal"> & { [RUN]: Run; [NOTES]: LineNotes; [ABORT]: AbortController } = {
     language: run.input.language,
     timezone: run.input.timezone,
     now: run.input.now,
@@ -114,6 +102,7 @@ export function createContext(
       throw new RunStopped(status, message);
     },
     [RUN]: run,
+    [NOTES]: notes,
     [ABORT]: abort,
   };
   return Object.defineProperty(context, "signal", LAZY_SIGNAL) as typeof context & Pick<StepContext, "signal">;

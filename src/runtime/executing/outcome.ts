@@ -2,9 +2,33 @@ import type { CheckedLine } from "../checking/checker.ts";
 import { messageOf, RunStopped, StepError, UnusableReply } from "../errors.ts";
 import { redact } from "../results/redact.ts";
 import type { RunError, StepReport } from "../results/result.ts";
+import type { Attribution, WarnOptions } from "../steps/context.ts";
 import { previewOf } from "../values/json.ts";
+import type { Json } from "../values/table.ts";
 import type { Value } from "../values/value.ts";
-import type { LineNotes } from "./line-context.ts";
+
+export interface LineWarning extends WarnOptions {
+  readonly code: string;
+  readonly message: string;
+}
+
+/** What a line reported while it ran. */
+export class LineNotes {
+  readonly warnings: LineWarning[] = [];
+  readonly attributions: Attribution[] = [];
+  readonly bound: Map<string, Value> = new Map();
+  /** The tables and places that the step was given, for the map. */
+  readonly consumed: Value[] = [];
+  /** With `traceArguments`, what the step was given in each of its calls. */
+  readonly calls: Json[] = [];
+  /** The places that its arguments were found to mean, by argument. */
+  readonly places: Record<string, Value> = {};
+  /** The line's own wording of the answer, filled in. */
+  said?: string;
+  /** The last line of the program that the step ran, when it is a saved program. */
+  inner?: FinishedLine;
+  partial = false;
+}
 
 /** How one line ended. */
 export interface Outcome {

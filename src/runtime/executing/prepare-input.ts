@@ -35,7 +35,7 @@ export async function evaluateInput(line: CheckedLine, scope: Scope, run: Run): 
   const { language, variables } = run.input;
   for (const argument of line.arguments) {
     const { parameter, expression } = argument;
-    if (!parameter) continue;
+    if (!parameter || parameter.kind === "wording") continue;
     const wantsMissingGps = scope.get("GPS") === null && mentionsGps(expression);
     try {
       const value = await evaluateArgument(argument, parameter, scope, input);

@@ -2,7 +2,7 @@ import type { PlacesSummary, SourceCatalogue } from "../catalogue.ts";
 import { StepError } from "../errors.ts";
 import type { Limits } from "../limits.ts";
 import type { Model, ModelReply, ModelRequest } from "../model/model.ts";
-import type { RunEvent, Warning } from "../results/result.ts";
+import type { RunEvent, RunWarning } from "../results/result.ts";
 import type { SqlSession } from "../sql.ts";
 import type { CallContext } from "../steps/context.ts";
 import type { Registry } from "../steps/registry.ts";
@@ -61,7 +61,7 @@ export class Run {
   readonly budget: Budget;
   readonly links: Links;
   /** Those that belong to no line. */
-  readonly warnings: Warning[] = [];
+  readonly warnings: RunWarning[] = [];
   readonly #abort = new AbortController();
   readonly #deadline: ReturnType<typeof setTimeout>;
   readonly #outer: Run | undefined;

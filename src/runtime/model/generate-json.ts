@@ -8,6 +8,8 @@ export interface JsonRequest<T> {
   /** A stricter schema for models that can be held to one, such as `schema` with bounds on lengths. */
   readonly decodeAs?: z.ZodType;
   readonly maxTokens: number;
+  /** Called with the reply so far, without its reasoning. */
+  readonly onText?: (textSoFar: string) => void;
 }
 
 /** What a reply says once its reasoning, which ends at `</think>` with or without an opening tag, is set aside. */
@@ -29,9 +31,15 @@ export function withoutReasoning(text: string): string {
 export async function generateJson<T>(model: Model, request: JsonRequest<T>): Promise<T> {
   const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(request.decodeAs ?? request.schema);
   let { messages, maxTokens } = request;
+  const { onText } = request;
   let fault = "";
   for (let tries = 0; tries < 2; tries++) {
-    const reply = await model.generate({ messages, jsonSchema, maxTokens });
+    const reply = await model.generate({
+      messages,
+      jsonSchema,
+      maxTokens,
+      ...(onText && { onText: (text: string) => onText(withoutReasoning(text)) }),
+    });
     if (reply.truncated) {
       fault = "it was cut off";
       maxTokens *= 2;

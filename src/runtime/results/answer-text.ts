@@ -1,84 +1,234 @@
-import { messages } from "../../messages/index.ts";
-import { numberText } from "../../text/format.ts";
-import { type Cell, Table } from "../values/table.ts";
-import { isList, isRecord, unwrap, type Value, type ValueRecord } from "../values/value.ts";
+import { listText } from "../../text/format.ts";
+import { timeText } from "../../text/time-text.ts";
+import type { FinishedLine } from "../executing/outcome.ts";
+import type { Wording } from "../steps/step.ts";
+import { asTable } from "../values/coerce.ts";
+import { CustomValue } from "../values/custom-value.ts";
+import { type Column, type RowRecord, Table } from "../values/table.ts";
+import { isEmpty, isList, isRecord, type Value } from "../values/value.ts";
+import { columnMeaning, type Focus, focusOf } from "./columns.ts";
+import { lineageOf, makerOf, textsOf } from "./lineage.ts";
+import { type Meaning, meaningOf } from "./meaning.ts";
+import { expressionMeaning } from "./value-meaning.ts";
+import { nameColumn, type Writer } from "./writer.ts";
 
+/** A longer list is cut to `LISTED` rows, unless it is a series or its length was asked for. */
+const WHOLE = 15;
 const LISTED = 10;
+const LONGEST_SERIES = 100;
 const LONGEST_CELL = 200;
-/** Columns that serve the map or the next step, and say little to a reader. */
-const UNSPOKEN = new Set(["lat", "lng", "precision", "geometry"]);
+const LONGEST_ITEM = 40;
+/** Meanings that a reader knows by sight, with no label. */
+const EVIDENT: readonly Meaning["kind"][] = ["metres", "minutes", "open", "hours", "direction", "mode", "coordinate"];
 
-/** Words a value for a person, with no model call. */
-export function answerText(value: Value, language: string): string {
-  const single = unwrap(value);
-  if (single instanceof Table)
-    return listing(
-      single.head.slice(0, LISTED).map((row) => rowText(entriesOf(single, row), single.rowCount === 1, language)),
-      single.rowCount,
-      language,
+function shortened(text: string): string {
+  const line = text.replace(/\s*\n\s*/g, " ");
+  return line.length > LONGEST_CELL ? `${[...line].slice(0, LONGEST_CELL).join("")}…` : line;
+}
+
+/** Words one value for a person, with no model call. */
+export class AnswerText {
+  readonly #value: Value;
+  readonly #writer: Writer;
+  readonly #maker: FinishedLine | undefined;
+  readonly #lines: readonly FinishedLine[];
+  readonly #meanings = new Map<string, Meaning>();
+  /** The value, when it has rows. */
+  readonly table: Table | undefined;
+  readonly focus: Focus;
+
+  /** `source` is the line that gave the value. `columns` are those to say, or with `only: false`, some more to say. */
+  constructor(
+    value: Value,
+    source: FinishedLine | undefined,
+    writer: Writer,
+    columns: { readonly names: readonly string[]; readonly only: boolean } = { names: [], only: false },
+  ) {
+    this.#value = value;
+    this.#writer = writer;
+    this.#maker = makerOf(source);
+    this.#lines = lineageOf(this.#maker);
+    const hasRows = isRecord(value) ? !(value instanceof CustomValue) : isList(value) && value.every(isRecord);
+    const rows = hasRows && !isEmpty(value) ? asTable(value) : value;
+    const table = rows instanceof Table ? rows : undefined;
+    this.table = table;
+    const { label, details } = table ? focusOf(table, this.#lines, writer.question, columns.names) : { details: [] };
+    const chosen = columns.only ? columns.names.flatMap((name) => table?.columns[table.require(name)] ?? []) : [];
+    const [first, ...rest] = chosen;
+    this.focus = first ? { label: first, details: rest } : { label, details };
+  }
+
+  /** The step's own wording, or else the built-in one. Without `headed`, a list has only its rows. */
+  text(headed = true): string {
+    const value = this.#value;
+    const { signature } = this.#maker?.line ?? {};
+    // A step that ran for each row returned a table, which is not what its `describe` expects.
+    const isOwn =
+      !isEmpty(value) && this.#maker?.outcome.value === value && !(signature?.perRow && value instanceof Table);
+    const own = isOwn ? signature?.step.describe?.(value, this.#writer.asked, this.#wording(headed)) : undefined;
+    return own ?? this.#builtIn(headed);
+  }
+
+  /** A numbered line for each row. */
+  rows(labelled = this.focus.details.length > 1): string {
+    const { table } = this;
+    if (!table) return "";
+    const lines = this.listed.map((row) => this.#row(row, labelled));
+    const isSeries = this.#isSeries && this.listed.every((row) => /^\d|\d$/.test(this.#name(row)));
+    return this.#numbered(lines, table.rowCount, isSeries);
+  }
+
+  /** The rows that the wording has room for. */
+  get listed(): RowRecord[] {
+    if (!this.table) return [];
+    const { head, handles, rowCount } = this.table;
+    const isAsked = this.#lines.some(
+      ({ line }) =>
+        line.arguments.some(({ literal }) => literal === rowCount) ||
+        textsOf(line, "sql").some((sql) => new RegExp(`\\blimit\\s+${rowCount}\\b`, "i").test(sql)),
     );
-  if (isList(single))
-    return listing(
-      single.slice(0, LISTED).map((item) => answerText(item, language)),
-      single.length,
-      language,
-    );
-  if (isRecord(single)) return rowText(recordEntries(single), true, language);
-  return single === null ? messages(language).answer.noValue : scalarText(single, language);
-}
+    const isWhole = rowCount <= WHOLE || (rowCount <= LONGEST_SERIES && (isAsked || this.#isSeries));
+    return head
+      .slice(0, isWhole ? rowCount : LISTED)
+      .map((row) => Object.fromEntries(handles.map((handle, at) => [handle, row[at] ?? null])));
+  }
 
-interface Entry {
-  readonly handle: string;
-  readonly header: string;
-  readonly value: Value;
-}
+  meaning(handle: string): Meaning {
+    const meaning = this.#meanings.get(handle) ?? columnMeaning(handle, this.#lines);
+    this.#meanings.set(handle, meaning);
+    return meaning;
+  }
 
-function entriesOf(table: Table, row: readonly Cell[]): Entry[] {
-  return table.columns.flatMap(({ handle, header, type }, index) =>
-    type === "geometry" ? [] : { handle, header: header || handle, value: row[index] ?? null },
-  );
-}
+  /** Figures by a key, such as sales by month. */
+  get #isSeries(): boolean {
+    const { label, details } = this.focus;
+    const hasFigures = details.some(({ type }) => type === "number" || type === "integer");
+    return label !== undefined && hasFigures && details.length + 1 === this.table?.columns.length;
+  }
 
-function recordEntries(record: ValueRecord): Entry[] {
-  return Object.entries(record).map(([key, value]) => ({ handle: key, header: key, value: value ?? null }));
-}
+  #builtIn(headed: boolean, heading?: string): string {
+    const [value, { table }, { answer }] = [this.#value, this, this.#writer.words];
+    if (value === null) return answer.noValue;
+    if (isEmpty(value)) return answer.nothingFound;
+    if (!table) return isList(value) ? this.#items(value) : this.#writer.cell(expressionMeaning(this.#maker), value);
+    const [only, another] = table.columns.filter(({ type }) => type !== "geometry");
+    if (only && !another)
+      return this.#items(
+        this.listed.map((row) => row[only.handle] ?? null),
+        this.meaning(only.handle),
+        table.rowCount,
+      );
+    const [first] = this.listed;
+    if (table.rowCount === 1 && first) return this.#sentence(first);
+    if (!headed) return this.rows();
 
-function scalarText(value: string | number | boolean, language: string): string {
-  if (typeof value === "boolean") return messages(language).answer[value ? "yes" : "no"];
-  return typeof value === "number" ? numberText(value) : value;
-}
+    const { label, details } = this.focus;
+    const [figure, second] = details.map((column) => this.#label(column.handle));
+    const isTitled = this.#isSeries && !second && !nameColumn(table.handles);
+    const title = isTitled && figure && label ? answer.series(figure, this.#label(label.handle)) : undefined;
+    return `${heading ?? title ?? answer.results(table.rowCount)}\n${this.rows(second !== undefined || !(heading ?? title))}`;
+  }
 
-function rowText(entries: readonly Entry[], alone: boolean, language: string): string {
-  const cell = (handle: string): Value => entries.find((entry) => entry.handle === handle)?.value ?? null;
-  const text = (value: Value): string => {
-    const whole = answerText(value, language).replace(/\s*\n\s*/g, " ");
-    return whole.length > LONGEST_CELL ? `${[...whole].slice(0, LONGEST_CELL).join("")}…` : whole;
-  };
-  if (entries.length === 1) return entries[0]?.value === null ? "–" : text(entries[0]?.value ?? null);
+  #items(items: readonly Value[], meaning = expressionMeaning(this.#maker), total = items.length): string {
+    const shown = items.slice(0, total <= LONGEST_SERIES ? total : LISTED);
+    if (items.some((item) => item instanceof Table)) {
+      const inputs = [...(this.#maker?.outcome.inputs?.values() ?? [])];
+      const sourceOf = (item: Value): FinishedLine | undefined => inputs.find(({ value }) => value === item)?.source;
+      return shown.map((item) => new AnswerText(item, sourceOf(item), this.#writer).text()).join("\n\n");
+    }
+    const texts = shown.map((item) => this.#writer.cell(meaning, item) || "–");
+    if (total === 1) return texts[0] ?? "";
+    if (total <= LISTED && texts.every((text) => text.length <= LONGEST_ITEM)) return this.#writer.list(texts);
+    return `${this.#writer.words.answer.results(total)}\n${this.#numbered(texts.map(shortened), total, false)}`;
+  }
 
-  const [name, address, lat, lng] = [cell("name"), cell("address"), cell("lat"), cell("lng")];
-  const isPlace = name !== null && typeof lat === "number" && typeof lng === "number";
-  const spoken = entries.filter(({ handle, value }) => {
-    if (value === null || handle === "name") return false;
-    return !(isPlace && (UNSPOKEN.has(handle) || (alone && handle === "address")));
-  });
-  const details = spoken.map(({ header, value }) => `${header}: ${text(value)}`).join(", ");
-  if (name === null) return details;
-  if (!isPlace || !alone) return details ? `${text(name)} (${details})` : text(name);
+  #numbered(lines: readonly string[], total: number, isSeries: boolean): string {
+    const rest = total - lines.length;
+    const marked = lines.map((line, index) => (total === 1 ? line : `${isSeries ? "-" : `${index + 1}.`} ${line}`));
+    return [...marked, ...(rest > 0 ? [this.#writer.words.answer.more(rest)] : [])].join("\n");
+  }
 
-  const [north, east] = [Number(lat.toFixed(5)), Number(lng.toFixed(5))];
-  const where = address !== null && address !== name ? text(address) : "";
-  const sentence = messages(language).answer.placeAt(text(name), where, north, east);
-  return details ? `${sentence}\n${details}` : sentence;
-}
+  #sentence(row: RowRecord): string {
+    const { answer } = this.#writer.words;
+    const [name, { details }] = [this.#name(row), this.focus];
+    if (!name) {
+      const filled = details.filter(({ handle }) => row[handle] !== null);
+      return filled.length > 0
+        ? answer.figures(filled.map(({ handle }) => [this.#label(handle), this.#cell(handle, row)]))
+        : answer.noValue;
+    }
+    const { lat, lng, address } = row;
+    const isPlace = typeof lat === "number" && typeof lng === "number";
+    const coordinates = details.filter(({ handle }) => this.meaning(handle).kind === "coordinate");
+    if (!isPlace || (coordinates.length < 2 && details.length > 0)) return answer.one(name, this.#details(row, true));
+    const where = typeof address === "string" ? address.replace(`${name}, `, "") : "";
+    if (coordinates.length === 0) return answer.placeIn(name, where === name ? "" : shortened(where));
+    return answer.placeAt(name, where === name ? "" : shortened(where), Number(lat.toFixed(5)), Number(lng.toFixed(5)));
+  }
 
-function listing(items: readonly string[], total: number, language: string): string {
-  if (total === 0) return messages(language).answer.nothingFound;
-  if (total === 1) return items[0] ?? "";
-  const rest = total - items.length;
-  return [
-    messages(language).answer.results(total),
-    ...items.map((item, index) => `${index + 1}. ${item}`),
-    ...(rest > 0 ? [messages(language).answer.more(rest)] : []),
-  ].join("\n");
+  #row(row: RowRecord, labelled: boolean): string {
+    const { answer } = this.#writer.words;
+    const [name, details] = [this.#name(row), this.#details(row, labelled)];
+    return name && details.length > 0
+      ? answer.row(name, answer.details(details))
+      : name || answer.details(details) || "–";
+  }
+
+  #name(row: RowRecord): string {
+    const { label } = this.focus;
+    if (!label) return "";
+    return label.handle === nameColumn(Object.keys(row))
+      ? shortened(this.#writer.name(row))
+      : this.#cell(label.handle, row);
+  }
+
+  #details(row: RowRecord, labelled: boolean): string[] {
+    const { answer } = this.#writer.words;
+    return this.focus.details.flatMap(({ handle, type }: Column) => {
+      const { kind } = this.meaning(handle);
+      const [cell, text] = [row[handle], this.#cell(handle, row)];
+      if (kind === "open" && cell === null) return answer.hoursUnknown;
+      if (kind === "open" && cell === true && typeof row.closes === "string")
+        return answer.openUntil(timeText(row.closes, this.#writer.reader, "clock") ?? row.closes);
+      if (!text || (handle === "closes" && this.focus.details.some((other) => other.handle === "open"))) return [];
+      if (kind === "coordinate" && typeof cell === "number") return answer.degrees(cell, /lat|緯度/.test(handle));
+      if (kind === "money" && cell === 0 && /^(price|fee)$/.test(handle)) return answer.free;
+      const isEvident =
+        (EVIDENT.includes(kind) &&
+          this.focus.details.filter((other) => this.meaning(other.handle).kind === kind).length === 1) ||
+        (type === "text" && !/^[\d\s:.,+T-]*$/.test(String(cell))) ||
+        (handle === "price" && /\D/.test(text.replaceAll(",", "")));
+      return labelled && !isEvident ? answer.labelled(this.#label(handle), text) : text;
+    });
+  }
+
+  #cell(handle: string, row: RowRecord): string {
+    return shortened(this.#writer.cell(this.meaning(handle), row[handle] ?? null, row));
+  }
+
+  #label(handle: string): string {
+    const header = this.table?.columns[this.table.indexOf(handle)]?.header || handle;
+    return this.#writer.label(header, meaningOf(handle));
+  }
+
+  #wording(headed: boolean): Wording {
+    const [writer, maker] = [this.#writer, this.#maker];
+    const { timezone, now, language } = writer.reader;
+    return {
+      timezone,
+      now,
+      cell: (handle, value, row) => writer.cell(this.meaning(handle), value ?? null, row),
+      label: (handle) => this.#label(handle),
+      name: (place) => (isRecord(place) && !("name" in place) && this.#name(place as RowRecord)) || writer.name(place),
+      list: (items) => listText(items, language),
+      time: (iso, only) => timeText(iso, writer.reader, only) ?? iso,
+      argument(name) {
+        const { literal, expression } = maker?.line.arguments.find(({ parameter }) => parameter?.name === name) ?? {};
+        const variable = expression?.kind === "name" ? maker?.outcome.inputs?.get(expression.name)?.value : undefined;
+        return maker?.outcome.notes?.places[name] ?? literal ?? variable;
+      },
+      details: (row) => this.#details(row as RowRecord, true),
+      builtIn: (heading) => this.#builtIn(headed, heading),
+    };
+  }
 }

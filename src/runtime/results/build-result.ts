@@ -1,18 +1,19 @@
 import { messages } from "../../messages/index.ts";
-import { timeText } from "../../text/time-text.ts";
 import { RunStopped } from "../errors.ts";
-import { errorOf, type FinishedLine, reportOf } from "../executing/outcome.ts";
+import { errorOf, type FinishedLine, type LineWarning, reportOf } from "../executing/outcome.ts";
 import type { Run } from "../executing/run.ts";
-import type { Wording } from "../steps/step.ts";
 import { toJson } from "../values/json.ts";
-import { Table } from "../values/table.ts";
-import { isList, typeOfValue, type Value } from "../values/value.ts";
-import { answerText } from "./answer-text.ts";
+import { isEmpty, typeOfValue, type Value } from "../values/value.ts";
+import { failureText, warningText } from "./caveats.ts";
 import { isMappable, rowsLeftOff, toGeoJson } from "./geojson.ts";
-import { meaningOf } from "./meaning.ts";
+import { lineageOf } from "./lineage.ts";
 import { redact } from "./redact.ts";
-import type { Attempt, Result, RunError, Status, Warning } from "./result.ts";
-import { Writer } from "./writer.ts";
+import type { Attempt, Display, Result, RunError, RunWarning, Status, Warning } from "./result.ts";
+import { builtInWriter, wordAnswer } from "./word-answer.ts";
+
+export { isEmpty };
+
+const NO_DISPLAY: Display = { columns: [], links: [] };
 
 /** What came of a run: the program that counts, and how it went. */
 export interface Conclusion {
@@ -24,10 +25,6 @@ export interface Conclusion {
   readonly error?: RunError;
   /** The planner knows the program to be incomplete. */
   readonly partial?: boolean;
-}
-
-export function isEmpty(value: Value): boolean {
-  return value === null || (value instanceof Table ? value.rowCount === 0 : isList(value) && value.length === 0);
 }
 
 export async function buildResult(run: Run, conclusion: Conclusion): Promise<Result> {
@@ -46,35 +43,51 @@ export async function buildResult(run: Run, conclusion: Conclusion): Promise<Res
   status = error ? "failed" : (stop?.status ?? status);
 
   const lineWarnings = lines.flatMap(({ line, outcome }) =>
-    (outcome.notes?.warnings ?? []).map(({ partial: _partial, about = [], text, ...warning }) => ({
-      ...warning,
-      ...(text && { text: typeof text === "string" ? text : text(about) }),
-      line: line.call.at.line,
-    })),
+    (outcome.notes?.warnings ?? []).map((warning) => ({ ...published(warning, run), line: line.call.at.line })),
   );
+  const runWarnings = run.warnings
+    .filter((warning) => bearsOn(warning, lines))
+    .map((warning) => published(warning, run));
   const attributions = lines.flatMap(({ outcome }) => outcome.notes?.attributions ?? []);
   const mapped = isMappable(value) ? [value] : isEmpty(value) ? [] : (source?.outcome.notes?.consumed ?? []);
   // MAP gives this warning itself.
   const isTold = lineWarnings.some(({ code }) => code === "map_truncated");
   const mapWarnings = isTold ? [] : cutMapWarnings(mapped, limits.resultRows, run.input.language);
-  const failure = error && messages(run.input.language).answer.failed(error.message);
+  const worded =
+    error || stop
+      ? {
+          answer: error ? failureText(error, lineWarnings, builtInWriter(run.input)) : (stop?.message ?? ""),
+          display: NO_DISPLAY,
+        }
+      : wordAnswer(lines.at(-1), run.input, runWarnings, conclusion.partial === true);
   return {
     status,
-    answer: failure ?? stop?.message ?? wording(value, source, status, run),
+    answer: redact(worded.answer, secrets),
     value: await toJson(value, limits.resultRows),
     valueType: typeOfValue(value),
+    display: worded.display,
     program,
     strategy,
     steps: lines.map((line) => reportOf(line, secrets)),
     attempts,
     geojson: await toGeoJson(mapped, limits.resultRows),
-    warnings: [...run.warnings, ...lineWarnings, ...mapWarnings].map((warning) => ({
-      ...warning,
-      message: redact(warning.message, secrets),
-    })),
+    warnings: [...runWarnings, ...lineWarnings, ...mapWarnings],
     attributions: [...new Map(attributions.map((attribution) => [attribution.text, attribution])).values()],
     usage: run.budget.usage,
     ...(error && { error }),
+  };
+}
+
+function published(warning: LineWarning, { input, services: { secrets } }: Run): Warning {
+  const { code, message, choices, subject, line } = warning as LineWarning & Warning;
+  const text = warningText(warning, input.language);
+  return {
+    code,
+    message: redact(message, secrets),
+    ...(text && { text: redact(text, secrets) }),
+    ...(choices && { choices }),
+    ...(subject !== undefined && { subject }),
+    ...(line !== undefined && { line }),
   };
 }
 
@@ -85,26 +98,13 @@ function cutMapWarnings(mapped: readonly Value[], maxRows: number, language: str
   return [{ code: "map_truncated", message }];
 }
 
-function wording(value: Value, source: FinishedLine | undefined, status: Status, run: Run): string {
-  const { language, timezone, now, variables } = run.input;
-  const writer = new Writer(run.input, variables.get("GPS") ?? null);
-  const tools: Wording = {
-    timezone,
-    now,
-    cell: (handle, cell, row) => writer.cell(meaningOf(handle), cell ?? null, row),
-    name: (place) => writer.name(place),
-    list: (items) => writer.list(items),
-    time: (iso, only) => timeText(iso, run.input, only) ?? iso,
-    argument: (name) => source?.line.arguments.find(({ parameter }) => parameter?.name === name)?.literal,
-    builtIn: () => answerText(value, language),
-  };
-  const { signature } = source?.line ?? {};
-  // A step that ran for each row returned a table, which is not what its `describe` expects.
-  const isOwnValue =
-    !isEmpty(value) && source?.outcome.value === value && !(signature?.perRow && value instanceof Table);
-  const text =
-    (isOwnValue ? signature?.step.describe?.(value, language, tools) : undefined) ?? answerText(value, language);
-  if (status !== "partial") return text;
-  const caveat = messages(language).answer.incomplete;
-  return `${text}\n${caveat}`;
+/** A warning about a table or a source of places is repeated only to those who use it. */
+function bearsOn({ concerns }: Pick<RunWarning, "concerns">, lines: readonly FinishedLine[]): boolean {
+  if (!concerns) return true;
+  return lines.some(({ line: { uses, conditionUses, reads, signature }, outcome: { notes } }) => {
+    const { needs = [], uses: providers = [] } = signature.step;
+    const takesPlaces = [...signature.parameters.values()].some(({ kind }) => kind === "place" || kind === "places");
+    const used = [...uses, ...conditionUses, ...reads, ...needs, ...providers, ...(takesPlaces ? ["geocoding"] : [])];
+    return used.some((name) => concerns.includes(name)) || bearsOn({ concerns }, lineageOf(notes?.inner));
+  });
 }

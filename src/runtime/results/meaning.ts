@@ -41,7 +41,7 @@ const KINDS: readonly (readonly [RegExp, Meaning["kind"]])[] = [
   [/(?<!per)(^|_)(minutes|mins)$|(walk|drive|travel|wait|stay|duration|time)_min$|時間_分$/, "minutes"],
 ];
 const RATIO =
-  /(^|_)(share|growth|rate|margin|yoy|achievement|attainment)(_|$)|(率|構成比|割合|シェア|前年比|前年同月比)$/;
+  /(^|_)(share|growth|(conversion|return|churn|growth|hit|win)_rate|margin|yoy|achievement|attainment)(_|$)|(率|構成比|割合|シェア|前年比|前年同月比)$/;
 const PRICE = word("price|fee|fees|fare|cost|admission|budget");
 const JAPANESE_PRICE = /(料金|拝観料|入場料|入館料|運賃|予算)$/;
 
@@ -89,7 +89,7 @@ export function meaningOf(handle: string, unit?: string, scale?: "percent" | "fr
   if (currency) return { kind: "money", unit: currency };
   if (unit === "%") return { kind: "percent" };
   const kind = KINDS.find(([pattern]) => pattern.test(handle))?.[1];
-  if (kind) return { kind };
+  if (kind) return { kind: kind === "percent" ? (scale ?? kind) : kind };
   if (scale === "percent" || (scale && RATIO.test(handle))) return { kind: scale };
   return { kind: !unit && (PRICE.test(handle) || JAPANESE_PRICE.test(handle)) ? "money" : "plain", unit };
 }

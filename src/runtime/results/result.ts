@@ -57,6 +57,12 @@ export interface Warning {
   readonly line?: number;
 }
 
+/** A warning that belongs to no line. */
+export interface RunWarning extends Warning {
+  /** The variables or providers that it is about. A run that uses none of them goes without it. */
+  readonly concerns?: readonly string[];
+}
+
 /** What an app should show beside the answer. */
 export interface Display {
   /** The headers of the value's columns that the question is about. Empty when the value has no columns. */

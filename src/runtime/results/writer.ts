@@ -9,6 +9,7 @@ import {
   percentText,
 } from "../../text/format.ts";
 import { type Reader, timeText } from "../../text/time-text.ts";
+import type { RunInput } from "../executing/run.ts";
 import { Table } from "../values/table.ts";
 import { fieldOf, isList, isRecord, numberOf, type Value, type ValueRecord } from "../values/value.ts";
 import { currencyAt, currencyOf, type Meaning, meaningOf } from "./meaning.ts";
@@ -30,16 +31,41 @@ function entry(catalogue: Readonly<Record<string, string>>, key: string): string
 export class Writer {
   readonly reader: Reader;
   readonly words: Messages;
+  /** The language that was asked for, which the built-in wording may lack. */
+  readonly asked: string;
+  readonly question: string;
   readonly #here: Value;
 
-  constructor(reader: Reader, here: Value) {
-    this.reader = reader;
-    this.words = messages(reader.language);
-    this.#here = here;
+  constructor({ variables, timezone, now, language: asked }: RunInput, language: string) {
+    this.reader = { language, timezone, now };
+    this.words = messages(language);
+    this.asked = asked;
+    this.question = String(variables.get("QUESTION") ?? "");
+    this.#here = variables.get("GPS") ?? null;
   }
 
-  list(items: readonly string[]): string {
-    return listText(items, this.reader.language);
+  list(items: readonly string[], joint?: "or"): string {
+    return listText(items, this.reader.language, joint);
+  }
+
+  /** What to call a column: its header in words, without the unit that its cells will bring. */
+  label(header: string, { kind, unit }: Meaning): string {
+    const { labels } = this.words;
+    const [, aggregate, inner] = /^(sum|avg|mean|min|max|median|count)(?:_star)?\((.*)\)$/i.exec(header) ?? [];
+    if (aggregate?.toLowerCase() === "count") return entry(labels, "count");
+    if (aggregate && inner) {
+      const of = inner.replaceAll('"', "");
+      return this.words.answer.aggregate(entry(labels, aggregate.toLowerCase()), this.label(of, meaningOf(of)));
+    }
+    const hasUnit = unit !== undefined || ["metres", "kilometres", "percent"].includes(kind);
+    const words = hasUnit
+      ? header.replace(/_(m|km|pct|percent|yen|jpy|usd|eur)$|\s*[(（][^()（）]{1,3}[)）]$/i, "")
+      : header;
+    if (Object.hasOwn(labels, words.toLowerCase())) return entry(labels, words.toLowerCase());
+    return words
+      .replaceAll("_", " ")
+      .replace(/\bm2$/, "m²")
+      .replace(/^[A-Z](?=[a-z]+( [a-z]+)*$)/, (letter) => letter.toLowerCase());
   }
 
   /** A row's name in the reader's language, where it has one. */

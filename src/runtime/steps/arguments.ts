@@ -5,7 +5,7 @@ import { Table } from "../values/table.ts";
 import type { Value } from "../values/value.ts";
 
 /** The kinds of argument that the runtime prepares itself before a step sees them. */
-export type SpecialKind = "table" | "place" | "places" | "sql" | "sql_list" | "raw" | "expression" | "any";
+export type SpecialKind = "table" | "place" | "places" | "sql" | "sql_list" | "raw" | "expression" | "any" | "wording";
 
 function special<T>(kind: SpecialKind, accepts: (value: unknown) => boolean): z.ZodType<T, T> {
   return z.custom<T>(accepts).meta({ steplineKind: kind });
@@ -92,4 +92,9 @@ export function expression(): z.ZodType<Value, Value> {
  */
 export function anyValue(): z.ZodType<Value, Value> {
   return special("any", isGiven);
+}
+
+/** Text that becomes the answer when its line is the last. The runtime fills it in, and the step never sees it. */
+export function wording(): z.ZodType<Value, Value> {
+  return special("wording", isGiven);
 }

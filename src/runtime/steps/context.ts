@@ -20,6 +20,8 @@ export interface WarnOptions {
   readonly text?: string | ((names: readonly string[]) => string);
   /** The names of the rows concerned. An answer that names other rows, and none of these, goes without the `text`. */
   readonly about?: readonly string[];
+  /** The column that is blank in those rows. Wording that shows it needs no `text`. */
+  readonly column?: string;
   /** Near matches or options to offer the user. */
   readonly choices?: readonly string[];
   /** The name, as it was asked, that the warning is about. */

@@ -28,7 +28,13 @@ export interface StepInfo {
   readonly examples: readonly Example[];
 }
 
-const TYPE_NAMES: Readonly<Record<string, string>> = { raw: "text", choice: "text", sql_list: "sql", other: "any" };
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  raw: "text",
+  wording: "text",
+  choice: "text",
+  sql_list: "sql",
+  other: "any",
+};
 const CODE_KINDS: readonly string[] = ["sql", "sql_list", "raw"];
 
 export function describeSteps({ registry, providers, setup }: Services): StepInfo[] {

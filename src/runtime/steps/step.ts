@@ -55,16 +55,20 @@ export interface Wording {
   readonly now: Date;
   /** A cell by its column's meaning: `cell("distance_m", 1234)` is `1.2 km`. Its `row` may tell the currency. */
   cell(handle: string, value: Value | undefined, row?: ValueRecord): string;
+  /** What to call a column. */
+  label(handle: string): string;
+  /** What is worth saying of one of the value's rows, besides its name. */
+  details(row: ValueRecord): string[];
   /** What to call a row or a place. The user's own location is "here". */
   name(place: Value | undefined): string;
   /** `A, B and C`. */
   list(items: readonly string[]): string;
   /** An ISO date or time, such as `Sat 16 Jan, 10:30`, or only `10:30` today. */
   time(iso: string, only?: "clock" | "date"): string;
-  /** One of the line's arguments, when it is written out or is a variable. */
+  /** One of the line's arguments, when it is written out or is a variable. A place is the one that was found. */
   argument(name: string): Value | undefined;
-  /** The built-in wording of the value. */
-  builtIn(): string;
+  /** The built-in wording of the value, with this heading if it is a list. */
+  builtIn(heading?: string): string;
 }
 
 export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodType, Provided> {

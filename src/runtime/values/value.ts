@@ -25,6 +25,10 @@ export function typeOfValue(value: Value): ValueType {
   return isList(value) ? "list" : "record";
 }
 
+export function isEmpty(value: Value): boolean {
+  return value === null || (value instanceof Table ? value.rowCount === 0 : isList(value) && value.length === 0);
+}
+
 /** A one-cell table acts as its value. */
 export function unwrap(value: Value): Value {
   if (value instanceof Table && value.rowCount === 1 && value.columns.length === 1) return value.head[0]?.[0] ?? null;

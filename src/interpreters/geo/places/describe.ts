@@ -1,50 +1,48 @@
-import { labelColumn, placeColumnsIn, textIn } from "../../../kit/geo.ts";
-import { distanceText, durationText, messages } from "../../../kit/text.ts";
+import type { Wording } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
 import type { Table } from "../../../kit/values.ts";
+import { headRecords } from "../travel/wording.ts";
 
 const LISTED = 10;
 
-/** Words one row, given its name and a reader of its cells. */
-type Line = (name: string, cell: (handle: string) => string) => string;
+/** What is worth saying of a place that a search found. */
+export const PLACE_DETAILS = ["distance_m", "along_m", "open"] as const;
+export const OFFER_DETAILS = [...PLACE_DETAILS, "price", "rating"] as const;
 
-export function describePlaces(value: Table, language: string): string | undefined {
-  const heading = messages(language).places.nearestFirst(value.rowCount);
-  return listOf(value, heading, language, (name, cell) => {
-    const price = cell("price").replace(/^[\d.]+$/, messages(language).places.price);
-    return name + aside([distanceText(Number(cell("distance_m"))), price], language);
-  });
+export function describePlaces(value: Table, language: string, wording: Wording): string | undefined {
+  const { places, answer } = messages(language);
+  const rows = headRecords(value);
+  const isAlong = value.indexOf("along_m") >= 0;
+  const centre = wording.name(wording.argument("near"));
+  const [first] = rows;
+  if (value.rowCount === 1 && first) {
+    if (isAlong || !centre || !wording.name(first)) return undefined;
+    const distance = wording.cell("distance_m", first.distance_m);
+    return places.nearest(wording.name(first), centre, distance, wording.details({ ...first, distance_m: null }));
+  }
+  const heading = isAlong ? places.onTheWay(value.rowCount) : places.nearestFirst(value.rowCount, centre);
+  const [open, unknown] = [true, null].map((verdict) => rows.filter((row) => row.open === verdict).length);
+  return wording.builtIn(unknown ? answer.sentences([heading, places.openAndUnknown(open ?? 0, unknown)]) : heading);
 }
 
-export function describeNearest(value: Table, language: string): string | undefined {
-  const heading = messages(language).places.nearestToEach(value.rowCount);
-  return listOf(value, heading, language, (name, cell) => {
-    const [metres, minutes, count] = [cell("nearest_m"), cell("nearest_minutes"), cell("nearby_count")];
-    if (metres === "") return `${name} → ${messages(language).places.unknown}`;
+export function describeNearest(value: Table, language: string, wording: Wording): string | undefined {
+  const { places, answer } = messages(language);
+  const lines = headRecords(value, LISTED).map((row, index) => {
+    const name = wording.name(row) || `#${index + 1}`;
+    if ((row.nearest_m ?? null) === null) return `${name} → ${places.unknown}`;
+    const count = wording.cell("nearby_count", row.nearby_count);
     const details = [
-      distanceText(Number(metres)),
-      minutes && durationText(Number(minutes), language),
-      count && messages(language).places.withinRadius(count),
+      wording.cell("nearest_m", row.nearest_m),
+      wording.cell("nearest_minutes", row.nearest_minutes),
+      count && places.withinRadius(count),
     ];
-    return `${name} → ${cell("nearest_name")}${aside(details, language)}`;
-  });
-}
-
-function aside(details: readonly string[], language: string): string {
-  return messages(language).places.aside(details.filter(Boolean));
-}
-
-function listOf(value: Table, heading: string, language: string, line: Line): string | undefined {
-  const label = labelColumn(value, placeColumnsIn(value.handles));
-  const lines = value.head.slice(0, LISTED).map((row, index) => {
-    const cell = (handle: string): string => textIn(row, value.indexOf(handle));
-    const names = new Set(messages(language).places.names(textIn(row, label), cell("name_en")).filter(Boolean));
-    return line([...names].join(" / ") || `#${index + 1}`, cell);
+    return `${name} → ${wording.cell("nearest_name", row.nearest_name)}${places.aside(details.filter(Boolean))}`;
   });
   if (value.rowCount <= 1) return lines[0];
   const rest = value.rowCount - lines.length;
   return [
-    heading,
+    places.nearestToEach(value.rowCount),
     ...lines.map((text, index) => `${index + 1}. ${text}`),
-    ...(rest > 0 ? [messages(language).answer.more(rest)] : []),
+    ...(rest > 0 ? [answer.more(rest)] : []),
   ].join("\n");
 }

@@ -1,0 +1,229 @@
+import { childrenOf, type Expression } from "../../parser/syntax-tree.ts";
+import { columnsIn, type Field, FORMAT, fieldsIn, splitTemplate, spokenParts } from "../../parser/template.ts";
+import { decimalText, moneyText, numberText } from "../../text/format.ts";
+import { timeText } from "../../text/time-text.ts";
+import type { CheckedLine } from "../checking/checker.ts";
+import { StepError } from "../errors.ts";
+import { evaluate, type Scope } from "../executing/evaluate.ts";
+import { ensureLength, invalid } from "../executing/operators.ts";
+import type { FinishedLine } from "../executing/outcome.ts";
+import { handleOf } from "../values/handles.ts";
+import { Table } from "../values/table.ts";
+import { isEmpty, isList, isRecord, isTruthy, unwrap, type Value, type ValueRecord } from "../values/value.ts";
+import { AnswerText } from "./answer-text.ts";
+import type { Meaning } from "./meaning.ts";
+import { expressionMeaning } from "./value-meaning.ts";
+import { nameColumn, type Writer } from "./writer.ts";
+
+/** The most items in `A, B and C`. */
+const LONGEST_RUN = 30;
+/** Units that an author wrote after a placeholder, although it brings its own. */
+const UNIT_AFTER: Readonly<Partial<Record<Meaning["kind"], RegExp>>> = {
+  metres: /^ ?(?:(?:k?m|met(?:re|er)s?|kilomet(?:re|er)s?)(?!\p{Script=Latin})|メートル|キロ|미터|米|ｍ)/iu,
+  kilometres: /^ ?(?:(?:km|kilomet(?:re|er)s?)(?!\p{Script=Latin})|キロ(?:メートル)?)/iu,
+  minutes: /^[ -]?(?:min(?:ut\p{L}+|s)?(?!\p{L})|分[間钟鐘]?|분|мин\p{L}*)/iu,
+  money: /^ ?(?:[円€元원엔]|ドル|ユーロ|(?:yen|euros?|dollars?|pounds?|JPY|EUR|USD|GBP)\b)/iu,
+  percent: /^ ?(?:[%％]|per ?cent|パーセント|ポイント|(?:percentage )?points?)/i,
+  fraction: /^ ?(?:[%％]|per ?cent|パーセント)/i,
+};
+
+/** The argument in which a line words the answer. */
+export function wordingOf(line: CheckedLine): Expression | undefined {
+  const argument = line.arguments.find(({ parameter }) => parameter?.kind === "wording");
+  return argument?.literal === null ? undefined : argument?.expression;
+}
+
+/** The columns that a line's wording speaks of. */
+export function columnsSaid(line: CheckedLine): string[] {
+  const named = (node: Expression): string[] => [
+    ...(node.kind === "field" ? [node.name] : []),
+    ...childrenOf(node).flatMap(named),
+  ];
+  const wording = wordingOf(line);
+  return (wording ? fieldsIn(wording) : [])
+    .flatMap(({ expression, format }) => [...(expression ? named(expression) : []), ...columnsIn(format)])
+    .map(handleOf);
+}
+
+/** Fills in a line's wording. It fails with a `StepError` when a placeholder is missing or empty. */
+export async function say(wording: Expression, finished: FinishedLine, writer: Writer): Promise<string> {
+  const text = (await new Sayer(finished, writer).say(wording)).trim();
+  if (!text) throw invalid("It is empty.");
+  if (!/[:：]$/.test(text)) return text;
+  // It leads into a list, and leaves the list out.
+  const { value } = finished.outcome;
+  if (isEmpty(value)) throw invalid("The value is empty.");
+  return `${text}\n${new AnswerText(value, finished, writer).text(false)}`;
+}
+
+class Sayer {
+  readonly #finished: FinishedLine;
+  readonly #writer: Writer;
+  readonly #scope: Scope;
+
+  constructor(finished: FinishedLine, writer: Writer) {
+    this.#finished = finished;
+    this.#writer = writer;
+    this.#scope = new Map([...(finished.outcome.inputs ?? [])].map(([name, { value }]) => [name, value]));
+  }
+
+  async say(node: Expression): Promise<string> {
+    if (node.kind !== "text")
+      return this.#field({ source: "", expression: node, format: "" }, "", "").then(([text]) => text);
+    const parts = splitTemplate(node.value);
+    let text = "";
+    for (const [index, part] of parts.entries()) {
+      if (typeof part === "string") text += part;
+      else {
+        const next = parts[index + 1] ?? "";
+        const [filled, rest] = await this.#field(part, text, typeof next === "string" ? next : "…");
+        text = filled;
+        if (next && typeof next === "string") parts[index + 1] = rest;
+      }
+      ensureLength(text.length);
+    }
+    return text;
+  }
+
+  /** The text up to the end of a placeholder, and what is left of the text after it. */
+  async #field(field: Field, before: string, after: string): Promise<[string, string]> {
+    const { expression: node, format } = field;
+    const missing = (): StepError => invalid(field.source ? `{${field.source}} is empty.` : "It is empty.");
+    if (!node) throw missing();
+    const instead = (expression: Expression): Promise<[string, string]> =>
+      this.#field({ ...field, expression }, before, after);
+    if (node.kind === "text") return [before + (await this.say(node)), after];
+    if (node.kind === "conditional") {
+      const test = await evaluate(node.test, this.#scope);
+      // Unknown hours must not be said as "closed".
+      if (test === null && expressionMeaning(this.#finished, node.test).kind === "open") throw missing();
+      return instead(isTruthy(test) ? node.ifTrue : node.ifFalse);
+    }
+    if (node.kind === "binary" && node.operator === "or" && node.right.kind === "text")
+      return instead(node.left).catch((error: unknown) =>
+        error instanceof StepError ? instead(node.right) : Promise.reject(error),
+      );
+    if (node.kind === "binary" && node.operator === "+" && hasText(node))
+      return [before + (await this.say(node.left)) + (await this.say(node.right)), after];
+
+    const given = await evaluate(node, this.#scope);
+    const value = unwrap(isList(given) && given.length === 1 ? (given[0] ?? null) : given);
+    if (isEmpty(value) || value === "") throw missing();
+    if (value instanceof Table || (isRecord(value) && !FORMAT.test(format)))
+      return this.#rows(value, node, format, before, after);
+
+    const meaning = expressionMeaning(this.#finished, node);
+    const row = await this.#rowOf(node);
+    if (typeof value === "number") return this.#number(value, meaning, row, format, before, after);
+    const time = FORMAT.exec(format)?.groups?.time;
+    const part = time && timeText(String(value), this.#writer.reader, time === "time" ? "clock" : "date");
+    const text = part || this.#run(await this.#named(node, value), meaning, row);
+    if (!text.trim()) throw missing();
+    return [before + text, after];
+  }
+
+  #run(value: Value, meaning: Meaning, row: ValueRecord | undefined): string {
+    if (!isList(value)) return this.#writer.cell(meaning, value, row);
+    const texts = value.slice(0, LONGEST_RUN).map((item) => this.#writer.cell(meaning, item, row));
+    const rest = value.length - texts.length;
+    return this.#writer.list([...texts.filter(Boolean), ...(rest > 0 ? [this.#writer.words.answer.others(rest)] : [])]);
+  }
+
+  /** For a column of names, the rows themselves, which may have a name in the reader's language. */
+  async #named(node: Expression, value: Value): Promise<Value> {
+    if (node.kind !== "field" || node.name !== "name") return value;
+    const target = await evaluate(node.target, this.#scope);
+    if (isRecord(target)) return target;
+    return target instanceof Table && target.rowCount <= LONGEST_RUN ? target.records() : value;
+  }
+
+  /** The row that a figure comes from, or else the value's first, which may tell its currency. */
+  async #rowOf(node: Expression): Promise<ValueRecord | undefined> {
+    const field = (each: Expression): Expression | undefined =>
+      each.kind === "field" ? each.target : childrenOf(each).map(field).find(Boolean);
+    const target = field(node);
+    const rows = target ? await evaluate(target, this.#scope).catch(() => null) : this.#finished.outcome.value;
+    if (isRecord(rows)) return rows;
+    return rows instanceof Table ? (await rows.records({ limit: 1 }))[0] : undefined;
+  }
+
+  #number(
+    value: number,
+    meaning: Meaning,
+    row: ValueRecord | undefined,
+    format: string,
+    before: string,
+    after: string,
+  ): [string, string] {
+    const { language } = this.#writer.reader;
+    const { sign, decimals, type, currency } = FORMAT.exec(format)?.groups ?? {};
+    const lead = before + (sign && value > 0 ? "+" : "");
+    const [unit = ""] = UNIT_AFTER[meaning.kind]?.exec(after) ?? [];
+    const fixed = (figure: number, most: number): string =>
+      decimals ? decimalText(figure, Number(decimals), language) : numberText(Number(figure.toFixed(most)), language);
+    const hasPercent = UNIT_AFTER.percent?.test(after);
+    if (currency)
+      return [
+        lead.replace(/[¥￥$€£]$/, "") + moneyText(value, currency, language),
+        after.replace(UNIT_AFTER.money ?? "", ""),
+      ];
+    if (type === "%" || hasPercent) {
+      const isFraction = meaning.kind === "fraction" || (type === "%" && meaning.kind !== "percent");
+      return [`${lead}${fixed(isFraction ? value * 100 : value, 1)}${hasPercent ? "" : "%"}`, after];
+    }
+    // "A 12-minute walk" reads better as written, and "135 minutes" or "12,345 m" does not.
+    if (meaning.kind === "minutes" && unit && (Math.abs(value) < 60 || unit.startsWith("-")))
+      return [lead + numberText(value > 0 ? Math.max(1, Math.round(value)) : Math.round(value), language), after];
+    const isYen = /[¥￥]$/.test(before) || /^ ?(円|yen\b)/.test(after);
+    const hasCurrency = isYen || /[$€£₩]$/.test(before) || UNIT_AFTER.money?.test(after);
+    if (hasCurrency)
+      return [
+        lead +
+          (isYen || Number.isInteger(value) ? fixed(value, 0) : decimalText(value, Number(decimals ?? 2), language)),
+        after,
+      ];
+    const hasOwnUnit = meaning.kind === "metres" || meaning.kind === "minutes";
+    if ((decimals || type) && !hasOwnUnit) return [lead + fixed(value, type === "d" ? 0 : 2), after];
+    const isWritten = meaning.kind === "plain" && meaning.unit && after.trimStart().startsWith(meaning.unit);
+    return [lead + this.#writer.cell(isWritten ? { kind: "plain" } : meaning, value, row), after.slice(unit.length)];
+  }
+
+  /** Rows stand as a list of their own after a colon or a full stop, and as their names within a sentence. */
+  async #rows(
+    value: Table | ValueRecord,
+    node: Expression,
+    format: string,
+    before: string,
+    after: string,
+  ): Promise<[string, string]> {
+    const source = node.kind === "name" ? this.#finished.outcome.inputs?.get(node.name)?.source : undefined;
+    const names =
+      FORMAT.test(format) && !(value instanceof Table && value.indexOf(format) >= 0) ? [] : columnsIn(format);
+    const wording = new AnswerText(value, source, this.#writer, { names, only: true });
+    const { table, focus } = wording;
+    const standsAlone = /(^|[:：.。!！?？\n])\s*$/.test(before) && /^[ .。]*(\n|$)|^[.。]/.test(after);
+    const isNamed = nameColumn(table?.handles ?? []) !== undefined;
+    if (
+      !standsAlone &&
+      names.length === 0 &&
+      table &&
+      focus.label &&
+      (isNamed || !source?.line.signature.step.describe)
+    ) {
+      const rows =
+        isNamed && table.rowCount <= LONGEST_RUN ? await table.records() : await table.column(focus.label.handle);
+      return [before + this.#run(rows, wording.meaning(focus.label.handle), undefined), after];
+    }
+    const text = names.length > 0 || (isNamed && table?.rowCount === 1) ? wording.rows() : wording.text(false);
+    if (!text.includes("\n")) return [before + (/^[.。]/.test(after) ? text.replace(/[.。]$/, "") : text), after];
+    const rest = after.replace(/^[ .。]+/, "");
+    return [
+      `${before.replace(/ +$/, "")}${/(^|\n) *$/.test(before) ? "" : "\n"}${text}`,
+      rest && !rest.startsWith("\n") ? `\n${rest}` : rest,
+    ];
+  }
+}
+
+function hasText(node: Expression): boolean {
+  return node.kind === "text" || spokenParts(node).some(hasText);
+}
