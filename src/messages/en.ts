@@ -112,6 +112,11 @@ export const en = {
     arrive: "arrives",
     fare: "fare",
     sales: "sales",
+    amount: "amount",
+    quantity: "quantity",
+    profit: "profit",
+    target: "target",
+    staff: "staff",
     revenue: "revenue",
     share: "share",
     growth: "growth",
@@ -173,7 +178,7 @@ export const en = {
       "Sorry, I could not use part of that request. Please check the names, dates and numbers, and ask again.",
     unknown_column: "Sorry, the data does not seem to have that information. Please try asking in another way.",
     sql_error: "Sorry, I could not calculate that from the data. Please try asking in another way.",
-    provider_failed: "Sorry, a service that I rely on is not responding. Please try again in a moment.",
+    provider_failed: "Sorry, I could not get an answer from a service that I rely on. Please try again in a moment.",
     missing_setting: "Sorry, I cannot do that here yet. Please try another question.",
     step_crashed: "Sorry, something went wrong on our side. Please try again.",
     budget_exceeded: "Sorry, that is too much to do at once. Please ask about fewer items or a smaller area.",
@@ -243,7 +248,7 @@ export const en = {
     onTheWay: (count: number) => `${count} places on the way, in the order you pass them:`,
     openAndUnknown: (open: number, unknown: number) =>
       open === 0
-        ? "Their opening hours are unknown, so check before you go:"
+        ? "Please check that they are open:"
         : `${open} ${open === 1 ? "is" : "are"} open, and the hours of ${unknown} are unknown:`,
     nearestToEach: (count: number) => `The nearest to each of ${count}:`,
     unknown: "unknown",

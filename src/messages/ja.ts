@@ -99,6 +99,11 @@ export const ja: Messages = {
     arrive: "到着",
     fare: "運賃",
     sales: "売上",
+    amount: "金額",
+    quantity: "数量",
+    profit: "利益",
+    target: "目標",
+    staff: "従業員数",
     revenue: "売上",
     share: "構成比",
     growth: "伸び率",
@@ -156,7 +161,7 @@ export const ja: Messages = {
       "すみません、条件の一部を読み取れませんでした。名前・日時・数値をご確認のうえ、もう一度お尋ねください。",
     unknown_column: "すみません、その項目はデータにないようです。聞き方を変えてお試しください。",
     sql_error: "すみません、データから計算できませんでした。聞き方を変えてお試しください。",
-    provider_failed: "すみません、いま必要なサービスにつながりません。少し待ってからもう一度お試しください。",
+    provider_failed: "すみません、必要なサービスから回答を得られませんでした。少し待ってからもう一度お試しください。",
     missing_setting: "すみません、その機能はここではまだ使えません。別のご質問をお試しください。",
     step_crashed: "すみません、処理中に問題が起きました。もう一度お試しください。",
     budget_exceeded: "すみません、一度に調べるには多すぎます。件数や範囲を絞ってお試しください。",
@@ -215,7 +220,7 @@ export const ja: Messages = {
     onTheWay: (count) => `道沿いに${count}件あります（通る順）。`,
     openAndUnknown: (open, unknown) =>
       open === 0
-        ? "いずれも営業時間が不明なので、事前にご確認ください。"
+        ? "営業しているかは事前にご確認ください。"
         : `${open}件は営業しており、${unknown}件は営業時間が不明です。`,
     nearestToEach: (count) => `${count}件それぞれの最寄りです。`,
     unknown: "不明",

@@ -22,11 +22,11 @@ function formatted(value: number, language: string, options: Intl.NumberFormatOp
   return intl<Intl.NumberFormatOptions, Intl.NumberFormat>(Intl.NumberFormat, language, options).format(value + 0);
 }
 
-/** Grouped and never abbreviated. A number of up to four decimals is exact, and a longer one is rounded. */
+/** Grouped and never abbreviated. A number of up to three decimals is exact, and a longer one is rounded. */
 export function numberText(value: number, language = "en"): string {
   // Sums gather more noise than one operation does.
   const clean = Number.isInteger(value) ? value : withoutNoise(value, 14);
-  if (Number(clean.toFixed(4)) === clean) return formatted(clean, language, { maximumFractionDigits: 4 });
+  if (Number(clean.toFixed(3)) === clean) return formatted(clean, language, { maximumFractionDigits: 3 });
   const digits = Math.abs(clean) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 };
   return formatted(clean, language, digits);
 }

@@ -35,7 +35,7 @@ test("one call gives the answer and a program that reruns on its own", async () 
     program: 'A=GEOCODE(query="萩")',
     usage: { modelCalls: 1 },
   });
-  expect(result.answer).toMatch(/萩.*緯度34\.4/);
+  expect(result.answer).toMatch(/萩市は山口県/);
   expect((await engine.run(result.program)).value).toEqual(result.value);
 });
 

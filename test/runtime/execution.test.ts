@@ -119,7 +119,7 @@ describe("statuses", () => {
     ["A=RESULT(var=NONE)", "empty", "Nothing was found."],
     ['A=ASK_USER(question="Which?")\nB=EVAL(expr=1)', "needs_input", "Which?"],
     ['A=DECLINE(reason="No.")', "unsupported", "No."],
-    ["A=SOME()", "partial", "1\nThis is incomplete: see the warnings."],
+    ["A=SOME()", "partial", "1\nSome of this could not be checked, so it may be incomplete."],
   ])("%s", async (program, status, answer) => {
     const steps = [step("SOME", (_, context) => context.warn("lost", "One is lost.", { partial: true }) ?? 1)];
     expect(await run(program, { steps, variables: { NONE: new Table(["a"], []) } })).toMatchObject({ status, answer });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { anyValue, defineStep, wording } from "../../kit/steps.ts";
+import { RESULT_EXAMPLES } from "./result-examples.ts";
 
 export const result = defineStep({
   name: "RESULT",
@@ -15,16 +16,6 @@ export const result = defineStep({
   output: anyValue(),
   last: true,
   acceptsSkipped: true,
-  examples: [
-    {
-      question: "What is the latitude of Lisbon?",
-      program: 'CITY=GEOCODE(query="Lisbon")\nLAT=RESULT(var=CITY[0].lat)',
-    },
-    { question: "熊本の経度を教えて", program: 'CITY=GEOCODE(query="熊本")\nLNG=RESULT(var=CITY[0].lng)' },
-    {
-      question: "Give me just the address at 59.91,10.75",
-      program: 'SPOT=REVERSE_GEOCODE(at="59.91,10.75")\nADDRESS=RESULT(var=SPOT.address)',
-    },
-  ],
+  examples: RESULT_EXAMPLES,
   run: (input) => input.var,
 });

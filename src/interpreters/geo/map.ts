@@ -79,7 +79,10 @@ export const map = defineStep({
       program: 'SHADED=MAP(table=VOTES, region="ward", shapes=WARDS, color="turnout")',
     },
   ],
-  describe: (_value, language, wording) => `${messages(language).map.shown}\n${wording.builtIn()}`,
+  describe: ({ rowCount }, language, wording) => {
+    const { shown } = messages(language).map;
+    return rowCount > 1 ? wording.builtIn(shown) : `${wording.builtIn()}\n${shown}`;
+  },
   async run({ table: given, size, label, region, shapes, ...input }, context) {
     if (shapes && !region) throw new StepError(SHAPES_NEED_REGION, { code: "invalid_argument" });
     const needsOutlines = region && (shapes || !hasAreas(given));

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isWord, joinTokens, type SqlText, tokenize } from "../../kit/sql.ts";
 import { anyValue, defineStep, invalid, sql, table } from "../../kit/steps.ts";
+import { messages } from "../../kit/text.ts";
 import { type Cell, handleOf, isList, Table, type Value } from "../../kit/values.ts";
 import { hasSubquery, hasWindow, overWholeTable } from "./aggregates.ts";
 import { asMeant } from "./as-meant.ts";
@@ -57,7 +58,13 @@ export const addColumn = defineStep({
       const order = hasWindow(expression) || hasSubquery(expression) ? `ORDER BY ${POSITION}` : "";
       result = await context.sql(compose`SELECT ${selecting(expression)} FROM ${from} ${order}`, tables);
     } else if (ask) {
-      const { tables, on } = await askRows(table, ask, "text", context);
+      const { tables, on, isFromMemory } = await askRows(table, ask, "text", context);
+      if (isFromMemory) {
+        const text = messages(context.language).answer.filledFromMemory(name.replaceAll("_", " "));
+        context.warn("model_knowledge", `The model filled in \`${name}\` with values that the rows do not hold.`, {
+          text,
+        });
+      }
       const query = compose`SELECT ${selecting("ANSWERS.answer", '"ROWS".')} FROM "ROWS" LEFT JOIN ANSWERS ON ${on} ORDER BY "ROWS".${POSITION}`;
       result = await context.sql(query, tables);
     } else {

@@ -12,7 +12,13 @@ export function describeRanking(table: Table, language: string, wording: Wording
 
   const { handle, type } = column;
   const { ranking, answer } = messages(language);
-  const scales = { lat: "latitude", lng: "longitude", distance_m: "distance", minutes: "time" } as const;
+  const scales = {
+    lat: "latitude",
+    lng: "longitude",
+    distance_m: "distance",
+    nearest_m: "distance",
+    minutes: "time",
+  } as const;
   const scale = Object.hasOwn(scales, handle)
     ? scales[handle as keyof typeof scales]
     : type === "date" || type === "timestamp"

@@ -3,12 +3,14 @@ import { inGrammarForm, lineNames } from "../../prompts/line-names.ts";
 import { checkExample } from "../../runtime/checking/check-example.ts";
 import { type CheckedLine, checkProgram } from "../../runtime/checking/checker.ts";
 import { isUnreadPlaces, SLOTS, START_VARIABLES } from "../../runtime/executing/start-variables.ts";
+import { detectLanguage } from "../../runtime/language.ts";
 import type { Lexicon } from "../../runtime/lexicon.ts";
 import { type Conclusion, isEmpty } from "../../runtime/results/build-result.ts";
 import type { Registry } from "../../runtime/steps/registry.ts";
 import type { Example } from "../../runtime/steps/step.ts";
 import type { Planning } from "../planning.ts";
 import { holdsNothingPrivate, LearnedTemplates, worksFromTables } from "./learning.ts";
+import { isShareable, worded } from "./saying.ts";
 import {
   type Derived,
   deriveTemplate,
@@ -37,6 +39,8 @@ interface Fit {
   readonly template: Template;
   readonly program: string;
   readonly lines: readonly CheckedLine[];
+  /** The lines without their wording. */
+  readonly plain: readonly CheckedLine[];
   /** The question is the example's own. */
   readonly isVerbatim: boolean;
 }
@@ -92,12 +96,16 @@ export class Reuse {
     );
     const tables = Object.fromEntries([...tablesAmong(run.input)].map(([name, { handles }]) => [name, handles]));
     const { lines, diagnostics } = checkProgram(program, prompter.registry, run.input.variables);
-    const derived = diagnostics.length === 0 && deriveTemplate({ question: request.question, program, tables }, lines);
+    const derived =
+      diagnostics.length === 0 &&
+      deriveTemplate({ question: request.question, program, tables }, lines, run.input.language);
     if (!derived || !holdsNothingPrivate(derived, names)) return;
     if (Object.keys(tables).length > 0 && !worksFromTables(lines, Object.keys(tables))) return;
     // A span that does not verify was not what it was taken for, so the frame around it cannot be trusted either.
     const fits = await this.#fits(planning, { template: derived.template }, plainWording(request.question));
-    if (fits.length > 0) this.#learned.add(request.namespace, derived.template);
+    const { saying, ...unworded } = derived.template;
+    const template = saying && isShareable(saying, unworded.frame) ? derived.template : unworded;
+    if (fits.length > 0) this.#learned.add(request.namespace, template);
   }
 
   /** Two readings that lead to different programs are a doubt, and a doubt goes to the model. */
@@ -127,7 +135,10 @@ export class Reuse {
     }
     if (!derived.has(example)) {
       const { lines, diagnostics } = checkExample(example, registry);
-      derived.set(example, diagnostics.length === 0 ? deriveTemplate(example, lines) : undefined);
+      derived.set(
+        example,
+        diagnostics.length === 0 ? deriveTemplate(example, lines, detectLanguage(example.question)) : undefined,
+      );
     }
     return derived.get(example);
   }
@@ -156,7 +167,16 @@ export class Reuse {
       );
       const isVerbatim = own !== undefined && spans.every((span, index) => span === own[index]);
       if (diagnostics.length > 0 || !isSetUp || !lines.every(isRepeatable)) continue;
-      if (isVerbatim || (await placesLieInAreas(lines, lexicon))) fits.push({ template, program, lines, isVerbatim });
+      if (!isVerbatim && !(await placesLieInAreas(lines, lexicon))) continue;
+      const saying = worded(lines, template, spans, input.language);
+      const checked = saying && checkProgram(saying, planning.prompter.registry, input.variables);
+      const isWorded = checked && checked.diagnostics.length === 0;
+      fits.push({
+        template,
+        isVerbatim,
+        plain: lines,
+        ...(isWorded ? { program: saying, lines: checked.lines } : { program, lines }),
+      });
     }
     return fits;
   }
@@ -183,6 +203,10 @@ function suits({ tables, standsAlone }: Template, { request, run }: Planning): b
   return wanted.every(([name, handles]) => handles.every((handle) => given.get(name)?.handles.includes(handle)));
 }
 
-function meaningOf({ lines }: Fit): string {
-  return inGrammarForm(lines, lineNames([]));
+function meaningOf({ plain }: Fit): string {
+  const [last, before] = [plain.at(-1), plain.at(-2)];
+  const [only] = last?.arguments ?? [];
+  const passesOn =
+    last?.signature.step.last && only?.expression.kind === "name" && only.expression.name === before?.call.variable;
+  return inGrammarForm(passesOn ? plain.slice(0, -1) : plain, lineNames([]));
 }

@@ -4,6 +4,7 @@ import type { Example } from "../../runtime/steps/step.ts";
 import { handlesOf } from "../../runtime/values/handles.ts";
 import { findSpans, keyOf, plain, positionsOf, type Slot, type Span } from "./find-slots.ts";
 import { type Literal, printLiterals } from "./literals.ts";
+import { type Saying, sayingOf, withoutWording } from "./saying.ts";
 import { lower, plainWording } from "./wording.ts";
 
 /** A question and its program, with slots in place of the spans that they share. */
@@ -13,6 +14,7 @@ export interface Template {
   readonly slots: readonly Slot[];
   /** With a marker wherever a slot's value goes. */
   readonly program: string;
+  readonly saying?: Saying;
   /** The handles of the tables that the program takes for granted. */
   readonly tables: Readonly<Record<string, readonly string[]>>;
   /** Whether the question names its place, so that earlier turns cannot change what it means. */
@@ -33,7 +35,9 @@ const VALUE = "\uE000";
 const IN_SQL = "\uE001";
 const MARKER = /([\uE000\uE001])(\d+)\uE002/g;
 
-export function deriveTemplate(example: Example, lines: readonly CheckedLine[]): Derived | undefined {
+/** `language` is the one that the program words its answer in. */
+export function deriveTemplate(example: Example, whole: readonly CheckedLine[], language: string): Derived | undefined {
+  const lines = withoutWording(whole);
   if (/[\uE000-\uE002]/.test(example.program) || !lines.every(isRepeatable)) return undefined;
   const question = plainWording(example.question);
   const tables = Object.fromEntries(
@@ -59,15 +63,17 @@ export function deriveTemplate(example: Example, lines: readonly CheckedLine[]):
   });
   const starts = [0, ...spans.map(({ end }) => end)];
   const slots = spans.map(({ slot }) => slot);
+  const own = spans.map(({ start, end }) => question.slice(start, end));
   return {
     template: {
+      saying: sayingOf(whole, own, language),
       frame: starts.map((start, index) => lower(question.slice(start, spans[index]?.start))),
       slots,
       program,
       tables,
       standsAlone: slots.some(({ kind }) => kind === "place" || kind === "places") && !lines.some(startsFromHere),
     },
-    own: spans.map(({ start, end }) => question.slice(start, end)),
+    own,
     kept,
   };
 }

@@ -1,6 +1,7 @@
 import type { CheckedLine } from "../checking/checker.ts";
 import type { Value } from "../values/value.ts";
-import { createContext, type LineHooks, LineNotes } from "./line-context.ts";
+import { createContext, type LineHooks } from "./line-context.ts";
+import { LineNotes } from "./outcome.ts";
 import { evaluateInput } from "./prepare-input.ts";
 import type { Run } from "./run.ts";
 

@@ -13,7 +13,7 @@ import { expressionMeaning } from "./value-meaning.ts";
 import { nameColumn, type Writer } from "./writer.ts";
 
 /** A longer list is cut to `LISTED` rows, unless it is a series or its length was asked for. */
-const WHOLE = 15;
+const WHOLE = 20;
 const LISTED = 10;
 const LONGEST_SERIES = 100;
 const LONGEST_CELL = 200;
@@ -24,6 +24,12 @@ const EVIDENT: readonly Meaning["kind"][] = ["metres", "minutes", "open", "hours
 function shortened(text: string): string {
   const line = text.replace(/\s*\n\s*/g, " ");
   return line.length > LONGEST_CELL ? `${[...line].slice(0, LONGEST_CELL).join("")}…` : line;
+}
+
+/** "Sendai, Miyagi" and 宮城県仙台市 repeat the name that they are the address of. */
+function withoutName(address: string, name: string): string {
+  if (address.startsWith(`${name}, `)) return address.slice(name.length + 2);
+  return address.endsWith(name) ? address.slice(0, -name.length).trim() : address;
 }
 
 /** Words one value for a person, with no model call. */
@@ -87,7 +93,7 @@ export class AnswerText {
         line.arguments.some(({ literal }) => literal === rowCount) ||
         textsOf(line, "sql").some((sql) => new RegExp(`\\blimit\\s+${rowCount}\\b`, "i").test(sql)),
     );
-    const isWhole = rowCount <= WHOLE || (rowCount <= LONGEST_SERIES && (isAsked || this.#isSeries));
+    const isWhole = rowCount < WHOLE || (rowCount <= LONGEST_SERIES && (isAsked || this.#isSeries));
     return head
       .slice(0, isWhole ? rowCount : LISTED)
       .map((row) => Object.fromEntries(handles.map((handle, at) => [handle, row[at] ?? null])));
@@ -161,9 +167,9 @@ export class AnswerText {
     const isPlace = typeof lat === "number" && typeof lng === "number";
     const coordinates = details.filter(({ handle }) => this.meaning(handle).kind === "coordinate");
     if (!isPlace || (coordinates.length < 2 && details.length > 0)) return answer.one(name, this.#details(row, true));
-    const where = typeof address === "string" ? address.replace(`${name}, `, "") : "";
-    if (coordinates.length === 0) return answer.placeIn(name, where === name ? "" : shortened(where));
-    return answer.placeAt(name, where === name ? "" : shortened(where), Number(lat.toFixed(5)), Number(lng.toFixed(5)));
+    const where = typeof address === "string" ? withoutName(address, name) : "";
+    if (coordinates.length === 0) return answer.placeIn(name, shortened(where));
+    return answer.placeAt(name, shortened(where), Number(lat.toFixed(5)), Number(lng.toFixed(5)));
   }
 
   #row(row: RowRecord, labelled: boolean): string {

@@ -8,8 +8,11 @@ import { nameColumn } from "./writer.ts";
 
 const WORD = /"[^"]+"|[\p{L}_][\p{L}\p{N}\p{M}_]*/gu;
 const ASKS_COORDINATES = /coordinate|latitude|longitude|\blat\b|\bgps\b|緯度|経度|座標/i;
+const ASKS_WHERE = /\bwhere\b|どこ|場所/i;
 /** Columns that serve the map or the next step, and say little to a reader. */
 const UNSPOKEN = /^(precision|estimated|currency|local_name|alt_name|name_[a-z]{2}|名称_.*)$/;
+/** What a search adds to a row says nothing of which row it is. */
+const MEASURED = /^(nearest_|nearby_count|distance_m|along_m)/;
 const AGGREGATE = /^(?:(?:round|coalesce|abs|num)_)*(?:sum|avg|mean|median|min|max)_(?:num_)?(.+?)(?:_\d)?$/;
 /** A table this narrow is shown whole. */
 const NARROW = 4;
@@ -104,7 +107,14 @@ export function focusOf(
     (column) => !UNSPOKEN.test(column.handle) && !["link", "coordinate"].includes(kindOf(column)),
   );
   const isNarrow = spoken.length <= NARROW && !isPlace;
-  const label = readable.length > 1 ? labelOf(spoken, isNarrow, table.rowCount) : undefined;
+  const label =
+    readable.length > 1
+      ? labelOf(
+          spoken.filter(({ handle }) => !MEASURED.test(handle)),
+          isNarrow,
+          table.rowCount,
+        )
+      : undefined;
 
   const used = handlesUsed(table, lines);
   const asked = ` ${handleOf(question).replaceAll("_", " ")} `;
@@ -133,9 +143,21 @@ export function focusOf(
     );
   });
   const others = candidates.filter((column) => spoken.includes(column) && kindOf(column) !== "label");
-  const fallback =
-    isPlace && label ? [] : (others.length > 0 ? others : candidates).slice(0, table.rowCount === 1 ? MOST_SHOWN : 3);
-  return { label, details: (wanted.length > 0 ? wanted : fallback).slice(0, MOST_SHOWN) };
+  const wasLookedUp = lines.some(
+    ({ line: { signature } }) => signature.step.needs?.length || signature.step.uses?.length,
+  );
+  const needsNoMore = isPlace && label && (table.rowCount > 1 || wasLookedUp || ASKS_WHERE.test(question));
+  const fallback = needsNoMore
+    ? []
+    : (others.length > 0 ? others : candidates).slice(0, table.rowCount === 1 ? MOST_SHOWN : 3);
+  // What the last line was about comes first.
+  const order = [...used];
+  const rank = ({ handle }: Column): number =>
+    isChosen || isNarrow ? 0 : used.has(handle) ? order.indexOf(handle) : order.length;
+  return {
+    label,
+    details: (wanted.length > 0 ? wanted.sort((a, b) => rank(a) - rank(b)) : fallback).slice(0, MOST_SHOWN),
+  };
 }
 
 function labelOf(columns: readonly Column[], isNarrow: boolean, rowCount: number): Column | undefined {
@@ -148,5 +170,9 @@ function labelOf(columns: readonly Column[], isNarrow: boolean, rowCount: number
   if (first && isNarrow && (!isFigure(first) || (rowCount > 1 && first.type === "integer" && columns.every(isFigure))))
     return first;
   const texts = columns.filter(({ type }) => type === "text");
-  return texts.find(({ handle }) => meaningOf(handle).kind !== "label") ?? texts[0];
+  return (
+    texts.find(({ handle }) => meaningOf(handle).kind !== "label") ??
+    texts[0] ??
+    (isNarrow ? undefined : columns.find((column) => column.type === "integer" && !isFigure(column)))
+  );
 }

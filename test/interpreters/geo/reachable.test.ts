@@ -128,7 +128,7 @@ test("with no places it draws the area, and from several starts what they share"
   const area = (from) => reach(`A=REACHABLE(from=${from}, minutes=20, mode="walk")`);
   const [alone, shared] = [await area("SPOTS[0]"), await area("[SPOTS[0], SPOTS[2]]")];
   expect([alone.answer, codesOf(alone)]).toEqual([
-    "The map shows the area within 20 min of P0 on foot.",
+    "The map shows the area within 20 min of P0 on foot.\nTravel times are estimates from straight-line distance.",
     ["estimated"],
   ]);
   expect(Math.min(...latitudes(alone))).toBeCloseTo(34.9889, 4);

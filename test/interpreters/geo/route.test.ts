@@ -29,7 +29,9 @@ test("with no router, the row, the answer and a warning all say that it is an es
   expect(recordsOf(result)).toMatchObject([
     { origin: "Home", destination: "Pond", mode: "walk", distance_m: 1300, estimated: true },
   ]);
-  expect(result.answer).toMatch(/^From Home to Pond: about 16 min \(1.3 km\) on foot.\nEstimated .*\nhttps:.*walking$/);
+  expect(result.answer).toMatch(
+    /^From Home to Pond: about 16 min \(1.3 km\) on foot.\nEstimated .*\nhttps:.*walking\nTravel times are estimates/,
+  );
   expect(result.geojson.features.map(({ geometry }) => geometry.type)).toEqual(["Point", "LineString"]);
 });
 

@@ -145,7 +145,7 @@ test("each form of result becomes a value, a warning or a failure", async () => 
     ],
     failing: [
       { content: [text("No such item")], isError: true },
-      { status: "failed", answer: expect.stringContaining("No such item") },
+      { status: "failed", error: { message: expect.stringContaining("No such item") } },
     ],
   };
   const { url } = await overHttp(

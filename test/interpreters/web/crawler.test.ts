@@ -238,7 +238,12 @@ describe("failures", () => {
     const result = await crawl({ "/a": "Inn 1", "/b": gone }, "", { model: innFinder() });
     expect([result.status, namesOf(result)]).toEqual(["partial", ["Inn 1"]]);
     expect(result.warnings).toEqual([
-      { code: "page_failed", message: `Could not read ${result.web.url}/b: HTTP 410.`, line: 1 },
+      {
+        code: "page_failed",
+        message: `Could not read ${result.web.url}/b: HTTP 410.`,
+        text: "Some pages could not be read.",
+        line: 1,
+      },
     ]);
   });
 

@@ -18,7 +18,10 @@ it.each(SOURCES)("%s: lists what is within the radius, nearest first", async (so
     { name: "Early", distance_m: 480 },
     { name: "Late", distance_m: 620 },
   ]);
-  expect(result).toMatchObject({ status: "ok", answer: "2 places, nearest first:\n1. Early (480 m)\n2. Late (620 m)" });
+  expect(result).toMatchObject({
+    status: "ok",
+    answer: "2 places near here, nearest first:\n1. Early — 480 m\n2. Late — 620 m",
+  });
 });
 
 it.each(SOURCES)("%s: keeps and names a place whose hours are unknown", async (source) => {
@@ -70,7 +73,7 @@ it("gives everything within a radius, so that a count is right, and 20 without o
 
 it.each(SOURCES)("%s: the one nearest to a place is not that place", async (source) => {
   const result = await runPlaces(`A=NEARBY(${source}, near=CAFES[0], max=1)`, { places, variables });
-  expect(result.answer).toBe("Vague (80 m)");
+  expect(result.answer).toBe("The nearest is Vague, 80 m from Late.");
 });
 
 it.each([
@@ -95,7 +98,7 @@ it("keeps a table's own headers, and names its rows without coordinates", async 
   const result = await runPlaces("A=NEARBY(among=SHOPS)", { variables: { SHOPS }, language: "ja" });
   expect(result.value.header).toEqual(["店名", "緯度", "経度", "distance_m"]);
   expect(result).toMatchObject({ status: "partial", warnings: [{ message: expect.stringContaining("乙") }] });
-  expect(result.answer).toContain("甲（90 m）");
+  expect(result.answer).toContain("甲で、90 m先");
 });
 
 it("keeps its columns when nothing is found", async () => {

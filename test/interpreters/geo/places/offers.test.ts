@@ -46,13 +46,13 @@ describe("RESTAURANTS", () => {
 
   it("is whole when every condition was checked", async () => {
     const result = await runPlaces("A=RESTAURANTS(party=4, budget=3000, max=1)", { settings: await hotPepper() });
-    expect(result).toMatchObject({ status: "ok", answer: "Shut (30 m, 2001～3000円)" });
+    expect(result).toMatchObject({ status: "ok", answer: "The nearest is Shut, 30 m from here (2001～3000円)." });
   });
 
   it("takes empty text, which models write for no condition, as none", async () => {
     expect(await runPlaces('A=RESTAURANTS(query="", at="")', { places })).toMatchObject({
       status: "ok",
-      answer: "Noodles (100 m)",
+      answer: "The nearest is Noodles, 100 m from here.",
     });
   });
 

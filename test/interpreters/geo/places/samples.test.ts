@@ -11,7 +11,7 @@ const sampleEngine = () =>
 it("answers from the samples with nothing set up", async () => {
   const engine = await sampleEngine();
   const cafe = await engine.run('A=NEARBY(query="カフェ", near="金閣寺", max=1)', { language: "en" });
-  expect(cafe).toMatchObject({ status: "ok", answer: "きんいろ珈琲 / Kin-iro Coffee (303 m, price 700)" });
+  expect(cafe).toMatchObject({ status: "ok", answer: "The nearest is Kin-iro Coffee, 303 m from Kinkaku-ji." });
   const shops = await engine.run(
     'A=NEAREST(table=SHOPS, query="station")\nB=SELECT_ROW(table=A, where="nearest_m <= 500")',
   );
