@@ -61,9 +61,9 @@ export function printResult(result: Result, options: { source: string; trace?: b
     if (strategy !== null) printError(error.message);
     for (const diagnostic of error.diagnostics) printError(withCaret(diagnostic, program, options.source));
   } else if (error) {
-    printError(
-      `${answer.includes(error.message) ? answer : `${answer}\n${error.message}`} [${error.code}${error.line ? `, line ${error.line}` : ""}]`,
-    );
+    // Whoever is at a terminal can change a setting, and needs no apology for it.
+    const lead = error.code === "missing_setting" || answer === error.message ? "" : `${answer}\n`;
+    printError(`${lead}${error.message} [${error.code}${error.line ? `, line ${error.line}` : ""}]`);
   } else {
     print([answer, ...(result.display?.links ?? []).map(({ label, url }) => `${label} <${url}>`)].join("\n"));
   }

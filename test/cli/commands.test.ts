@@ -21,7 +21,7 @@ test("ask prints the answer and the program, and a history file carries a follow
   const history = ["--history", join(await scratchFolder(), "turns.json")];
   const { code, stdout } = await stepline(["ask", "仙台はどこですか", ...history], { env });
   expect(code).toBe(0);
-  expect(stdout).toMatch(/緯度38\.2.*A=GEOCODE\(query="仙台"\)/s);
+  expect(stdout).toMatch(/宮城県.*A=GEOCODE\(query="仙台"\)/s);
   expect(JSON.parse((await stepline(["ask", "いくつ？", "--json", ...history], { env })).stdout).value).toBe(1);
   expect(bodies[1].messages.at(-1).content).toContain("仙台はどこですか");
 });

@@ -32,7 +32,7 @@ test("ask answers with a Result that fits the OpenAPI schema", async () => {
   expect(response.status).toBe(200);
   expect(schemas.result.strict().parse(body)).toMatchObject({
     status: "ok",
-    answer: expect.stringContaining("緯度59.9"),
+    answer: "オスロはノルウェーにあります。",
   });
 });
 

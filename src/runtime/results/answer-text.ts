@@ -29,7 +29,7 @@ function shortened(text: string): string {
 /** "Sendai, Miyagi" and 宮城県仙台市 repeat the name that they are the address of. */
 function withoutName(address: string, name: string): string {
   if (address.startsWith(`${name}, `)) return address.slice(name.length + 2);
-  return address.endsWith(name) ? address.slice(0, -name.length).trim() : address;
+  return address.endsWith(name) ? address.slice(0, -name.length).replace(/[\s,、]+$/, "") : address;
 }
 
 /** Words one value for a person, with no model call. */

@@ -182,7 +182,7 @@ describe("asking the model about rows", () => {
     const C = tableOf(["Rank", "Cyclist"], ...cyclists.map((name, index) => [index + 1, name]));
     const model = answering((cell) => (cell.includes("ITA") ? "Italy" : "Spain"));
     expect(await runTables(program, { variables: { C }, model })).toMatchObject({
-      answer: "Italy",
+      answer: expect.stringMatching(/^Italy\n"Country" comes from the AI/),
       usage: { modelCalls: 1 },
     });
   });
