@@ -75,6 +75,8 @@ export const en = {
     openInMaps: "Open in Google Maps",
     website: "Website",
     didYouMean: (choices: string) => `Did you mean ${choices}?`,
+    notFound: (names: readonly string[], more: number) =>
+      `I could not find ${names.map((name) => `"${name}"`).join(", ")}${more > 0 ? ` and ${more} more` : ""}.`,
     tryAnotherName: "Try another spelling, or add the town.",
     unverified: (figures: string) => `I could not confirm ${figures} from the data.`,
     filledFromMemory: (column: string) => `"${column}" comes from the AI's general knowledge and has not been checked.`,
@@ -295,6 +297,9 @@ export const en = {
     roomsNeedDate: "Rooms are checked only with `check_in`.",
     askForTable: "Ask the restaurant whether a table is free.",
     needs: { hours: "opening hours", party: "largest party", price: "price" },
+    pleaseCheck: (what: string, names: string) =>
+      `I could not confirm the ${what} for ${names || "some of these"}, so please check before you go.`,
+    notNarrowed: (query: string) => `I could not tell which of these match "${query}".`,
     unknownFor: (what: string, names: string) => `No usable ${what} for: ${names}`,
     onlyNearestChecked: (checked: number) =>
       `Only the nearest ${checked} places were checked against the conditions (limits.fanOut).`,

@@ -63,6 +63,8 @@ export const ja: Messages = {
     openInMaps: "Googleマップで開く",
     website: "ウェブサイト",
     didYouMean: (choices) => `${choices}のことでしょうか？`,
+    notFound: (names, more) =>
+      `${names.map((name) => `「${name}」`).join("")}${more > 0 ? `ほか${more}件` : ""}は見つかりませんでした。`,
     tryAnotherName: "別の表記にするか、市区町村名を添えてお試しください。",
     unverified: (figures) => `${figures}という数値は、データでは確認できていません。`,
     filledFromMemory: (column) => `「${column}」はAIの一般知識によるもので、確認は取れていません。`,
@@ -264,6 +266,8 @@ export const ja: Messages = {
     roomsNeedDate: "空室の確認には `check_in` が必要です。",
     askForTable: "空席はお店に確認してください。",
     needs: { hours: "営業時間", party: "受け入れ人数", price: "料金" },
+    pleaseCheck: (what, names) => `${names || "一部"}の${what}は確認できていないため、事前にお確かめください。`,
+    notNarrowed: (query) => `「${query}」に当てはまるかは確認できていません。`,
     unknownFor: (what, names) => `${what}が不明: ${names}`,
     onlyNearestChecked: (checked) => `条件を確認したのは近い${checked}件だけです（limits.fanOut）。`,
   },

@@ -11,12 +11,14 @@ export const count = defineStep({
     {
       question: "How many hikes are longer than 12 km?",
       tables: { HIKES: ["Trail", "Length km", "Region"] },
-      program: 'LONG=SELECT_ROW(table=HIKES, where="length_km > 12")\nN=COUNT(items=LONG)',
+      program:
+        "LONG=SELECT_ROW(table=HIKES, where=\"length_km > 12\")\nN=COUNT(items=LONG)\nDONE=RESULT(var=N, say=\"{N} {'hike is' if N == 1 else 'hikes are'} longer than 12 km.\")",
     },
     {
       question: "在庫が10個未満の商品はいくつある？",
       tables: { STOCK: ["商品", "在庫", "単価"] },
-      program: 'LOW=SELECT_ROW(table=STOCK, where="在庫 < 10")\nN=COUNT(items=LOW)',
+      program:
+        'LOW=SELECT_ROW(table=STOCK, where="在庫 < 10")\nN=COUNT(items=LOW)\nDONE=RESULT(var=N, say="在庫が10個未満の商品は{N}件です。")',
     },
     {
       question: "How many members are listed?",

@@ -36,6 +36,7 @@ export const GEOCODE_EXAMPLES: readonly Example[] = [
       'SPOTS=GEOCODE(query=["Cusco", "Dakar", "Maputo"])',
       'SOUTH=SELECT_ROW(table=SPOTS, where="lat < 0")',
       "N=COUNT(items=SOUTH)",
+      "DONE=RESULT(var=N, say=\"{N} of the {len(SPOTS)} {'is' if N == 1 else 'are'} south of the equator{': {SOUTH.name}' if N else ''}.\")",
     ].join("\n"),
   },
   {
@@ -44,6 +45,7 @@ export const GEOCODE_EXAMPLES: readonly Example[] = [
       'SPOTS=GEOCODE(query=["高岡", "下関", "銚子"])',
       'EAST=SELECT_ROW(table=SPOTS, where="lng > 136")',
       "N=COUNT(items=EAST)",
+      "DONE=RESULT(var=N, say=\"東経136度より東にあるのは{N}か所{'（{EAST.name}）' if N else ''}です。\")",
     ].join("\n"),
   },
   {

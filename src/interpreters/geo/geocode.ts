@@ -69,7 +69,7 @@ export const geocode = defineStep({
       return outcome instanceof StepError ? undefined : outcome;
     });
     if (faults[0] && !clues.some((clue, row) => clue.point ?? places[row])) throw faults[0];
-    for (const { code, message } of faults) context.warn(code, message, { partial: true });
+    for (const { code, message, text } of faults) context.warn(code, message, { partial: true, text });
     return withPlaces(rows, clues, places);
   },
 });

@@ -137,5 +137,5 @@ export function notFound(
   const shown = names.slice(0, NAMES_IN_A_MESSAGE);
   const more = names.length - shown.length;
   const message = messages(language).geocoding.notFound(shown, more, within ?? "", geocoder.name);
-  return new StepError(message, { code: "place_not_found" });
+  return new StepError(message, { code: "place_not_found", text: messages(language).answer.notFound(shown, more) });
 }

@@ -56,7 +56,8 @@ export const nearby = defineStep({
     { question: "Where is the closest post office?", program: 'SPOT=NEARBY(query="post office", near=GPS, max=1)' },
     {
       question: "金沢駅から800m以内に銀行はいくつある？",
-      program: 'SPOTS=NEARBY(query="銀行", near="金沢駅", radius_m=800)\nTOTAL=COUNT(items=SPOTS)',
+      program:
+        'SPOTS=NEARBY(query="銀行", near="金沢駅", radius_m=800)\nTOTAL=COUNT(items=SPOTS)\nDONE=RESULT(var=TOTAL, say="金沢駅から800m以内の銀行は{TOTAL}件です。{\'最寄りは{SPOTS[0].name}（{SPOTS[0].distance_m}）です。\' if TOTAL else \'\'}")',
     },
     { question: "Museums near Utrecht", program: 'SPOTS=NEARBY(query="Museums", near="Utrecht")' },
     { question: "Libraries near me", program: 'SPOTS=NEARBY(query="Libraries", near=GPS)' },

@@ -23,12 +23,14 @@ export const SELECT_ROW_EXAMPLES: readonly Example[] = [
   {
     question: "Show the staff in the Leeds office who earn over 40,000",
     tables: { STAFF },
-    program: "ROWS=SELECT_ROW(table=STAFF, where=\"office = 'Leeds' AND salary > 40000\")",
+    program:
+      'ROWS=SELECT_ROW(table=STAFF, where="office = \'Leeds\' AND salary > 40000")\nDONE=RESULT(var=ROWS, say="{len(ROWS)} in the Leeds office earn over 40,000: {ROWS:name,salary}")',
   },
   {
     question: "面積が100以上の大阪府の店は？",
     tables: { SHOPS },
-    program: "ROWS=SELECT_ROW(table=SHOPS, where=\"面積 >= 100 AND 都道府県 = '大阪府'\")",
+    program:
+      'ROWS=SELECT_ROW(table=SHOPS, where="面積 >= 100 AND 都道府県 = \'大阪府\'")\nDONE=RESULT(var=ROWS, say="面積が100以上の大阪府の店は{len(ROWS)}件です。{ROWS}")',
   },
   {
     question: "この中で辛い料理はどれ？",
@@ -63,7 +65,8 @@ export const SELECT_ROW_EXAMPLES: readonly Example[] = [
   {
     question: "面積が80以上の店は何軒ある？何件？",
     tables: { SHOPS },
-    program: 'ROWS=SELECT_ROW(table=SHOPS, where="面積 >= 80")\nN=COUNT(items=ROWS)',
+    program:
+      'ROWS=SELECT_ROW(table=SHOPS, where="面積 >= 80")\nN=COUNT(items=ROWS)\nDONE=RESULT(var=N, say="面積が80以上の店は{N}軒です。")',
   },
 ];
 
@@ -108,7 +111,7 @@ export const ADD_COLUMN_EXAMPLES: readonly Example[] = [
     question: "Which building has the greatest height per floor?",
     tables: { TOWERS },
     program:
-      'RATIOS=ADD_COLUMN(table=TOWERS, name="per_floor", sql="height / floors")\nTOP=SORT_BY(table=RATIOS, by="per_floor", order="desc", limit=1)',
+      'RATIOS=ADD_COLUMN(table=TOWERS, name="per_floor", sql="height / floors")\nTOP=SORT_BY(table=RATIOS, by="per_floor", order="desc", limit=1)\nDONE=RESULT(var=TOP, say="{TOP[0].building} has the greatest height per floor: {TOP[0].per_floor} over {TOP[0].floors} floors.")',
   },
   {
     question: "税込の金額の列を足して",
@@ -127,7 +130,8 @@ export const GROUP_BY_EXAMPLES: readonly Example[] = [
   {
     question: "What is the average salary in each office?",
     tables: { STAFF },
-    program: 'MEANS=GROUP_BY(table=STAFF, by="office", sql="avg(salary) AS average")',
+    program:
+      'MEANS=GROUP_BY(table=STAFF, by="office", sql="avg(salary) AS average")\nDONE=RESULT(var=MEANS, say="The average salary in each office is: {MEANS}")',
   },
   {
     question: "what is the sum of the points scored by the alba team combined?",
@@ -139,13 +143,13 @@ export const GROUP_BY_EXAMPLES: readonly Example[] = [
     question: "支店ごとの金額の合計を多い順に",
     tables: { SALES },
     program:
-      'TOTALS=GROUP_BY(table=SALES, by="支店", sql="sum(金額) AS 合計")\nRANKED=SORT_BY(table=TOTALS, by="合計", order="desc")',
+      'TOTALS=GROUP_BY(table=SALES, by="支店", sql="sum(金額) AS 合計")\nRANKED=SORT_BY(table=TOTALS, by="合計", order="desc")\nDONE=RESULT(var=RANKED, say="最も多いのは{RANKED[0].支店}の{RANKED[0].合計}円です。{RANKED}")',
   },
   {
     question: "文具の売上は全部でいくら？",
     tables: { SALES },
     program:
-      'ROWS=SELECT_ROW(table=SALES, where="品目 = \'文具\'")\nTOTAL=GROUP_BY(table=ROWS, sql="sum(金額) AS 合計")',
+      'ROWS=SELECT_ROW(table=SALES, where="品目 = \'文具\'")\nTOTAL=GROUP_BY(table=ROWS, sql="sum(金額) AS 合計")\nDONE=RESULT(var=TOTAL, say="文具の売上は全部で{TOTAL[0].合計}円です。")',
   },
   {
     question: "神戸支店の金額を合計すると？",
@@ -157,7 +161,7 @@ export const GROUP_BY_EXAMPLES: readonly Example[] = [
     question: "Total salary per office, largest first",
     tables: { STAFF },
     program:
-      'TOTALS=GROUP_BY(table=STAFF, by="office", sql="sum(salary) AS total")\nRANKED=SORT_BY(table=TOTALS, by="total", order="desc")',
+      'TOTALS=GROUP_BY(table=STAFF, by="office", sql="sum(salary) AS total")\nRANKED=SORT_BY(table=TOTALS, by="total", order="desc")\nDONE=RESULT(var=RANKED, say="{RANKED[0].office} has the largest total salary, {RANKED[0].total}. {RANKED}")',
   },
   {
     question: "面積の合計が一番大きい都道府県はどこ？地図に出して",
@@ -213,7 +217,8 @@ export const SORT_BY_EXAMPLES: readonly Example[] = [
   {
     question: "一番安い料理は？",
     tables: { DISHES },
-    program: 'LEAST=SORT_BY(table=DISHES, by="価格", order="asc", limit=1)',
+    program:
+      'LEAST=SORT_BY(table=DISHES, by="価格", order="asc", limit=1)\nDONE=RESULT(var=LEAST, say="一番安いのは{LEAST[0].料理}で、{LEAST[0].価格}円です。")',
   },
   {
     question: "True or false: the pike tower is the highest building",
@@ -245,7 +250,7 @@ export const JOIN_EXAMPLES: readonly Example[] = [
     question: "来客数が一番多い店の名前は？",
     tables: { STORES, VISITS },
     program:
-      'BOTH=JOIN(left=STORES, right=VISITS, on="コード=店コード")\nTOP=SORT_BY(table=BOTH, by="来客数", order="desc", limit=1)',
+      'BOTH=JOIN(left=STORES, right=VISITS, on="コード=店コード")\nTOP=SORT_BY(table=BOTH, by="来客数", order="desc", limit=1)\nDONE=RESULT(var=TOP, say="来客数が一番多いのは{TOP[0].店名}で、{TOP[0].来客数}人です。")',
   },
 ];
 
@@ -288,6 +293,6 @@ export const SQL_EXAMPLES: readonly Example[] = [
   {
     question: "支店は何種類ある？",
     tables: { SALES },
-    program: 'N=SQL(query="SELECT count(DISTINCT 支店) FROM SALES")',
+    program: 'N=SQL(query="SELECT count(DISTINCT 支店) FROM SALES")\nDONE=RESULT(var=N, say="支店は{N}種類あります。")',
   },
 ];

@@ -17,6 +17,8 @@ export interface Saying {
 /** A figure or a name, which may have followed from a slot, as "France" does from "Lyon". */
 const PARTICULAR =
   /\d+|(?<![.!?:]\s|^|\n)\b\p{Lu}\p{Ll}+|\b(?:two|three|four|five|six|ten)\b|\p{Script=Katakana}{2,}|[二三四五六七八九十]|\p{Script=Han}+[都道府県市区町村駅]/gu;
+/** A verdict that no condition chooses was written by someone who had seen the result. */
+const VERDICT = /\b(yes|no|not|none|than|(quick|fast|near|clos|cheap)er)\b|はい|いいえ|ません|ほうが|方が/i;
 /** Words that say nothing about whose question it was, or what their data holds. */
 const NEUTRAL = new Set(
   `a an the is are was it its s there they them their these this that here you your i of in on at to from by for with and or
@@ -88,7 +90,8 @@ export function isShareable(saying: Saying, frame: readonly string[]): boolean {
     (key, value) => (key === "at" ? undefined : value),
   );
   return (
-    !/\d/.test(code.replace(/\[-?[01]\]|[_\p{L}]\d+|\b(?:0|1|100)\b/gu, "")) &&
+    /\{[^{]|"name"/.test(code.slice(1)) &&
+    !/\d/.test(code.replace(/\[-?[01]\]|\.\d[f%]|[_\p{L}]\d+|\b(?:0|1|100)\b/gu, "")) &&
     words.every(
       ({ segment }) =>
         NEUTRAL.has(segment) || /^\p{Script=Hiragana}{1,3}$/u.test(segment) || positionsOf(segment, fixed).length > 0,
@@ -106,6 +109,9 @@ export function worded(
   const last = lines.at(-1)?.call;
   if (!saying || !last || saying.language !== language) return undefined;
   const prose = proseOf(saying);
+  const isConditional = /"conditional"| if /.test(JSON.stringify(mapProse(saying.expression, () => "")));
+  if (VERDICT.test(prose) && !isConditional && spans.some((span, index) => span !== saying.own[index]))
+    return undefined;
   const carriesOver = ({ kind }: Slot, index: number): boolean => {
     const [own = "", span = ""] = [saying.own[index], spans[index]];
     if (span === own) return true;

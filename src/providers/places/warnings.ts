@@ -1,5 +1,5 @@
 import { messages } from "../../messages/index.ts";
-import type { CallContext } from "../../runtime/steps/context.ts";
+import type { CallContext, WarnOptions } from "../../runtime/steps/context.ts";
 
 export function warnOfMore(provider: string, given: number, context: CallContext): void {
   const message = messages(context.language).places.providerLimit(provider, given);
@@ -21,12 +21,19 @@ export function warnOfReach(provider: string, radiusM: number, context: CallCont
 }
 
 /** `condition` is written as in a program: `party=4`. */
-export function warnUnchecked(condition: string, reason: string, context: CallContext): void {
+export function warnUnchecked(
+  condition: string,
+  reason: string,
+  context: CallContext,
+  options: WarnOptions = {},
+): void {
   const message = messages(context.language).conditions.unchecked(condition, reason);
-  context.warn("unchecked_condition", message, { partial: true });
+  context.warn("unchecked_condition", message, { partial: true, ...options });
 }
 
 export function warnQueryDropped(query: string, context: CallContext): void {
   const reason = messages(context.language).conditions.queryDropped;
-  warnUnchecked(`query="${query}"`, reason, context);
+  warnUnchecked(`query="${query}"`, reason, context, {
+    text: messages(context.language).conditions.notNarrowed(query),
+  });
 }

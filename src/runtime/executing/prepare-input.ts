@@ -115,7 +115,7 @@ export async function locateInput(
     const misses = outcomes.filter((outcome) => outcome instanceof StepError);
     if (misses[0] && found.length === 0) throw misses[0];
     for (const miss of misses)
-      context.warn(miss.code, `Left out of \`${parameter.name}\`: ${miss.message}`, { partial: true });
+      context.warn(miss.code, `Left out of \`${parameter.name}\`: ${miss.message}`, { partial: true, text: miss.text });
     located[parameter.name] = parameter.kind === "place" && found[0] ? found[0] : found;
   }
   return located;

@@ -1,6 +1,6 @@
 import { warnUnchecked } from "../../../kit/geo.ts";
 import type { CallContext } from "../../../kit/steps.ts";
-import { type Messages, messages } from "../../../kit/text.ts";
+import { listText, type Messages, messages } from "../../../kit/text.ts";
 import { type LatLng, numberOf, type Place, type RowRecord } from "../../../kit/values.ts";
 import { currentOrNext, isOpen, localTime, type When } from "../hours/opening-state.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
@@ -18,6 +18,8 @@ export interface Condition {
 }
 
 const FIRST_BATCH = 20;
+/** The most names in a caveat. */
+const NAMED = 3;
 const GROWTH = 5;
 
 /** A time or a day, read on the clocks at a place. */
@@ -100,8 +102,14 @@ export async function placesMeeting<Found extends Place>(
   for (const [index, { label, needs }] of conditions.entries()) {
     const unknown = kept.filter(({ verdicts }) => verdicts[index] === undefined).map(({ place }) => place.name);
     if (unknown.length === 0) continue;
-    const [what, names] = [messages(context.language).conditions.needs[needs], someOf(unknown)];
-    warnUnchecked(label, messages(context.language).conditions.unknownFor(what, names), context);
+    const say = messages(context.language).conditions;
+    const text = (names: readonly string[]): string =>
+      say.pleaseCheck(say.needs[needs], names.length > NAMED ? "" : listText(names, context.language));
+    warnUnchecked(label, say.unknownFor(say.needs[needs], someOf(unknown)), context, {
+      about: unknown,
+      column: needs === "hours" ? "open" : undefined,
+      text,
+    });
   }
   const shown: Found[] = [];
   for (const { place, verdicts } of kept) {
