@@ -5,6 +5,7 @@ import { OptionsError } from "../runtime/errors.ts";
 import type { RunWarning, Warning } from "../runtime/results/result.ts";
 import { handlesOf } from "../runtime/values/handles.ts";
 import { Table } from "../runtime/values/table.ts";
+import type { RowSetAside } from "../tables/files/typed-table.ts";
 import type { WorkspaceSession } from "../tables/sql/workspace.ts";
 
 interface NamedTable {
@@ -12,6 +13,8 @@ interface NamedTable {
   readonly table: Table;
   readonly units: readonly (string | undefined)[];
   readonly warnings: readonly Warning[];
+  readonly title?: string;
+  readonly setAside: readonly RowSetAside[];
 }
 
 /** One table for inline rows, and one for each sheet of a file. */

@@ -37,7 +37,13 @@ async function loadPlaces(
   session: WorkspaceSession,
 ): Promise<{ local?: LocalPlaces; warnings: Warning[] }> {
   if (inputs.length === 0) return { warnings: [] };
-  const sheets = (await Promise.all(inputs.map((input) => readInput(input, session)))).flat();
+  const sheets = (await Promise.all(inputs.map((input) => readInput(input, session)))).flatMap((tables, index) =>
+    tables.map(({ name, table, title, setAside }) => ({
+      name,
+      table,
+      title: inputs[index]?.caption ?? title ?? setAside.find(({ reason }) => reason === "title")?.text,
+    })),
+  );
   const local = new (await import("../providers/places/local-places.ts")).LocalPlaces(async () => sheets);
   const { warnings } = await local.ready();
   return { local, warnings: warnings.map((message) => ({ code: "places_file", message, concerns: PLACE_USERS })) };

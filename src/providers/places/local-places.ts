@@ -39,7 +39,7 @@ export class LocalPlaces implements Geocoder, PlaceFinder {
     return Table.fromRecords(places, [...headers]);
   });
 
-  constructor(load: () => Promise<readonly { name: string; table: Table }[]>) {
+  constructor(load: () => Promise<readonly { name: string; table: Table; title?: string }[]>) {
     this.#catalogue = once(async () => {
       const [{ PlaceCatalogue }, files] = await Promise.all([import("./place-catalogue.ts"), load()]);
       return PlaceCatalogue.read(files);

@@ -46,8 +46,10 @@ export class PlaceCatalogue {
     this.warnings = warnings;
   }
 
-  static async read(files: readonly { name: string; table: Table }[]): Promise<PlaceCatalogue> {
-    const sheets = await Promise.all(files.map(async ({ name, table }) => new PlaceSheet(name, table).read()));
+  static async read(files: readonly { name: string; table: Table; title?: string }[]): Promise<PlaceCatalogue> {
+    const sheets = await Promise.all(
+      files.map(async ({ name, table, title }) => new PlaceSheet(name, table, title).read()),
+    );
     return new PlaceCatalogue(
       sheets.flatMap(({ entries }) => entries),
       sheets.flatMap(({ warnings }) => warnings),

@@ -1,6 +1,6 @@
 import type { LatLng } from "../../runtime/values/place.ts";
-import type { Row, Table } from "../../runtime/values/table.ts";
-import { numberOf } from "../../runtime/values/value.ts";
+import type { Cell, Row, Table } from "../../runtime/values/table.ts";
+import { isList, isRecord, numberOf } from "../../runtime/values/value.ts";
 
 /** Column handles, the likeliest first. */
 const HANDLES = {
@@ -47,6 +47,18 @@ export function pointIn(row: Row, columns: PlaceColumns): LatLng | undefined {
   const lat = numberOf(row[columns.lat] ?? null);
   const lng = numberOf(row[columns.lng] ?? null);
   return lat === undefined || lng === undefined || (lat === 0 && lng === 0) ? undefined : { lat, lng };
+}
+
+/** The middle of a polygon's bounds, by which a building or a park counts as a place. A line has no one position. */
+export function middleOf(geometry: Cell | undefined): LatLng | undefined {
+  if (!isRecord(geometry) || !/Polygon$/.test(String(geometry.type)) || !isList(geometry.coordinates)) return undefined;
+  const [ring] = geometry.type === "Polygon" ? geometry.coordinates : geometry.coordinates.flat();
+  if (!isList(ring) || ring.length === 0) return undefined;
+  const middle = (axis: number): number => {
+    const degrees = ring.map((position) => (isList(position) ? Number(position[axis]) : Number.NaN));
+    return (degrees.reduce((a, b) => Math.min(a, b)) + degrees.reduce((a, b) => Math.max(a, b))) / 2;
+  };
+  return { lat: middle(1), lng: middle(0) };
 }
 
 export function textIn(row: Row, column: number): string {

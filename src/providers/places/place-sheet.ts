@@ -12,7 +12,7 @@ import {
   servingTags,
   withWider,
 } from "./categories.ts";
-import { labelColumn, type PlaceColumns, placeColumnsIn, pointIn, textIn } from "./place-columns.ts";
+import { labelColumn, middleOf, type PlaceColumns, placeColumnsIn, pointIn, textIn } from "./place-columns.ts";
 import { DERIVED, type Fact, factIn, feeIn, handlesOfFact, type OwnPlace, tagsImplied } from "./place-facts.ts";
 import { romanised } from "./romanise.ts";
 import type { Category } from "./vocabulary.ts";
@@ -65,10 +65,10 @@ export class PlaceSheet {
   /** What the file's name or title says that its rows are. */
   #fileKind: Category | undefined;
 
-  constructor(name: string, table: Table) {
+  constructor(name: string, table: Table, title = "") {
     const { handles } = table;
     const columns = placeColumnsIn(handles);
-    if (columns.lat < 0 || columns.lng < 0) {
+    if ((columns.lat < 0 || columns.lng < 0) && !table.columns.some(({ type }) => type === "geometry")) {
       const found = table.columns.slice(0, 12).map(({ header }) => header);
       throw new OptionsError(
         `${name} has no coordinate columns. Name them lat and lng (or latitude and longitude, 緯度 and 経度). It has: ${found.join(", ")}.`,
@@ -89,7 +89,7 @@ export class PlaceSheet {
     this.#descriptions = [...handlesOfFact("description"), ...handlesOfFact("description_en")]
       .map((handle) => handles.indexOf(handle))
       .filter((at) => at >= 0);
-    this.#fileKind = this.isOsm ? undefined : [table.notes?.caption ?? "", name].map(kindOfFile).find(Boolean);
+    this.#fileKind = this.isOsm ? undefined : [title, name.replace(/\.\w+$/, "")].map(kindOfFile).find(Boolean);
     this.#tags = [...KIND_KEYS]
       .map(([handle, key]) => [handles.indexOf(handle), key] as const)
       .filter(([at]) => at >= 0);
@@ -98,7 +98,7 @@ export class PlaceSheet {
     this.#shown = [...handles.entries()].filter(
       ([at, handle]) =>
         ![columns.lat, columns.lng, columns.name, columns.address].includes(at) &&
-        !/^(name|lat|lng|address|geometry)$/.test(handle) &&
+        !/^(name|lat|lng|address|geometry|wkt)$/.test(handle) &&
         !this.#osmAddress.includes(at) &&
         (keepsAll || at === columns.kind || isOsmDetail(handle)),
     );
@@ -110,7 +110,7 @@ export class PlaceSheet {
     const faults: string[] = [];
     const blank: string[] = [];
     for (const [index, row] of (await this.table.rows()).entries()) {
-      const point = pointIn(row, this.#columns);
+      const point = pointIn(row, this.#columns) ?? middleOf(row[this.#handles.indexOf("geometry")]);
       const fault = point && coordinateFault(point);
       if (!point) blank.push(this.namesOf(row)[0] ?? `row ${index + 1}`);
       else if (fault)

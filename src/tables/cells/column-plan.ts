@@ -22,6 +22,8 @@ export interface Conventions {
 
 const TEXT: ColumnPlan = { type: "text" };
 const DATE_HEADER = /(?<![a-z])(date|day|opened|created|datum)(?![a-z])|日付|日$/i;
+const COORDINATE_HEADER =
+  /(^|[^a-z])(lat|lng|lon|latitude|longitude|breitengrad|längengrad|latitud|longitud)($|[^a-z])|緯度|経度/i;
 const DECIMAL_OPTION = 'Set decimal (--decimal) to "." or ",".';
 
 function theOnly<Item>(items: Iterable<Item>): Item | undefined {
@@ -40,9 +42,11 @@ export function planColumns(
   const tableMark = theOnly(filled.flatMap((census) => (census.isNumeric && theOnly(census.marks.keys())) || []));
   const tableOrder = theOnly(filled.flatMap((census) => theOnly(census.orders) ?? []));
 
-  function planNumbers({ marks, markedCells, units }: ColumnCensus, name: string): ColumnPlan {
+  function planNumbers({ marks, markedCells, units }: ColumnCensus, name: string, header = ""): ColumnPlan {
     let mark = theOnly(marks.keys()) ?? conventions.decimal ?? tableMark;
     const cell = markedCells.either;
+    // No coordinate runs into the thousands.
+    if (!mark && cell && COORDINATE_HEADER.test(header)) mark = /[,，]/.test(cell) ? "," : ".";
     if (!mark && cell) {
       const [point, comma] = [readAmount(cell, ".")?.value, readAmount(cell, ",")?.value];
       const doubt = `${name} has "${cell}", which may be ${point} or ${comma}.`;
@@ -76,7 +80,7 @@ export function planColumns(
     if (!census.hasValues) return TEXT;
     let plan = TEXT;
     if (census.isBoolean) plan = { type: "boolean" };
-    else if (census.isNumeric) plan = planNumbers(census, name);
+    else if (census.isNumeric) plan = planNumbers(census, name, headers[index]);
     else if (census.orders.size > 0) plan = planDates(census, name);
     if (plan === TEXT) return plan;
     if (plan.type === "integer" && census.mayBeDayCounts && DATE_HEADER.test(headers[index] ?? "")) {

@@ -1,6 +1,7 @@
 import { OptionsError } from "../../runtime/errors.ts";
 import { handleOf } from "../../runtime/values/handles.ts";
 import { type Json, type RowRecord, Table } from "../../runtime/values/table.ts";
+import { pinOfLink } from "./coordinate-column.ts";
 import type { ReadOptions } from "./read-options.ts";
 import { isList, isRecord, tableOfRecords } from "./records.ts";
 import type { TypedTable } from "./typed-table.ts";
@@ -26,22 +27,28 @@ function firstPosition({ coordinates, geometries }: RowRecord): readonly Json[] 
   return isList(position) ? position : [];
 }
 
-function geometryOf(feature: RowRecord, number: number): RowRecord | null {
-  const { geometry = null } = feature;
+/** A feature's geometry, or the fault in its coordinates. */
+function geometryOf(feature: RowRecord, number: number): RowRecord | string | null {
+  const { geometry = null, properties } = feature;
   if (geometry === null) return null;
   if (!isRecord(geometry) || !GEOMETRY.test(String(geometry.type)))
     throw new OptionsError(`Feature ${number} has a geometry that is not GeoJSON.`);
   const [lng, lat] = firstPosition(geometry);
   if (lng === undefined) return null;
+  // Google Takeout writes 0,0 where it has no position, and its link may still have one.
+  const link = isRecord(properties) ? (properties.google_maps_url ?? properties["Google Maps URL"]) : undefined;
+  if (link !== undefined && lng === 0 && lat === 0) {
+    const pin = pinOfLink(link);
+    return pin ? { type: "Point", coordinates: [pin.lng, pin.lat] } : null;
+  }
   if (typeof lng === "number" && typeof lat === "number" && Math.abs(lat) <= 90 && Math.abs(lng) <= 360)
     return geometry;
   const cause =
     Math.abs(Number(lng)) <= 90 && Math.abs(Number(lat)) > 90 && Math.abs(Number(lat)) <= 180
       ? "They look swapped"
       : "Convert the file to WGS 84";
-  throw new OptionsError(
-    `Feature ${number} is at ${JSON.stringify([lng, lat])}, but GeoJSON has [longitude, latitude] in degrees. ${cause}.`,
-  );
+  const name = isRecord(properties) && typeof properties.name === "string" ? ` (${properties.name})` : "";
+  return `Feature ${number}${name} is at ${JSON.stringify([lng, lat])}, but GeoJSON has [longitude, latitude] in degrees. ${cause}.`;
 }
 
 /** A row for each feature: its properties, `lat` and `lng` if it is a point, and `geometry` if it is any other shape. */
@@ -50,7 +57,12 @@ export function tableOfFeatures(items: readonly Json[], options: ReadOptions): T
     if (!isRecord(item)) throw new OptionsError(`Feature ${index + 1} is not an object.`);
     return item;
   });
-  const shapes = features.map((feature, index) => geometryOf(feature, index + 1));
+  const readings = features.map((feature, index) => geometryOf(feature, index + 1));
+  const shapes = readings.map((reading) => (typeof reading === "string" ? null : reading));
+  const faults = readings.filter((reading) => typeof reading === "string");
+  // Unless most are right, the whole file is in some other system.
+  if (faults[0] && faults.length >= shapes.filter(Boolean).length) throw new OptionsError(faults[0]);
+  const message = `${faults.length} of ${features.length} features were left without a position. ${faults[0]}`;
   const points = shapes.map((shape) => (shape?.type === "Point" ? firstPosition(shape) : []));
   const own = new Map<string, Json[]>();
   if (points.some((point) => point.length > 0) || shapes.length === 0) {
@@ -91,6 +103,7 @@ export function tableOfFeatures(items: readonly Json[], options: ReadOptions): T
   ]);
   return {
     ...typed,
+    warnings: [...typed.warnings, ...(faults.length > 0 ? [{ code: "no_coordinates", message }] : [])],
     table: new Table([...kept, ...added], rows),
     units: kept.map(({ column }) => typed.units[column]),
   };

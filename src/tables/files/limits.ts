@@ -13,6 +13,7 @@ export const SAMPLE_BYTES = 65_536;
 const MAX_BYTES = {
   "CSV or Parquet file": 16_384 * MB,
   "JSON file": 128 * MB,
+  "KML or GPX file": 32 * MB,
   "workbook, once unzipped,": 128 * MB,
 };
 

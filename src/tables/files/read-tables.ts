@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { OptionsError, StepError } from "../../runtime/errors.ts";
 import type { WorkspaceSession } from "../sql/workspace.ts";
+import { withCoordinates } from "./coordinate-column.ts";
 import { checkBytes, LARGE_TEXT_BYTES, LARGE_TEXT_LINES, SAMPLE_BYTES } from "./limits.ts";
 import type { ReadOptions } from "./read-options.ts";
 import { type FileInput, openSource, type Source } from "./source.ts";
@@ -15,6 +16,7 @@ const UNREADABLE: readonly (readonly [start: string, message: string])[] = [
 ];
 const JSON_LINES = [".jsonl", ".ndjson", ".geojsonl"];
 const JSON_START = /^\s*(\{\s*"|\[\s*[[{])/;
+const MAP_ROOT = /<(kml|gpx)[\s>]/;
 const MARKUP_START = /^\s*<(\?xml|!doctype|html|table)\b/i;
 
 async function isLarge(source: Source): Promise<boolean> {
@@ -37,6 +39,11 @@ async function readText(
   const wholeText = async (): Promise<string> => checkDecoded(decode(await source.bytes(), encoding), encoding);
   const start = decode(head, encoding);
   const extension = extname(source.name).toLowerCase();
+  const mapFormat = start.trimStart().startsWith("<") ? MAP_ROOT.exec(start)?.[1]?.toUpperCase() : undefined;
+  if (mapFormat === "KML" || mapFormat === "GPX") {
+    checkBytes(source.size, "KML or GPX file");
+    return [(await import("./map-files.ts")).readMapFile(await wholeText(), name, mapFormat, options)];
+  }
   if (MARKUP_START.test(start)) throw new OptionsError("This is HTML or XML. Save its table as CSV or xlsx.");
 
   let sheets: Sheet[];
@@ -51,7 +58,7 @@ async function readText(
       { ...(await (await import("./large/read-large-csv.ts")).readLargeCsv(source, encoding, options, session)), name },
     ];
   } else sheets = [{ ...(await import("./csv.ts")).readCsv(await wholeText(), options), name }];
-  return sheets.map((sheet) => ({
+  return (await Promise.all(sheets.map(withCoordinates))).map((sheet) => ({
     ...sheet,
     encoding: encoding.name,
     warnings: [...encoding.warnings, ...sheet.warnings],
@@ -80,5 +87,18 @@ export async function readTables(input: FileInput, options: ReadOptions, session
   if (magic.startsWith("PAR1") && head.includes(0)) return [await readParquet(source, name, session)];
   if (!magic.startsWith("PK\x03\x04")) return readText(source, head, name, options, session);
   checkBytes(source.size, "workbook, once unzipped,");
-  return (await import("./xlsx.ts")).readXlsx(await source.bytes(), options);
+  const bytes = await source.bytes();
+  const kml =
+    /\.kml/i.test(head.toString("latin1")) || /\.kmz$/i.test(source.name)
+      ? (await import("./map-files.ts")).kmlInZip(bytes)
+      : undefined;
+  if (kml)
+    return readText(
+      await openSource({ name: source.name, bytes: kml }),
+      Buffer.from(kml.subarray(0, SAMPLE_BYTES)),
+      name,
+      options,
+      session,
+    );
+  return Promise.all((await (await import("./xlsx.ts")).readXlsx(bytes, options)).map(withCoordinates));
 }

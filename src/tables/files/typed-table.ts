@@ -28,7 +28,9 @@ export interface TypedTable {
 /** One table of a file, and how it was read. */
 export interface Sheet extends TypedTable {
   readonly name: string;
-  readonly format: "CSV" | "xlsx" | "JSON" | "JSON Lines" | "GeoJSON" | "Parquet";
+  readonly format: "CSV" | "xlsx" | "JSON" | "JSON Lines" | "GeoJSON" | "KML" | "GPX" | "Parquet";
+  /** What the file calls itself, in a format that has a place for it. */
+  readonly title?: string;
   readonly encoding?: string;
   readonly delimiter?: string;
   /** Empty when the file has no header; absent when its format names the columns. */

@@ -12,8 +12,9 @@ const any = (verdicts: readonly Verdict[]): Verdict =>
   verdicts.includes(true) || (verdicts.includes(undefined) ? undefined : false);
 
 function closes({ selector, closedInstead }: Closure, day: DateTime, isHoliday: IsHoliday): Verdict {
-  if (!closedInstead) return selector.covers(day, isHoliday);
-  if (selector.covers(day, isHoliday)) return !isHoliday(day);
+  const isCovered = selector.covers(day, isHoliday);
+  if (!closedInstead || isCovered === undefined) return isCovered;
+  if (isCovered) return !isHoliday(day);
   const wasMoved = (from: DateTime): boolean => selector.covers(from, isHoliday) === true && isHoliday(from);
   const isDayOff = (other: DateTime): boolean => other.weekday > 5 || isHoliday(other);
   let earlier = day.minus({ days: 1 });
@@ -31,6 +32,7 @@ function spansOn(day: DateTime, { rules, closures, openDays }: Schedule, isHolid
   const listed = covered(openDays);
   if (closed || listed === false) return [];
   const inSeason = rules.filter(({ seasons }) => covered(seasons));
+  if (rules.some(({ seasons }) => covered(seasons) === undefined)) return undefined;
   if (closed === undefined || listed === undefined || inSeason.length === 0) return undefined;
   // Hours for a date or a holiday beat those for its weekday; otherwise the later ones are the exception.
   const special = inSeason.findLast(({ days }) =>

@@ -47,7 +47,7 @@ class Reader {
   }
 
   read(text: string): boolean {
-    const understood = japaneseTokens(text)?.every((token) => {
+    const understood = japaneseTokens(text, this.#mode === "hours")?.every((token) => {
       const fits = this.#take(token);
       this.#previous = token;
       return fits;
@@ -135,6 +135,15 @@ class Reader {
     }
     if (!("minutes" in token)) return false;
     const time = token.minutes <= last.start ? token.minutes + 1440 : token.minutes;
+    if (token.kind === "shuts") return time >= last.end;
+    if (token.kind === "last_entry_before") {
+      // It is said once, after the hours of every season.
+      for (const { spans: own } of this.#schedule.rules) {
+        const span = own.at(-1);
+        if (span && own !== spans && span.lastEntry === undefined)
+          own[own.length - 1] = { ...span, lastEntry: span.end - token.minutes };
+      }
+    }
     if (token.kind === "until") {
       this.#startRule([...spans.slice(0, -1), { start: last.start, end: time }]);
       return time <= 1800;

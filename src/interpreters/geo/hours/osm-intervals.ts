@@ -20,10 +20,26 @@ function countryOf(timezone: string): string {
   return found?.region?.toLowerCase() ?? "";
 }
 
+/** `9:00-5:30` more likely ends in the afternoon than at dawn, but it does not say. `09:00-05:30` does. */
+function lacksPm(text: string): boolean {
+  const ranges = text.matchAll(
+    /(?<![\d:.])(\d\d?)(?:[:.]\d\d)? ?(?:am)? ?(?:[-–]|to) ?([1-9]|1[01])(?:[:.]\d\d)?(?![\d:.]| ?[ap]\.?m)/gi,
+  );
+  return [...ranges].some(
+    ([range, from, to]) =>
+      /[:.]|am/i.test(range) &&
+      Number(from) <= 12 &&
+      Number(to) <= Number(from) &&
+      (Number(from) < 10 || Number(to) > 3) &&
+      from !== to,
+  );
+}
+
 /** Evaluates OpenStreetMap's `opening_hours` syntax, from a day before the period to a day after it. */
 export function osmIntervals(text: string, { from, to, timezone }: Period): OpenInterval[] | undefined {
   // The library reckons in the process's zone, so it is given the place's clock times and cannot place the sun.
   if (/sunrise|sunset|dawn|dusk/i.test(text)) return undefined;
+  if (lacksPm(text)) return undefined;
   const toClock = (ms: number): Date =>
     DateTime.fromMillis(ms, { zone: timezone }).setZone("system", { keepLocalTime: true }).toJSDate();
   const toInstant = (clock: Date): Date =>
