@@ -11,11 +11,13 @@ const ASIDES = [
   new RegExp(`\\(${ABOUT}[^()]*\\)`, "g"),
   new RegExp(`※${ABOUT}[^※\\n]*|※[^※\\n]*は[^※\\n]{0,6}(?:${ANNEX})[をは][^※\\n]*`, "g"),
   new RegExp(`(?<=[時分由日で)。] ?)(?:${ANNEX})[^※\\n休]*(?=$|※|\\n)`, "g"),
+  // A named building or activity with hours of its own.
+  /(?<=[時分由で)。] ?)※?(?:ただし、?)?(?![開閉休全本])[^\d\s()※、~曜期季]{1,12}?(?:(?<![開閉入来])[館殿堂庵室苑亭]|写経|坐禅|体験)(?:拝観)?(?: |は)\d\d?時[^※\n休]*(?=$|※|\n)/g,
 ];
 
 /** Hours without the remarks on a part of the place, such as its treasure hall, which come after those of the whole. */
 export function withoutAsides(plain: string, isHours: boolean): string {
-  return ASIDES.slice(0, isHours ? undefined : -1).reduce(
+  return ASIDES.slice(0, isHours ? undefined : 2).reduce(
     (text, aside) =>
       text.replace(aside, (match, at: number) => {
         const isAfterMain = isHours

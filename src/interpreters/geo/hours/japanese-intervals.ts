@@ -11,8 +11,9 @@ type Verdict = boolean | undefined;
 const any = (verdicts: readonly Verdict[]): Verdict =>
   verdicts.includes(true) || (verdicts.includes(undefined) ? undefined : false);
 
-function closes({ selector, closedInstead }: Closure, day: DateTime, isHoliday: IsHoliday): Verdict {
+function closes({ selector, closedInstead, doubtfulOn }: Closure, day: DateTime, isHoliday: IsHoliday): Verdict {
   const isCovered = selector.covers(day, isHoliday);
+  if (isCovered && doubtfulOn?.(day, isHoliday)) return undefined;
   if (!closedInstead || isCovered === undefined) return isCovered;
   if (isCovered) return !isHoliday(day);
   const wasMoved = (from: DateTime): boolean => selector.covers(from, isHoliday) === true && isHoliday(from);

@@ -20,6 +20,8 @@ export interface Closure {
   readonly selector: Selector;
   /** Set when the place opens on a holiday that falls on this day. */
   closedInstead?: "never" | "next_day" | "next_workday";
+  /** The days on which it may stay open after all. */
+  doubtfulOn?: Covers;
 }
 
 export interface Schedule {
@@ -77,6 +79,11 @@ class Reader {
       case "on_holidays": {
         const weekly = closures.filter(({ selector, closedInstead }) => selector.kind === "weekdays" && !closedInstead);
         for (const closure of weekly) closure.closedInstead = token.closedInstead;
+        return weekly.length > 0;
+      }
+      case "exception": {
+        const weekly = closures.filter(({ selector }) => selector.kind === "weekdays");
+        for (const closure of weekly) closure.doubtfulOn = token.applies;
         return weekly.length > 0;
       }
       case "bracket":

@@ -11,6 +11,8 @@ export type Token =
   | { readonly kind: "span" | "break"; readonly start: number; readonly end: number }
   | { readonly kind: "until" | "shuts" | "last_entry" | "last_entry_before"; readonly minutes: number }
   | { readonly kind: "weekdays" | "holidays" | "dates" | "season"; readonly covers: Covers }
+  /** Days on which the weekly closing may not hold. */
+  | { readonly kind: "exception"; readonly applies: Covers }
   | { readonly kind: "on_holidays"; readonly closedInstead: "never" | "next_day" | "next_workday" }
   | {
       readonly kind:
@@ -90,7 +92,33 @@ const ASK =
 const phrase = (source: string, read: Phrase<Token>[1]): Phrase<Token> => [new RegExp(source, "y"), read];
 const IF_HOLIDAY = `(?:ただし、?)?(?:[${WEEK}]曜日?が)?(?:祝休?日|休日|祝祭日)(?:[・、]振替休日)?(?:の場合|にあたる場合|の時|のとき)?は?、?`;
 
+/** The widest dates of the times of year at which places give up their closing day. */
+const BUSY_TIMES: Readonly<Record<string, Covers>> = {
+  祝日: (day, isHoliday) => isHoliday(day),
+  春休み: between(315, 410),
+  夏休み: between(715, 831),
+  冬休み: between(1220, 110),
+  年末年始: between(1225, 107),
+  お盆: between(808, 818),
+  ゴールデンウィーク: between(427, 507),
+  GW: between(427, 507),
+};
+const BUSY = `(?:${Object.keys(BUSY_TIMES).join("|")}|\\d\\d?月?~\\d\\d?月|\\d\\d?月)`;
+
+function exception(list = ""): Token[] {
+  const times = (list.match(new RegExp(BUSY, "g")) ?? []).map((time) => {
+    const [first, last = first] = time.match(/\d+/g) ?? [];
+    return BUSY_TIMES[time] ?? between(date(first, "1"), date(last, "31"));
+  });
+  return [{ kind: "exception", applies: (day, isHoliday) => times.some((covers) => covers(day, isHoliday)) }];
+}
+
 const PHRASES: readonly Phrase<Token>[] = [
+  // Holidays alone are read exactly, further down.
+  phrase(
+    `(?<=[(※、])(?!(?:ただし、?)?祝日[はを])(?:ただし、?)?(${BUSY}(?:[、・]${BUSY}){0,7})(?:期間)?中?(?:は(?:開[館園]|営業(?!時間)|無休|休みなし|休まず営業)|を除く)(?=$|[)。、※])`,
+    ([, list]) => exception(list),
+  ),
   phrase(
     `(?:開門 ?)?${TIME}(?:開門)? ?(?:~|から) ?(?:閉門 ?)?${TIME}(?:まで|閉[門館]|\\(閉[門館]\\))?`,
     ([, from, to]) => span("span", from, to),
@@ -104,13 +132,13 @@ const PHRASES: readonly Phrase<Token>[] = [
     { kind: "last_entry_before", minutes: Number(minutes) },
   ]),
   phrase(`${ENTRY}は?[ :]?閉[館門園店]の?1時間前(?:まで)?`, () => [{ kind: "last_entry_before", minutes: 60 }]),
-  phrase(`^(?:全館|境内|(?:一般)?(?:拝観|参拝|入[城場館園山]|開城)?受付(?:時間)?) ?(?=${TIME}~)`, () => []),
+  phrase(`^(?:全館|境内|参拝|(?:一般)?(?:拝観|参拝|入[城場館園山]|開城)?受付(?:時間)?) ?(?=${TIME}~)`, () => []),
   phrase(
     `(?:${TIME}以降は|前日までに?|事前に?)?(?:要(?:事前)?予約|(?:事前|完全)?予約(?:制|が?必要|優先))|雨天決行`,
     () => [{ kind: "remark" }],
   ),
   phrase(`(?:昼休み|休憩)[ :]?${TIME}~${TIME}`, ([, from, to]) => span("break", from, to)),
-  phrase(`${ENTRY}は?[ :]?(?:閉[館門園店]の?)?(\\d\\d)分前(?:まで|終了)?`, ([, minutes]) => [
+  phrase(`${ENTRY}は?[ :、]?(?:いずれも|各)?(?:閉[館門園店]の?)?(\\d\\d)分前(?:まで|終了)?`, ([, minutes]) => [
     { kind: "last_entry_before", minutes: Number(minutes) },
   ]),
   phrase(
@@ -119,7 +147,7 @@ const PHRASES: readonly Phrase<Token>[] = [
   ),
   phrase(`${TIME}まで(?:開館|営業)?`, ([, time]) => [{ kind: "until", minutes: minutesOf(time) }]),
   phrase(
-    "24時間(?:営業|開放|(?:参拝|拝観|利用|見学)可能?)?|^自由$|終日(?:開[放園])?|(?:境内)?(?:拝観|見学|境内|入[園場]|参拝|散策)は?自由|常時開[門放]",
+    "24時間(?:営業|開放|(?:参拝|拝観|利用|見学)可能?)?|^自由$|終日(?:開[放園])?|(?:境内)?(?:拝観|見学|境内|入[園場]|参拝|散策|立入)は?自由|自由(?:参拝|拝観)(?!\\d)|常時開[門放]",
     () => [{ kind: "always" }],
   ),
   phrase(
@@ -170,6 +198,9 @@ const PHRASES: readonly Phrase<Token>[] = [
   ]),
   phrase(`(?:年末年始|年末|年始|お?盆|[春夏秋冬][期季]) ?(?=\\(\\d)`, () => []),
   phrase("\\([^\\d()]{1,20}(?:ため|記念日)\\)", () => []),
+  // What a closing date is called, as in 5/6(開山忌).
+  phrase("(?<=\\d/\\d\\d? ?)\\([^\\d()]{1,10}[忌祭会]\\)", () => []),
+  phrase("(?<=[旬月末])のみ(?:開[館園]|公開|営業)|(?<=平日|曜日)の(?=\\d\\d?時)|\\(通常\\)", () => []),
   phrase("正月(?:三が日|3[ケヶが]日)|三が日", () => [{ kind: "dates", covers: between(101, 103) }]),
   phrase("夏[期季]休[暇業日]|夏休み", () => about(720, 831)),
   phrase("冬[期季]休[暇業日]", () => about(1220, 110)),
@@ -219,6 +250,11 @@ const PHRASES: readonly Phrase<Token>[] = [
   phrase("\\)", () => [{ kind: "bracket" }]),
   phrase("は", () => [{ kind: "topic" }]),
   phrase("[ \\t\\r(:。※]|毎週|毎年|通年|原則(?:として)?|ただし|ランチ|ディナー|昼|夜|拝観|ラストオーダー", () => []),
+  // Whatever the reason given, these are closing days without a date.
+  phrase(
+    "(?:その他、)?(?:[^\\d曜、()※]{0,16}?(?:休止日?|休[み館業園]日?)(?:の場合|する場合)?[あ有]り|[^\\d曜、()※]{1,12}(?:準備|入替)期間|[^\\d曜、()※]{0,4}行事が?[あ有]る(?:とき|時|日))",
+    () => [{ kind: "irregular" }],
+  ),
 ];
 
 /** The text with one spelling for digits, dashes and spaces. */
