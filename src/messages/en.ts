@@ -341,6 +341,7 @@ export const en = {
     locale: "en-GB",
     outside: (operator: string, date: string, first: string, last: string) =>
       `${date} is outside the timetable of ${operator}, which covers ${first} to ${last}.`,
+    outsideServer: "That date is outside the timetables that are loaded.",
     credit: (operator: string) => `Timetable: ${operator}`,
     lastHasLeft: "The last connection has already left.",
     walksEstimated: "Walks to and from stops are estimated from straight lines.",

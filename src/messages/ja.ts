@@ -303,6 +303,7 @@ export const ja: Messages = {
     locale: "ja",
     outside: (operator, date, first, last) =>
       `${date}は${operator}の時刻表の期間外です。この時刻表は${first}から${last}までのものです。`,
+    outsideServer: "その日付は、読み込まれている時刻表の期間外です。",
     credit: (operator) => `時刻表: ${operator}`,
     lastHasLeft: "最終便はすでに出発しています。",
     walksEstimated: "乗り場までと降りてからの徒歩は、直線距離からの目安です。",

@@ -8,6 +8,7 @@ const PACES: Readonly<Record<string, Pace>> = {
   "openstreetmap.org": ONE_A_SECOND,
   "openstreetmap.de": ONE_A_SECOND,
   "project-osrm.org": ONE_A_SECOND,
+  "transitous.org": ONE_A_SECOND,
   "overpass-api.de": { concurrency: 1 },
   // It publishes no rate, and bans heavy users.
   "photon.komoot.io": { intervalMs: 500, concurrency: 2 },
@@ -26,6 +27,10 @@ function isUnder(url: string, domain: string): boolean {
 /** What a public server's policy allows, whether it is the default or a setting names it. Others have no pace. */
 export function publicPace(url: string): Pace | undefined {
   return Object.entries(PACES).find(([domain]) => isUnder(url, domain))?.[1];
+}
+
+export function isTransitous(url: string): boolean {
+  return isUnder(url, "transitous.org");
 }
 
 export function wikipediaPace(url: string, use: keyof typeof WIKIPEDIA_SHARES): Pace {

@@ -1,5 +1,6 @@
 import { OptionsError } from "../../runtime/errors.ts";
 import { once } from "../../runtime/once.ts";
+import { isTransitous } from "../public-servers.ts";
 import { baseUrlSetting, type Settings } from "../settings.ts";
 import { estimateRouter } from "./estimate-router.ts";
 import { waysBy } from "./legs.ts";
@@ -45,6 +46,16 @@ function osrm(url: string, settings: Settings): Offer {
   };
 }
 
+function motis(url: string, contact: string | undefined): Offer {
+  if (isTransitous(url) && !contact) throw new OptionsError("Transitous asks who is calling: give --contact.");
+  return {
+    name: "MOTIS",
+    modes: { transit: ["departAt", "arriveBy", "last"] },
+    drawsAreas: true,
+    load: once(async () => new (await import("./motis-router.ts")).MotisRouter(url, contact)),
+  };
+}
+
 function google(key: string, url = "https://routes.googleapis.com"): Offer {
   return {
     name: "Google Routes",
@@ -60,7 +71,9 @@ export function routerFromSettings(settings: Settings): Router {
     baseUrlSetting(settings, "OSRM_BASE_URL"),
     baseUrlSetting(settings, "VALHALLA_BASE_URL"),
   ];
+  const motisUrl = baseUrlSetting(settings, "MOTIS_BASE_URL");
   const offers = [
+    ...(motisUrl ? [motis(motisUrl, contact)] : []),
     ...(osrmUrl ? [osrm(osrmUrl, settings)] : []),
     ...(valhallaUrl ? [valhalla(valhallaUrl, contact)] : []),
     ...(key ? [google(key, baseUrlSetting(settings, "GOOGLE_MAPS_BASE_URL"))] : []),

@@ -4,6 +4,7 @@
 import type { CallContext } from "../../runtime/steps/context.ts";
 import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
 import type { Walk } from "../routing/leg-steps.ts";
+import type { Stage } from "../routing/timed-stages.ts";
 import type { Network } from "./network.ts";
 import { boardedAt, type Hop, hopsTo, type Link, leftAt, raptor } from "./raptor.ts";
 import type { Networks } from "./schedule.ts";
@@ -29,12 +30,8 @@ export interface Parts {
   readonly walks: Walks;
 }
 
-export interface Query {
-  readonly from: LatLng;
-  readonly to: LatLng;
+export interface Query extends Pick<Stage, "from" | "to" | "kind"> {
   readonly networks: Networks;
-  /** `last` leaves as late as it can, whatever that costs in changes. */
-  readonly kind: "depart" | "arrive" | "last";
 }
 
 /** Times are in seconds since 1970. With no hops, it is a walk all the way. */

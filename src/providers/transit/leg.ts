@@ -1,15 +1,16 @@
 import type { Fare, Ride, TransitStop } from "../routing/leg-steps.ts";
-import type { Leg } from "../routing/router.ts";
+import { lengthOf } from "../routing/polyline.ts";
+import type { TimedLeg } from "../routing/timed-stages.ts";
 import { faresOf } from "./fares.ts";
 import type { Journey } from "./journey-search.ts";
 import { boardedAt, type Hop, leftAt } from "./raptor.ts";
-import { lengthOf, rideLine } from "./ride-line.ts";
+import { rideLine } from "./ride-line.ts";
 import { at, nameIn, type Timetable } from "./timetable.ts";
 
 const dateOf = (seconds: number): Date => new Date(seconds * 1000);
 
 /** A journey as a router gives it, with names in the language where the feed has them. */
-export function legOf({ hops, walks, depart, arrive }: Journey, timetable: Timetable, language: string): Leg {
+export function legOf({ hops, walks, depart, arrive }: Journey, timetable: Timetable, language: string): TimedLeg {
   const fares = faresOf(hops, timetable);
   const steps = walks.flatMap((walk, index) => {
     const hop = hops[index];

@@ -1,21 +1,11 @@
 import type { Position } from "geojson";
 import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
-import { decodeLine } from "../routing/polyline.ts";
+import { decodeLine, pointOf, positionOf } from "../routing/polyline.ts";
 import type { Hop } from "./raptor.ts";
 import { at, type Timetable } from "./timetable.ts";
 
 /** A shape that passes farther than this from a stop is another trip's. */
 const OFF_SHAPE_M = 200;
-
-export const pointOf = ([lng = 0, lat = 0]: readonly number[] = []): LatLng => ({ lat, lng });
-export const positionOf = ({ lat, lng }: LatLng): Position => [lng, lat];
-
-export function lengthOf(line: readonly Position[]): number {
-  return line.reduce(
-    (sum, position, index) => sum + metresBetween(pointOf(line[index - 1] ?? position), pointOf(position)),
-    0,
-  );
-}
 
 /** The ride's part of its trip's shape or, failing that, straight lines from stop to stop. */
 export function rideLine({ pattern, board, alight }: Hop, { stops, shapes }: Timetable): Position[] {

@@ -3,25 +3,15 @@ import { DateTime } from "luxon";
 import { messages } from "../../messages/index.ts";
 import { StepError } from "../../runtime/errors.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
+import { DAY_ENDS_AT_HOUR, serviceDayOf } from "../routing/timed-stages.ts";
 import { type Network, networksOf, type ServiceDay } from "./network.ts";
 import { at, type Feed, type Timetable } from "./timetable.ts";
 
 const HOUR = 3600;
-/** Until this hour, "the last train" is still that of the evening before. */
-const DAY_ENDS_AT_HOUR = 4;
 
 export interface Networks {
   readonly forward: Network;
   readonly backward: Network;
-}
-
-/** The service day that a moment falls in, from 04:00 to 04:00. */
-export function serviceDayOf(seconds: number, zone: string): DateTime {
-  const local = DateTime.fromSeconds(seconds, { zone });
-  return local
-    .minus({ days: Number(local.hour < DAY_ENDS_AT_HOUR) })
-    .startOf("day")
-    .set({ hour: DAY_ENDS_AT_HOUR });
 }
 
 const dateOf = (day: DateTime, days = 0): string => day.plus({ days }).toFormat("yyyy-MM-dd");
@@ -72,8 +62,8 @@ export class Schedule {
       ),
     );
     if (outside.length > 0 && outside.length === feeds.length)
-      throw new StepError(texts.join(" "), { code: "outside_timetable" });
-    for (const text of texts) context.warn("outside_timetable", text, { partial: true });
+      throw new StepError(texts.join(" "), { code: "outside_timetable", text: texts.join(" ") });
+    for (const text of texts) context.warn("outside_timetable", text, { partial: true, text });
     for (const { name, url } of feeds.filter((feed) => !outside.includes(feed)))
       context.attribute({ provider: name, text: messages(context.language).transit.credit(name), url });
   }

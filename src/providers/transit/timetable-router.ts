@@ -1,14 +1,20 @@
 import type { MultiPolygon } from "geojson";
-import { messages } from "../../messages/index.ts";
 import type { CallContext } from "../../runtime/steps/context.ts";
 import type { LatLng } from "../../runtime/values/place.ts";
-import { legsOf } from "../routing/legs.ts";
 import type { Matrix } from "../routing/matrix-blocks.ts";
 import type { Condition, Leg, RouteRequest, Router, TravelMode } from "../routing/router.ts";
-import { type Journey, JourneySearch, type Parts, type Query } from "./journey-search.ts";
+import {
+  askedTime,
+  type Stage,
+  secondsOf,
+  serviceDayOf,
+  warnOfEstimatedWalks,
+  waysInStages,
+} from "../routing/timed-stages.ts";
+import { type Journey, JourneySearch, type Parts } from "./journey-search.ts";
 import { legOf } from "./leg.ts";
 import { type Departure, reachedArea, travelMatrix } from "./reach.ts";
-import { Schedule, serviceDayOf } from "./schedule.ts";
+import { Schedule } from "./schedule.ts";
 import { StopMap } from "./stop-map.ts";
 import { at, type Timetable } from "./timetable.ts";
 import { Walks } from "./walks.ts";
@@ -19,8 +25,6 @@ const ALTERNATIVE_SECONDS = 20 * 60;
 const HORIZON_SECONDS = 24 * 3600;
 
 const TRIES_A_JOURNEY = 5;
-
-const secondsOf = (date: Date): number => Math.floor(date.getTime() / 1000);
 
 /** Public transport by a stored timetable, with the walks from a street router. */
 export class TimetableRouter implements Router {
@@ -41,29 +45,15 @@ export class TimetableRouter implements Router {
     return (await this.alternatives(request, 1, context))[0];
   }
 
-  /** With stops on the way, each leg follows on from its neighbour's time, and there is only one way. */
   async alternatives(request: RouteRequest, count: number, context: CallContext): Promise<Leg[][]> {
-    const { points, departAt, arriveBy, last } = request;
-    const asked = secondsOf((last ? departAt : (arriveBy ?? departAt)) ?? context.now);
-    const zone = this.#check(points, asked, context);
-    const isBackward = Boolean(last || arriveBy);
-    const stages = isBackward ? legsOf(points).reverse() : legsOf(points);
-
-    let ways: Journey[][] = [[]];
-    let time = asked;
-    for (const [index, [from, to]] of stages.entries()) {
-      const kind = last && index === 0 ? "last" : isBackward ? "arrive" : "depart";
-      const journeys = await this.#journeys({ from, to, kind }, time, zone, stages.length > 1 ? 1 : count, context);
-      const [best] = journeys;
-      if (!best) return [];
-      ways = journeys.map((journey) => (isBackward ? [journey, ...at(ways, 0)] : [...at(ways, 0), journey]));
-      time = isBackward ? best.depart : best.arrive;
-    }
-    const say = messages(context.language).transit;
-    if (last && time < asked && asked === secondsOf(context.now)) context.warn("last_departed", say.lastHasLeft);
-    if (ways.flat().some(({ walks }) => walks.some(({ estimated }) => estimated)))
-      context.warn("estimated_walk", say.walksEstimated);
-    return ways.map((way) => way.map((journey) => legOf(journey, this.#parts.timetable, context.language)));
+    const zone = this.#check(request.points, askedTime(request, context.now), context);
+    const ways = await waysInStages(request, count, context, async (stage) => {
+      const journeys = await this.#journeys(stage, zone, context);
+      return journeys.map((journey) => legOf(journey, this.#parts.timetable, context.language));
+    });
+    const steps = ways.flat().flatMap(({ steps = [] }) => steps);
+    if (steps.some((step) => step.kind === "walk" && step.estimated)) warnOfEstimatedWalks(context);
+    return ways;
   }
 
   async matrix(
@@ -75,8 +65,7 @@ export class TimetableRouter implements Router {
   ): Promise<Matrix> {
     const departure = this.#departure([...origins, ...destinations], departAt, context);
     const matrix = await travelMatrix(origins, destinations, departure, this.#parts, context);
-    if (matrix.some((row) => row.some((cell) => cell?.estimated)))
-      context.warn("estimated_walk", messages(context.language).transit.walksEstimated);
+    if (matrix.some((row) => row.some((cell) => cell?.estimated))) warnOfEstimatedWalks(context);
     return matrix.map((row) => row.map((cell) => cell && { metres: cell.metres, seconds: cell.seconds }));
   }
 
@@ -88,7 +77,7 @@ export class TimetableRouter implements Router {
     departAt?: Date,
   ): Promise<MultiPolygon> {
     const departure = { ...this.#departure([origin], departAt, context), maxSeconds: minutes * 60 };
-    context.warn("estimated_walk", messages(context.language).transit.walksEstimated);
+    warnOfEstimatedWalks(context);
     return reachedArea(origin, departure, this.#parts, context);
   }
 
@@ -107,17 +96,11 @@ export class TimetableRouter implements Router {
   }
 
   /** The best journey, then those with other numbers of changes, then the next departures (or the earlier ones). */
-  async #journeys(
-    query: Omit<Query, "networks">,
-    asked: number,
-    zone: string,
-    count: number,
-    context: CallContext,
-  ): Promise<Journey[]> {
-    const { kind } = query;
+  async #journeys(stage: Stage, zone: string, context: CallContext): Promise<Journey[]> {
+    const { kind, count, time: asked } = stage;
     const day = serviceDayOf(asked, zone);
     const networks = kind === "last" ? this.#schedule.during(day) : this.#schedule.around(asked, zone);
-    const search = new JourneySearch(this.#parts, { ...query, networks }, context);
+    const search = new JourneySearch(this.#parts, { ...stage, networks }, context);
     const isInRange = ({ depart, arrive }: Journey): boolean => {
       if (kind === "last") return depart >= day.toSeconds();
       return (kind === "depart" ? depart - asked : asked - arrive) <= HORIZON_SECONDS;

@@ -4,9 +4,9 @@ import type { Attribution, CallContext } from "../../runtime/steps/context.ts";
 import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
 import { estimateTravel } from "../routing/estimate-router.ts";
 import type { Walk } from "../routing/leg-steps.ts";
+import { pointOf, positionOf } from "../routing/polyline.ts";
 import type { Router, Travel } from "../routing/router.ts";
 import { NOTABLE_GAP_M } from "../routing/snapping.ts";
-import { pointOf, positionOf } from "./ride-line.ts";
 import { guessedSeconds, SAME_SPOT_M } from "./stop-map.ts";
 
 /** A stop often lies on a platform that the map joins to no street. So near, the map is wrong rather than the way shut. */
