@@ -21,8 +21,9 @@ export const MAX_RIDES = 6;
 export const LONGEST_WALK_M = 3000;
 /** A journey stands if its walks are no more than this over the guess. */
 const TOLERATED_SECONDS = 90;
-/** After so many wrong guesses the streets are winding, and it is quicker to measure the walks to all the stops. */
-const GUESSES = 3;
+/** After so many wrong guesses at one end its streets are winding, and it is quicker to measure the walks to the nearest stops. */
+const GUESSES = 2;
+const MEASURED_STOPS = 24;
 
 export interface Parts {
   readonly timetable: Timetable;
@@ -59,8 +60,8 @@ export class JourneySearch {
   /** The changes that measuring has corrected, as `StopMap` keeps them. */
   readonly #changes = [new Map<number, readonly Change[]>(), new Map<number, readonly Change[]>()];
   readonly #given = new Set<string>();
+  readonly #wrongGuesses = [0, 0];
   #direct: number;
-  #guesses = 0;
 
   constructor(parts: Parts, query: Query, context: CallContext) {
     this.#parts = parts;
@@ -85,7 +86,7 @@ export class JourneySearch {
         this.#given.add(signatureOf(measured));
         return { ...measured, walks };
       }
-      if (++this.#guesses === GUESSES) await this.#measureEnds();
+      await Promise.all([0, 1].map((end) => at(this.#wrongGuesses, end) >= GUESSES && this.#measureEnd(end)));
     }
   }
 
@@ -200,23 +201,24 @@ export class JourneySearch {
         );
         at(this.#changes, side).set(here, corrected);
       }
-    } else if (boarded !== undefined) at(this.#ends, 0).set(boarded, seconds);
-    else if (left !== undefined) at(this.#ends, 1).set(left, seconds);
+    } else if (boarded !== undefined) this.#correctEnd(0, boarded, seconds);
+    else if (left !== undefined) this.#correctEnd(1, left, seconds);
     else this.#direct = seconds;
   }
 
-  async #measureEnds(): Promise<void> {
+  #correctEnd(end: number, stop: number, seconds: number): void {
+    const known = at(this.#ends, end);
+    if (seconds > (known.get(stop) ?? 0) + TOLERATED_SECONDS) this.#wrongGuesses[end] = at(this.#wrongGuesses, end) + 1;
+    known.set(stop, seconds);
+  }
+
+  async #measureEnd(end: number): Promise<void> {
     const { timetable, walks } = this.#parts;
-    const measuring = [this.#query.from, this.#query.to].map(async (point, end) => {
-      const known = at(this.#ends, end);
-      const stops = [...known.keys()];
-      const measured = await walks.from(
-        point,
-        stops.map((stop) => at(timetable.stops, stop)),
-        this.#context,
-      );
-      for (const [index, stop] of stops.entries()) known.set(stop, measured[index]?.seconds ?? Infinity);
-    });
-    await Promise.all(measuring);
+    this.#wrongGuesses[end] = -Infinity;
+    const known = at(this.#ends, end);
+    const stops = [...known.keys()].slice(0, MEASURED_STOPS);
+    const points = stops.map((stop) => at(timetable.stops, stop));
+    const measured = await walks.from(end === 0 ? this.#query.from : this.#query.to, points, this.#context);
+    for (const [index, stop] of stops.entries()) known.set(stop, measured[index]?.seconds ?? Infinity);
   }
 }

@@ -1,4 +1,3 @@
-import { type LatLng, metresBetween } from "../../../runtime/values/place.ts";
 import { at } from "../timetable.ts";
 
 const DAY = 86_400;
@@ -11,10 +10,10 @@ export interface StopTime {
 }
 
 /**
- * The arrival and departure at each call, with blank times interpolated by distance.
+ * The arrival and departure at each call, with blank times interpolated.
  * Gives nothing when an end has no time, or the times run backwards.
  */
-export function timesOf(calls: readonly StopTime[], points: readonly LatLng[]): number[] | undefined {
+export function timesOf(calls: readonly StopTime[]): number[] | undefined {
   const times = new Array<number>(calls.length * 2);
   let [timed, latest] = [-1, 0];
   for (const [index, { arrival, departure }] of calls.entries()) {
@@ -31,22 +30,19 @@ export function timesOf(calls: readonly StopTime[], points: readonly LatLng[]): 
       times[index * 2 + side] = latest;
     }
     if (index > timed + 1) {
-      const along = distancesAlong(calls.slice(timed, index + 1), points.slice(timed, index + 1));
+      const along = distancesAlong(calls.slice(timed, index + 1));
       const [from, to, length] = [at(times, timed * 2 + 1), at(times, index * 2), at(along, index - timed)];
       for (let call = timed + 1; call < index; call++)
-        times.fill(Math.round(from + ((to - from) * at(along, call - timed)) / (length || 1)), call * 2, call * 2 + 2);
+        times.fill(Math.round(from + ((to - from) * at(along, call - timed)) / length), call * 2, call * 2 + 2);
     }
     timed = index;
   }
   return timed === calls.length - 1 ? times : undefined;
 }
 
-function distancesAlong(calls: readonly StopTime[], points: readonly LatLng[]): number[] {
+/** Without the feed's own distances, stops are spaced evenly: where they lie close together, traffic is slow too. */
+function distancesAlong(calls: readonly StopTime[]): number[] {
   const given = calls.map(({ travelled = Number.NaN }) => travelled - (calls[0]?.travelled ?? 0));
-  if (given.every((distance, index) => index === 0 || distance > at(given, index - 1))) return given;
-  let total = 0;
-  return points.map((point, index) => {
-    total += metresBetween(points[index - 1] ?? point, point);
-    return total;
-  });
+  const isUsable = given.every((distance, index) => index === 0 || distance > at(given, index - 1));
+  return isUsable ? given : calls.map((_, index) => index);
 }

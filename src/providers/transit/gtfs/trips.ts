@@ -57,8 +57,7 @@ export async function readTrips(
     if (!draft) continue;
     const { route, calendar, headsign, shape, periods } = draft;
     const rows = callsOf(draft, headsigns);
-    const points = rows.map(({ call }) => at(timetable.stops, call.stop));
-    const times = rows.length > 1 ? timesOf(rows, points) : undefined;
+    const times = rows.length > 1 ? timesOf(rows) : undefined;
     if (!times) {
       const flaw = rows.length > 1 ? "whose times run backwards or are missing at an end" : "with fewer than two stops";
       archive.note(`trips ${flaw} were left out`, id);
