@@ -74,7 +74,11 @@ async function doorToDoor(timetable, folder: string, extract: string): Promise<b
   const [times, floors, errors, rides] = [[], [], [], [0, 0]];
   for (const row of rows) {
     const departAt = DateTime.fromISO(row.depart, { zone: timetable.feeds[0].timezone }).toJSDate();
-    const points = [pointOf.get(row.from), pointOf.get(row.to)];
+    // A hair's shift keeps a journey from reusing the walks of an earlier one.
+    const points = [row.from, row.to].map((id) => ({
+      ...pointOf.get(id),
+      lat: pointOf.get(id).lat + times.length * 1e-9,
+    }));
     floors.push(await timed(() => streets.route({ points, mode: "walk" }, callContext())));
     let legs: Awaited<ReturnType<typeof router.route>>;
     times.push(

@@ -23,6 +23,7 @@ export const nearest = defineStep({
     among: table().optional().describe("Places to choose from, in place of `query`."),
     radius_m: z.number().positive().optional().describe("Counts the places within it. The nearest may lie outside."),
     mode: z.enum(TRAVEL_MODES).optional().describe("Takes the quickest of the three closest, and adds its time."),
+    at: z.string().optional().describe("When to leave, for `transit`; now by default."),
   }),
   output: table(),
   columnsHint: "its columns, nearest_name, nearest_m; nearest_minutes with mode; nearby_count with radius_m",
@@ -66,12 +67,17 @@ export const nearest = defineStep({
   ],
   describe: describeNearest,
   shows: ["nearest_name", "nearest_m", "nearest_minutes", "nearby_count"],
-  async run({ table, radius_m: radiusM, mode, ...input }, context) {
+  async run({ table, radius_m: radiusM, mode, at, ...input }, context) {
     const { places, routing: router } = context.providers;
     const source = sourceOf(input, places);
     if (mode && !router) throw new StepError("`mode` needs a routing provider.", { code: "missing_setting" });
     const { nearestCells } = await import("./places/nearest-columns.ts");
-    const cells = await nearestCells(table, source, { radiusM, travel: mode && router && { mode, router } }, context);
+    const cells = await nearestCells(
+      table,
+      source,
+      { radiusM, travel: mode && router && { mode, router, at } },
+      context,
+    );
     return table.beside(Table.fromRecords(cells, addedColumns(mode !== undefined, radiusM !== undefined)));
   },
 });

@@ -120,6 +120,7 @@ export const reachable = defineStep({
       .optional()
       .meta({ default: "walk up to 20 minutes, else drive" })
       .describe("By default `walk` up to 20 minutes, else `drive`."),
+    at: z.string().optional().describe("When to leave, for `transit`; now by default."),
   }),
   output: table(),
   columnsHint: "the places' columns, minutes, maps_url",
@@ -149,13 +150,17 @@ export const reachable = defineStep({
       program: 'PINS=GEOCODE(query=CUSTOMERS)\nCLOSE=REACHABLE(table=PINS, from="Leeds", minutes=45, mode="drive")',
     },
     {
+      question: "Which parks can I get to by bus within half an hour on Sunday at 11?",
+      program: 'SPOTS=REACHABLE(query="park", minutes=30, mode="transit", at="sunday 11:00")',
+    },
+    {
       question: "その中で歩いて10分以内なのはどれ？",
       tables: { PREVIOUS: ["name", "lat", "lng"] },
       program: 'CLOSE=REACHABLE(table=PREVIOUS, minutes=10, mode="walk")',
     },
   ],
   describe,
-  async run({ query, table, from: [origin, ...others], minutes, ...input }, context) {
+  async run({ query, table, from: [origin, ...others], minutes, at, ...input }, context) {
     if (query && table) throw new StepError(ONE_SOURCE, { code: "invalid_argument" });
     if (others.length >= MAX_ORIGINS)
       throw new StepError(`\`from\` takes at most ${MAX_ORIGINS} places.`, { code: "invalid_argument" });
@@ -169,7 +174,8 @@ export const reachable = defineStep({
       context.warn("assumed_mode", messages(context.language).reach.assumedMode(how));
     }
     const { routing: router, places: finder } = context.providers;
-    const reach: Reach = { origins: [origin, ...others], minutes, mode, router };
+    const departAt = at ? await (await import("./travel/route-times.ts")).momentAt(at, origin, context) : undefined;
+    const reach: Reach = { origins: [origin, ...others], minutes, mode, router, departAt };
     warnOfCentres(reach.origins, farthestMetres(reach), context);
 
     if (table) return rowsWithinReach(table, reach, context);

@@ -29,8 +29,8 @@ export interface ServiceDay {
   readonly until?: number;
 }
 
-export const arrivalOf = ({ start, timing }: Run, call: number): number => start + at(timing, call * 2);
-export const departureOf = ({ start, timing }: Run, call: number): number => start + at(timing, call * 2 + 1);
+export const arrivalOf = ({ start, timing }: Run, call: number): number => start + (timing[call * 2] ?? 0);
+export const departureOf = ({ start, timing }: Run, call: number): number => start + (timing[call * 2 + 1] ?? 0);
 
 function runsOn({ weekly, exceptions }: Calendar, date: string, weekday: number): boolean {
   return exceptions[date] ?? Boolean(weekly?.days[weekday - 1] && weekly.from <= date && date <= weekly.to);

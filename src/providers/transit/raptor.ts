@@ -1,7 +1,7 @@
 // RAPTOR (Delling, Pajor and Werneck, 2012): round k finds the earliest arrival at every stop with k rides.
 
 import { arrivalOf, departureOf, type Lane, type Network, type Run } from "./network.ts";
-import { at, type Pattern } from "./timetable.ts";
+import { at, type Call, type Pattern } from "./timetable.ts";
 
 /** A way on foot to a stop. `seconds` is infinite where there turns out to be none. */
 export interface Link {
@@ -63,7 +63,7 @@ export function raptor(search: Search): Found {
   let marked = new Set<number>();
   const walk = (links: readonly Link[], time: number, label?: Label): void => {
     for (const { stop, seconds } of links) {
-      if (time + seconds >= Math.min(at(ready, stop), bound)) continue;
+      if (time + seconds >= Math.min(ready[stop] ?? Infinity, bound)) continue;
       ready[stop] = time + seconds;
       cameBy[stop] = label;
       marked.add(stop);
@@ -81,23 +81,27 @@ export function raptor(search: Search): Found {
     for (const [index, first] of firstCalls) {
       const lane = at(lanes, index);
       const { calls, runs } = lane;
-      let [riding, board] = [runs.length, 0];
+      let [riding, board, walked] = [runs.length, 0, Infinity];
       let previous: Label | undefined;
       for (let call = first; call < calls.length; call++) {
-        const { stop, boards, alights } = at(calls, call);
+        const { stop, boards, alights } = calls[call] as Call;
         const run = riding < runs.length ? runs[riding] : undefined;
         const time = run && alights ? arrivalOf(run, call) : Infinity;
         if (run && time < bound && time < (labels[stop]?.time ?? Infinity)) {
           labels[stop] = { time, lane, run, board, alight: call, previous };
           improved.add(stop);
         }
-        if (!boards || !marked.has(stop) || (run && departureOf(run, call) < at(ready, stop))) continue;
-        const earliest = firstRunFrom(runs, call, at(ready, stop), riding);
+        if (!boards || !marked.has(stop)) continue;
+        const readyAt = ready[stop] ?? Infinity;
+        if (run && departureOf(run, call) < readyAt) continue;
+        const earliest = firstRunFrom(runs, call, readyAt, riding);
+        const onFoot = readyAt - (cameBy[stop]?.time ?? start);
         // Of two stops for the same run, board at the one with the shorter walk.
-        const walked = (from: number): number =>
-          at(ready, at(calls, from).stop) - (cameBy[at(calls, from).stop]?.time ?? start);
-        if (earliest < riding || (run && walked(call) < walked(board)))
-          [riding, board, previous] = [earliest, call, cameBy[stop]];
+        if (earliest === riding && !(run && onFoot < walked)) continue;
+        riding = earliest;
+        board = call;
+        walked = onFoot;
+        previous = cameBy[stop];
       }
     }
 
@@ -118,7 +122,7 @@ function firstRunFrom(runs: readonly Run[], call: number, time: number, end: num
   let [low, high] = [0, end];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (departureOf(at(runs, middle), call) < time) low = middle + 1;
+    if (departureOf(runs[middle] as Run, call) < time) low = middle + 1;
     else high = middle;
   }
   return low;

@@ -14,7 +14,7 @@ export interface Networks {
   readonly backward: Network;
 }
 
-const dateOf = (day: DateTime, days = 0): string => day.plus({ days }).toFormat("yyyy-MM-dd");
+const dateOf = (day: DateTime, days = 0): string => (days ? day.plus({ days }) : day).toISODate() ?? "";
 
 /** What runs when. */
 export class Schedule {
@@ -33,7 +33,7 @@ export class Schedule {
 
   /** The trips of the moment's date, of earlier ones that may still run, and of the next. */
   around(seconds: number, zone: string): Networks {
-    const day = DateTime.fromSeconds(seconds, { zone });
+    const day = DateTime.fromISO(dateOf(DateTime.fromSeconds(seconds, { zone })), { zone: "utc" });
     return this.#of(Array.from({ length: this.#overrun + 2 }, (_, back) => ({ date: dateOf(day, 1 - back) })));
   }
 

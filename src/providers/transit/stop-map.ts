@@ -75,7 +75,11 @@ export class StopMap {
   }
 
   feedsNear(points: readonly LatLng[]): Set<number> {
-    return new Set(points.flatMap((point) => this.near(point).flatMap(({ stop }) => this.#feeds.get(stop) ?? [])));
+    const stops = points.flatMap((point) => {
+      const near = this.#index.within(point, ACCESS_M);
+      return near.length > 0 ? near : this.#index.nearest(point, { max: 1, radiusM: FARTHEST_ACCESS_M });
+    });
+    return new Set(stops.flatMap(({ stop }) => this.#feeds.get(stop) ?? []));
   }
 
   changes(stop: number, isBackward: boolean): readonly Change[] {

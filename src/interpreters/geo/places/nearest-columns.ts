@@ -2,6 +2,7 @@ import type { Router, TravelMode } from "../../../kit/geo.ts";
 import { type CallContext, exceeded } from "../../../kit/steps.ts";
 import { messages } from "../../../kit/text.ts";
 import type { RowRecord, Table } from "../../../kit/values.ts";
+import { momentAt } from "../travel/route-times.ts";
 import { minutesOf } from "../travel/wording.ts";
 import { forEachRow, neighboursOf } from "./neighbours.ts";
 import { wholeMetres } from "./place-list.ts";
@@ -13,6 +14,8 @@ import { someOf, warnOfCentres } from "./warnings.ts";
 interface Travel {
   readonly mode: TravelMode;
   readonly router: Router;
+  /** When to leave, by the clocks at each row. */
+  readonly at?: string;
 }
 
 interface Match {
@@ -32,7 +35,7 @@ export async function nearestCells(
 ): Promise<RowRecord[]> {
   const rows = await placedRows(table, "table", context);
   warnOfCentres(rows, radiusM, context);
-  const isRouted = travel !== undefined && !travel.router.estimates?.(travel.mode);
+  const isRouted = travel !== undefined && !travel.router.estimates?.(travel.mode, rows.slice(0, 1));
   if (isRouted && rows.length > context.limits.fanOut) throw exceeded("fanOut", context.limits);
   const wanted = { closest: isRouted ? ROUTED_CANDIDATES : 1, radiusM };
   const around = await neighboursOf({ table, rows }, source, wanted, context);
@@ -65,11 +68,12 @@ export async function nearestCells(
 
 async function quickest(
   { row, closest }: { row: PlacedRow; closest: readonly Named[] },
-  { mode, router }: Travel,
+  { mode, router, at }: Travel,
   context: CallContext,
 ): Promise<Match | undefined> {
-  const [cells = []] = await router.matrix([row], closest, mode, context);
-  const seconds = closest.map((_, at) => cells[at]?.seconds ?? Infinity);
+  const departAt = at ? await momentAt(at, row, context) : undefined;
+  const [cells = []] = await router.matrix([row], closest, mode, context, departAt);
+  const seconds = closest.map((_, index) => cells[index]?.seconds ?? Infinity);
   const least = Math.min(...seconds);
   const place = closest[seconds.indexOf(least)];
   if (place && least < Infinity) return { place, minutes: minutesOf(least) };

@@ -14,6 +14,7 @@ export interface Reach {
   readonly minutes: number;
   readonly mode: TravelMode;
   readonly router: Router;
+  readonly departAt?: Date;
 }
 
 /** Nobody covers more of a straight line in an hour than this, so farther places need no routing. */
@@ -29,7 +30,8 @@ async function candidatesIn(table: Table, reach: Reach, context: CallContext): P
   const radius = farthestMetres(reach);
   const rows = await placedRows(table, "table", context);
   const candidates = rows.filter((row) => origins.every((origin) => metresBetween(origin, row) <= radius));
-  if (!router.estimates?.(mode) && candidates.length > context.limits.fanOut) throw exceeded("fanOut", context.limits);
+  if (!router.estimates?.(mode, origins) && candidates.length > context.limits.fanOut)
+    throw exceeded("fanOut", context.limits);
   if (candidates.length * origins.length > MAX_ESTIMATES) {
     throw new StepError(`REACHABLE works out at most ${MAX_ESTIMATES} travel times. Filter the table first.`, {
       code: "invalid_argument",
@@ -41,9 +43,9 @@ async function candidatesIn(table: Table, reach: Reach, context: CallContext): P
 
 /** The rows that every origin can reach in time, in their order, with the longest of the journeys as `minutes`. */
 export async function rowsWithinReach(table: Table, reach: Reach, context: CallContext): Promise<Table> {
-  const { origins, minutes, mode, router } = reach;
+  const { origins, minutes, mode, router, departAt } = reach;
   const candidates = await candidatesIn(table, reach, context);
-  const matrix = candidates.length > 0 ? await router.matrix(origins, candidates, mode, context) : [];
+  const matrix = candidates.length > 0 ? await router.matrix(origins, candidates, mode, context, departAt) : [];
   const timed = candidates.map((place, column) => ({
     place,
     seconds: Math.max(...matrix.map((row) => row[column]?.seconds ?? Infinity)),
@@ -69,9 +71,9 @@ export async function rowsWithinReach(table: Table, reach: Reach, context: CallC
 
 /** The area that every origin can reach in time, if there is any. */
 export async function areaWithinReach(reach: Reach, context: CallContext): Promise<Polygon | MultiPolygon | undefined> {
-  const { origins, minutes, mode, router } = reach;
+  const { origins, minutes, mode, router, departAt } = reach;
   const draw = (origin: Place): Promise<Polygon | MultiPolygon> =>
-    router.area?.(origin, minutes, mode, context) ?? estimateRouter.area(origin, minutes, mode, context);
+    router.area?.(origin, minutes, mode, context, departAt) ?? estimateRouter.area(origin, minutes, mode, context);
   const [first, ...others] = await Promise.all(origins.map(draw));
   if (!first || others.length === 0) return first;
   const { intersection } = await import("polyclip-ts");

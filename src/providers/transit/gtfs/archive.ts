@@ -50,7 +50,11 @@ export class Archive {
     this.#zip = zip;
     this.#progress = progress;
     const listed: Entry[] = [];
-    this.#unzip((entry) => listed.push(entry) < 0);
+    this.#unzip(({ path, size }) => {
+      // fflate gives a size from 2 to 4 GB as a negative number.
+      listed.push({ path, size: size < 0 ? size + 2 ** 32 : size });
+      return false;
+    });
     for (const entry of listed) {
       const file = /(?:^|[/\\])(\w+)\.txt$/i.exec(entry.path)?.[1]?.toLowerCase();
       if (!file) continue;
