@@ -12,7 +12,7 @@ import { raptor } from "../src/providers/transit/raptor.ts";
 import { TimetableRouter } from "../src/providers/transit/timetable-router.ts";
 import { startValhalla } from "../test/integration/routing/valhalla.ts";
 import { callContext } from "../test/support/context.ts";
-import { median, timed } from "./timing.ts";
+import { median } from "./timing.ts";
 
 const TOLERANCE_MINUTES = 5;
 
@@ -21,6 +21,14 @@ if (!data) throw new Error("Give the folder of regions, each with its GTFS zips 
 
 async function rowsOf(path: string): Promise<Record<string, string>[]> {
   return Papa.parse(await readFile(path, "utf8"), { header: true, skipEmptyLines: true }).data;
+}
+
+/** Milliseconds of processor time, on all threads, so that Valhalla's counts and other work on the machine does not. */
+async function timed(work: () => unknown): Promise<number> {
+  const start = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }
 
 function spread(times: number[]): string {
