@@ -110,11 +110,11 @@ export class JourneySearch {
     // The earliest arrival may begin with a needless wait. Searching back from it finds the latest start, and vice versa.
     const effort = ({ hops, depart, arrive, walking }: Draft): number =>
       arrive - depart + hops.length * CHANGE_COST_SECONDS + walking * WALK_RELUCTANCE;
-    const tightened = this.#scan(second, kind === "depart" ? best.arrive : best.depart, best.hops.length);
+    const tightened = this.#scan(second, kind === "depart" ? best.arrive : best.depart, best.hops.length, effort(best));
     return [best, ...tightened.filter(isOffered)].sort((a, b) => effort(a) - effort(b))[0];
   }
 
-  #scan(network: Network, time: number, maxRides: number): Draft[] {
+  #scan(network: Network, time: number, maxRides: number, maxSeconds?: number): Draft[] {
     const { isBackward } = network;
     const links = (end: number, weight: number): Link[] =>
       [...at(this.#ends, end)].map(([stop, seconds]) => ({ stop, seconds: seconds * weight }));
@@ -122,6 +122,7 @@ export class JourneySearch {
       network,
       time,
       maxRides,
+      maxSeconds,
       changes: (stop) => this.#changesAt(stop, isBackward),
       sources: links(Number(isBackward), 1),
       targets: links(Number(!isBackward), this.#query.kind === "last" ? 1 : 1 + WALK_RELUCTANCE),

@@ -15,12 +15,17 @@ export interface Lane {
   readonly runs: readonly Run[];
 }
 
+interface Boarding {
+  readonly lane: number;
+  readonly call: number;
+}
+
 /** What runs on some dates. A backward one is mirrored: its calls are reversed and its times negated. */
 export interface Network {
   readonly isBackward: boolean;
   readonly lanes: readonly Lane[];
   /** For each stop, where it can be boarded. */
-  readonly boardings: readonly (readonly (readonly [lane: number, call: number])[])[];
+  readonly boardings: readonly (readonly Boarding[])[];
 }
 
 export interface ServiceDay {
@@ -49,13 +54,14 @@ export function networksOf(timetable: Timetable, days: readonly ServiceDay[]): {
   });
   const lanes = timetable.patterns.flatMap((pattern) => {
     const runs: Run[] = [];
+    const calls = pattern.calls.map(({ stop, boards, alights }) => ({ stop, boards, alights }));
     for (const { origins, until } of dated)
       for (const [start, timing, calendar, headway] of pattern.trips) {
         const origin = origins[calendar];
         if (origin !== undefined && start < until)
           runs.push({ start: origin + start, timing: at(pattern.timings, timing), headway });
       }
-    return withoutOvertaking(runs).map((runs) => ({ pattern, calls: pattern.calls, runs }));
+    return withoutOvertaking(runs).map((runs) => ({ pattern, calls, runs }));
   });
   const { length } = timetable.stops;
   return { forward: indexed(lanes, length, false), backward: indexed(lanes.map(mirrored), length, true) };
@@ -88,8 +94,8 @@ function mirrored({ pattern, calls, runs }: Lane): Lane {
 }
 
 function indexed(lanes: readonly Lane[], stops: number, isBackward: boolean): Network {
-  const boardings = Array.from({ length: stops }, (): [number, number][] => []);
+  const boardings = Array.from({ length: stops }, (): Boarding[] => []);
   for (const [lane, { calls }] of lanes.entries())
-    for (const [call, { stop, boards }] of calls.entries()) if (boards) at(boardings, stop).push([lane, call]);
+    for (const [call, { stop, boards }] of calls.entries()) if (boards) at(boardings, stop).push({ lane, call });
   return { isBackward, lanes, boardings };
 }

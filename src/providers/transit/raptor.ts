@@ -51,75 +51,115 @@ export interface Found {
   readonly best: readonly Label[];
 }
 
+interface State {
+  /** For each stop: when one can first board there, by which ride, and whether that improved in the last round. */
+  readonly ready: Float64Array;
+  readonly cameBy: (Label | undefined)[];
+  readonly isMarked: Uint8Array;
+  /** For each stop: when one can first get off there, and from which ride. */
+  readonly arrivals: Float64Array;
+  readonly labels: (Label | undefined)[];
+  readonly start: number;
+  /** Nothing from this time on can lead to a better journey. */
+  bound: number;
+}
+
 export function raptor(search: Search): Found {
   const { network, changes, sources, targets = [], maxRides = Infinity, maxSeconds = Infinity } = search;
   const { lanes, boardings, isBackward } = network;
+  const { length } = boardings;
   const start = isBackward ? -search.time : search.time;
-  const ready = new Float64Array(boardings.length).fill(Infinity);
-  const cameBy = new Array<Label | undefined>(boardings.length);
-  const labels = new Array<Label | undefined>(boardings.length);
-  const best: Label[] = [];
-  let bound = start + maxSeconds + 1;
-  let marked = new Set<number>();
-  const walk = (links: readonly Link[], time: number, label?: Label): void => {
-    for (const { stop, seconds } of links) {
-      if (time + seconds >= Math.min(ready[stop] ?? Infinity, bound)) continue;
-      ready[stop] = time + seconds;
-      cameBy[stop] = label;
-      marked.add(stop);
-    }
+  const state: State = {
+    ready: new Float64Array(length).fill(Infinity),
+    cameBy: new Array(length),
+    isMarked: new Uint8Array(length),
+    arrivals: new Float64Array(length).fill(Infinity),
+    labels: new Array(length),
+    start,
+    bound: start + maxSeconds + 1,
   };
+  const { labels, isMarked } = state;
+  const best: Label[] = [];
 
-  walk(sources, start);
-  for (let rides = 1; rides <= maxRides && marked.size > 0; rides++) {
-    const firstCalls = new Map<number, number>();
-    for (const stop of marked)
-      for (const [lane, call] of at(boardings, stop))
-        firstCalls.set(lane, Math.min(call, firstCalls.get(lane) ?? call));
-
+  walk(sources, undefined, state);
+  for (let rides = 1; rides <= maxRides && isMarked.includes(1); rides++) {
     const improved = new Set<number>();
-    for (const [index, first] of firstCalls) {
-      const lane = at(lanes, index);
-      const { calls, runs } = lane;
-      let [riding, board, walked] = [runs.length, 0, Infinity];
-      let previous: Label | undefined;
-      for (let call = first; call < calls.length; call++) {
-        const { stop, boards, alights } = calls[call] as Call;
-        const run = riding < runs.length ? runs[riding] : undefined;
-        const time = run && alights ? arrivalOf(run, call) : Infinity;
-        if (run && time < bound && time < (labels[stop]?.time ?? Infinity)) {
-          labels[stop] = { time, lane, run, board, alight: call, previous };
-          improved.add(stop);
-        }
-        if (!boards || !marked.has(stop)) continue;
-        const readyAt = ready[stop] ?? Infinity;
-        if (run && departureOf(run, call) < readyAt) continue;
-        const earliest = firstRunFrom(runs, call, readyAt, riding);
-        const onFoot = readyAt - (cameBy[stop]?.time ?? start);
-        // Of two stops for the same run, board at the one with the shorter walk.
-        if (earliest === riding && !(run && onFoot < walked)) continue;
-        riding = earliest;
-        board = call;
-        walked = onFoot;
-        previous = cameBy[stop];
-      }
-    }
+    for (const [lane, call] of firstMarkedCalls(network, isMarked).entries())
+      if (call < Infinity) ride(at(lanes, lane), call, state, improved);
 
     let arrival: Label | undefined;
     for (const { stop, seconds } of targets) {
       const label = labels[stop];
-      if (label && label.time + seconds < bound) [arrival, bound] = [label, label.time + seconds];
+      if (!label || label.time + seconds >= state.bound) continue;
+      arrival = label;
+      state.bound = label.time + seconds;
     }
     if (arrival) best.push(arrival);
-    marked = new Set();
-    for (const stop of improved) walk(changes(stop, isBackward), labels[stop]?.time ?? Infinity, labels[stop]);
+    isMarked.fill(0);
+    for (const stop of improved)
+      if (rides < maxRides && (state.arrivals[stop] as number) < state.bound)
+        walk(changes(stop, isBackward), labels[stop], state);
   }
   return { labels, best };
 }
 
+function firstMarkedCalls({ lanes, boardings }: Network, isMarked: Uint8Array): Float64Array {
+  const firsts = new Float64Array(lanes.length).fill(Infinity);
+  for (let stop = isMarked.indexOf(1); stop >= 0; stop = isMarked.indexOf(1, stop + 1))
+    for (const { lane, call } of boardings[stop] ?? []) firsts[lane] = Math.min(call, firsts[lane] as number);
+  return firsts;
+}
+
+function walk(links: readonly Link[], label: Label | undefined, state: State): void {
+  const { ready, cameBy, isMarked, bound } = state;
+  const from = label?.time ?? state.start;
+  for (const { stop, seconds } of links) {
+    if (from + seconds >= Math.min(ready[stop] as number, bound)) continue;
+    ready[stop] = from + seconds;
+    cameBy[stop] = label;
+    isMarked[stop] = 1;
+  }
+}
+
+/** Follows a lane from a call, on the earliest run that can be caught so far. */
+function ride(lane: Lane, first: number, state: State, improved: Set<number>): void {
+  const { ready, cameBy, isMarked, arrivals, labels, start, bound } = state;
+  const { calls, runs } = lane;
+  let riding = runs.length;
+  let run: Run | undefined;
+  let previous: Label | undefined;
+  let board = 0;
+  let walked = Infinity;
+  for (let call = first; call < calls.length; call++) {
+    const { stop, boards, alights } = calls[call] as Call;
+    if (run && alights) {
+      const time = arrivalOf(run, call);
+      if (time < bound && time < (arrivals[stop] as number)) {
+        arrivals[stop] = time;
+        labels[stop] = { time, lane, run, board, alight: call, previous };
+        improved.add(stop);
+      }
+    }
+    const readyAt = ready[stop] as number;
+    if (!isMarked[stop] || !boards || readyAt >= bound || (run && departureOf(run, call) < readyAt)) continue;
+    const earliest = firstRunFrom(runs, call, readyAt, riding);
+    const onFoot = readyAt - (cameBy[stop]?.time ?? start);
+    // Of two stops for the same run, board at the one with the shorter walk.
+    if (earliest === riding && !(run && onFoot < walked)) continue;
+    riding = earliest;
+    run = runs[riding];
+    previous = cameBy[stop];
+    board = call;
+    walked = onFoot;
+  }
+}
+
 /** The first run before `end` that leaves the call at `time` or later, or else `end`. */
 function firstRunFrom(runs: readonly Run[], call: number, time: number, end: number): number {
-  let [low, high] = [0, end];
+  // The run ahead has usually gone, which saves the bisection.
+  if (end === 0 || departureOf(runs[end - 1] as Run, call) < time) return end;
+  let low = 0;
+  let high = end;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (departureOf(runs[middle] as Run, call) < time) low = middle + 1;

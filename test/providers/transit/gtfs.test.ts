@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { readStops } from "../../../src/providers/transit/index.ts";
 import { callContext } from "../../support/context.ts";
@@ -29,8 +30,9 @@ describe("reading a feed", () => {
 
   const edited = (file, from, to) =>
     each(feed(TRIP), (name, text) => [name, name === file ? text.replace(from, to) : text]);
-  const oversized = Buffer.from(zipOf(feed(TRIP)));
-  oversized.writeUInt32LE(2 ** 31, oversized.indexOf("PK\x01\x02") + 24);
+  // The zip's directory claims 1 GB for a file that is large enough to inflate so far.
+  const oversized = Buffer.from(zipOf(feed(TRIP, { padding: randomBytes(2 ** 20 + 2 ** 16) })));
+  oversized.writeUInt32LE(2 ** 30, oversized.lastIndexOf("PK\x01\x02") + 24);
   it.each([
     [zipOf(feed(TRIP)).slice(0, 400), "feed0.zip is cut short or damaged"],
     [Buffer.from("<html>Not found</html>"), "feed0.zip is not a zip file"],

@@ -50,9 +50,8 @@ export class Archive {
     this.#zip = zip;
     this.#progress = progress;
     const listed: Entry[] = [];
-    this.#unzip(({ path, size }) => {
-      // fflate gives a size from 2 to 4 GB as a negative number.
-      listed.push({ path, size: size < 0 ? size + 2 ** 32 : size });
+    this.#unzip((entry) => {
+      listed.push(entry);
       return false;
     });
     for (const entry of listed) {
