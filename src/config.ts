@@ -19,6 +19,7 @@ import {
   type ModelDefaults,
   modelFromSettings,
 } from "./providers/model/from-settings.ts";
+import type { Region } from "./providers/region/region.ts";
 import type { Settings } from "./providers/settings.ts";
 import type { Services } from "./runtime/executing/run.ts";
 import { DEFAULT_LIMITS } from "./runtime/limits.ts";
@@ -33,6 +34,7 @@ export interface Configuration extends EngineParts {
   /** Read-only. An engine takes its services from `published`, so change them with `published.withServices`. */
   readonly services: Services;
   readonly outside: Outside;
+  readonly region?: Region;
   readonly settings: Settings;
   readonly apiKeys: readonly string[];
 }
@@ -63,6 +65,10 @@ async function openParts(
   modelDefaults: ModelDefaults,
   resources: Resources,
 ): Promise<Configuration> {
+  const region =
+    options.region === undefined
+      ? undefined
+      : await (await import("./providers/region/region.ts")).Region.open(options.region);
   const workspace = resources.add(new Workspace());
   const store = resources.add(
     new Store(options.store ?? (modelDefaults.embedded ? commandLineStore(settings) : undefined)),
@@ -74,12 +80,12 @@ async function openParts(
   for (const source of sources) resources.add(source);
   const outside = await openOutside(options, settings, resources);
   const steps = registerSteps(options, sources, outside.steps);
-  const { shared, local } = await loadShared(options, workspace);
+  const { shared, local } = await loadShared(options, workspace, region);
 
   const isSlow = ownModel !== undefined && isSlowModel(settings, modelDefaults);
   const services: Services = {
     ...steps,
-    ...(await openProviders(options.providers, settings, local, resources)),
+    ...(await openProviders(options.providers, settings, { local, region }, resources)),
     model: givenModel ?? ownModel,
     limits: {
       ...DEFAULT_LIMITS,
@@ -103,6 +109,8 @@ async function openParts(
     warm: warmer(workspace),
     loadTables: callTableLoader(shared, workspace),
     close: () => resources.close(),
+    streetMap: region?.streetMap(),
+    region,
     settings,
     sources,
     outside,

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { VERSION } from "../runtime/version.ts";
 import {
+  collect,
   type Flags,
   wholeNumber,
   withEngineFlags,
@@ -32,7 +33,7 @@ export function createCommands(): Command {
     .option("--json", "prints the diagnostics as JSON")
     .action(async (file: string, flags: Flags) => (await import("./check.ts")).check(file, flags));
   withServerFlags(withEngineFlags(command("serve", "serve the app, and answer over HTTP")))
-    .option("--sample", "adds sample places and shops, and suggests questions about them")
+    .option("--sample", "adds sample places, shops and streets, and suggests questions about them")
     .option("--port <number>", "0 picks a free one", wholeNumber(0, 65_535), 8787)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .action(async (flags) => (await import("./serve.ts")).serve(flags));
@@ -74,6 +75,12 @@ export function createCommands(): Command {
   withEngineFlags(command("doctor", "show what is set up, whether it answers, and what to do"))
     .option("--json", "prints the findings as JSON")
     .action(async (flags: Flags) => (await import("./doctor.ts")).doctor(flags));
+  command("region", "keep a city on this machine")
+    .command("build <folder>")
+    .description("build a region for --region from an OpenStreetMap extract, GTFS feeds or both")
+    .option("--osm <file>", "an .osm.pbf extract: places, addresses, streets and the map")
+    .option("--gtfs <zip>", "a timetable; may be repeated", collect)
+    .action(async (folder: string, flags) => (await import("./region.ts")).build(folder, flags));
   addSavedCommands(root);
   return root;
 }

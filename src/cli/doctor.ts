@@ -9,6 +9,7 @@ import type { Finding } from "./finding.ts";
 import type { Flags } from "./flags.ts";
 import { withEngine } from "./open-engine.ts";
 import { outsideFindings, probeStore } from "./probe-own-parts.ts";
+import { regionFindings } from "./probe-region.ts";
 import { probeSources } from "./probe-sources.ts";
 import { EXIT, print, printJson } from "./terminal.ts";
 
@@ -39,7 +40,11 @@ export function doctor(flags: Flags): Promise<void> {
     const sql = probe(engine, "tables", "DuckDB", 'A=SQL(query="SELECT 1")');
     const findings = await Promise.all([probeModel(configuration), sql, ...probes]);
     findings.splice(1, 0, ...(await listModels(configuration)));
-    findings.push(...(await probeSources(configuration)), ...outsideFindings(configuration));
+    findings.push(
+      ...regionFindings(configuration),
+      ...(await probeSources(configuration)),
+      ...outsideFindings(configuration),
+    );
     findings.push(await probeStore(configuration));
     if (flags.json) printJson({ findings });
     else

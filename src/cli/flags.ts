@@ -34,6 +34,7 @@ export interface Flags extends OptionFlags, ReadOptions, SourceFlags, OutsideFla
   readonly examples?: readonly NewExample[];
   readonly config?: string | false;
   readonly store?: string;
+  readonly region?: string;
   readonly contact?: string;
   readonly timeout?: number;
   readonly near?: LatLng;
@@ -86,6 +87,7 @@ export function withEngineFlags(command: Command): Command {
     .option("--config <file>", "a file that exports the engine's options; stepline.config.ts by default")
     .option("--no-config", "ignores stepline.config.ts")
     .option("--store <file or URL>", "where saved programs and examples are kept; store.db in STEPLINE_HOME by default")
+    .option("--region <folder>", "a city's places, streets and timetables, made by `stepline region build`")
     .option("--contact <email or URL>", "turns on the keyless public services, which ask for one")
     .option("--timeout <seconds>", "the deadline of each run", wholeNumber(1, 86_400));
   command

@@ -35,6 +35,7 @@ export async function withEngine(
       allowWrites: flags.allowWrites,
       places: flags.places?.map((path) => ({ path, ...readOptionsOf(flags) })),
       examples: flags.examples,
+      region: flags.region,
       contact: flags.contact,
       store: flags.store,
       limits: {

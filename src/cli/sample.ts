@@ -1,4 +1,6 @@
+import { mkdtemp, rm } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Suggestion } from "../server/page.ts";
 import type { Flags } from "./flags.ts";
@@ -79,13 +81,32 @@ export const SAMPLE_EXAMPLES = SAMPLE_SUGGESTIONS.map(({ question, program }) =>
   tables: { SHOPS },
 }));
 
+function samplePath(name: string): string {
+  return join(dirname(createRequire(import.meta.url).resolve("stepline/package.json")), "samples", name);
+}
+
+/** Shibuya builds in about a second, so it is built for each use: no copy can go stale. */
+export async function withSampleRegion<Given extends Flags>(
+  flags: Given,
+  use: (flags: Given) => Promise<void>,
+): Promise<void> {
+  if (flags.region !== undefined) return use(flags);
+  const region = await mkdtemp(join(tmpdir(), "stepline-shibuya-"));
+  try {
+    const { buildRegion } = await import("../providers/region/build.ts");
+    await buildRegion(region, { osm: samplePath("shibuya.osm.pbf") });
+    await use({ ...flags, region });
+  } finally {
+    await rm(region, { recursive: true, force: true });
+  }
+}
+
 /** The flags, with the package's sample places, shops and examples added. */
 export function withSampleData<Given extends Flags>(flags: Given): Given {
-  const folder = join(dirname(createRequire(import.meta.url).resolve("stepline/package.json")), "samples");
   return {
     ...flags,
     examples: SAMPLE_EXAMPLES,
-    places: [...(flags.places ?? []), join(folder, "kyoto.csv")],
-    table: [...(flags.table ?? []), `SHOPS=${join(folder, "shops.csv")}`],
+    places: [...(flags.places ?? []), samplePath("kyoto.csv")],
+    table: [...(flags.table ?? []), `SHOPS=${samplePath("shops.csv")}`],
   };
 }

@@ -4,15 +4,17 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
+import type { Settings } from "../providers/settings.ts";
 import { messageOf, OptionsError } from "../runtime/errors.ts";
 import { type ApiKey, createApp } from "../server/index.ts";
 import { isLoopback } from "../server/middleware/origins.ts";
 import { LONGEST_WAIT_MS } from "../server/middleware/queue.ts";
+import type { PageOptions } from "../server/page.ts";
 import { withEngine } from "./open-engine.ts";
-import { PLAIN_SUGGESTIONS, SAMPLE_SUGGESTIONS, withSampleData } from "./sample.ts";
+import { PLAIN_SUGGESTIONS, SAMPLE_SUGGESTIONS, withSampleData, withSampleRegion } from "./sample.ts";
 import type { ServeFlags } from "./serve-flags.ts";
 import { closeOnSignal } from "./shutdown.ts";
-import { print } from "./terminal.ts";
+import { print, printError } from "./terminal.ts";
 
 /** The time allowed for a whole request to arrive. Its body is not read while it waits in the queue. */
 const RECEIVING_MS = LONGEST_WAIT_MS + 60_000;
@@ -35,7 +37,20 @@ async function keysIn(file: string | undefined): Promise<ApiKey[]> {
   throw new OptionsError(`${file} must list at least one key, as in [{"name": "app", "key": "..."}].`);
 }
 
-export async function serve(flags: ServeFlags): Promise<void> {
+function onlineStreetsOf({
+  STEPLINE_ONLINE_STREETS: given,
+  STEPLINE_CONTACT: contact,
+}: Settings): PageOptions["onlineStreets"] {
+  if (given === undefined) return contact ? "on" : undefined;
+  if (given === "on" || given === "offer" || given === "off") return given;
+  throw new OptionsError("STEPLINE_ONLINE_STREETS must be on, offer or off.");
+}
+
+export function serve(flags: ServeFlags): Promise<void> {
+  return flags.sample ? withSampleRegion(withSampleData(flags), listen) : listen(flags);
+}
+
+async function listen(flags: ServeFlags): Promise<void> {
   const cannotListen = (error: unknown): never => {
     throw new OptionsError(`Cannot listen on ${flags.host} port ${flags.port}: ${messageOf(error)}`);
   };
@@ -44,7 +59,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const isLocal = isLoopback(address);
   const listed = await keysIn(flags.keys);
 
-  return withEngine(flags.sample ? withSampleData(flags) : flags, async (engine, configuration) => {
+  return withEngine(flags, async (engine, configuration) => {
     const { settings, services } = configuration;
     const apiKeys = [...listed, ...configuration.apiKeys];
     if (!isLocal && apiKeys.length === 0 && !flags.allowKeyless) {
@@ -69,6 +84,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
       page: {
         suggestions: flags.sample ? SAMPLE_SUGGESTIONS : PLAIN_SUGGESTIONS,
         mapStyle: settings.STEPLINE_MAP_STYLE,
+        onlineStreets: onlineStreetsOf(settings),
         googleMapsBrowserKey: settings.GOOGLE_MAPS_BROWSER_KEY,
       },
     });
@@ -83,6 +99,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
       write({ time: new Date().toISOString(), level: "info", event: "shutdown", inFlight });
     });
     const { family, port } = server.address() as AddressInfo;
+    if (configuration.region?.routingFault) printError(configuration.region.routingFault);
     print(`Stepline is listening on http://${family === "IPv6" ? `[${address}]` : address}:${port}`);
     await closed;
   });

@@ -52,6 +52,10 @@ export class ProgressBar {
     if (!process.stderr.isTTY && tenth > this.#tenth) printError(text);
     this.#tenth = tenth;
   }
+
+  clear(): void {
+    this.#line.clear();
+  }
 }
 
 /** Aborts on Ctrl-C, so that work is cancelled and files are closed. A second Ctrl-C ends the process at once. */

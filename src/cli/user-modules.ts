@@ -77,6 +77,7 @@ export async function importConfig(named: string | false | undefined): Promise<E
     ...options,
     store: typeof store === "string" && /^(?!\w{2,}:)[^:]/.test(store) ? resolve(dirname(file), store) : store,
     places: places.map(besideFile),
+    ...(typeof options.region === "string" && { region: resolve(dirname(file), options.region) }),
     tables: Object.fromEntries(Object.entries(tables).map(([name, table]) => [name, besideFile(table)])),
     mcpServers: Object.fromEntries(Object.entries(mcpServers).map(([name, one]) => [name, startedBesideFile(one)])),
   };

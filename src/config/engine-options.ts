@@ -30,6 +30,8 @@ export interface EngineOptions {
   readonly mcpServers?: Readonly<Record<string, McpServerInput>>;
   /** Your own places, which are searched before any provider's. */
   readonly places?: readonly TableInput[];
+  /** The folder of a region that `stepline region build` made: its places, addresses, streets and timetables. */
+  readonly region?: string;
   /** An email address or URL. It turns on the keyless public services, which ask for one. */
   readonly contact?: string;
   readonly examples?: readonly NewExample[];
@@ -58,6 +60,7 @@ export const engineOptionsSchema = z.strictObject({
   tables: tablesSchema.optional(),
   sources: z.record(z.string(), z.unknown()).optional(),
   places: z.array(tableSchema).optional(),
+  region: z.string().min(1).optional(),
   contact: z.string().optional(),
   examples: z.array(z.unknown()).optional(),
   store: z.string().optional(),

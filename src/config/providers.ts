@@ -13,6 +13,7 @@ import {
 import type { LocalPlaces } from "../providers/places/local-places.ts";
 import type { Providers } from "../providers/providers.ts";
 import { pythonFromSettings } from "../providers/python/from-settings.ts";
+import type { Region } from "../providers/region/region.ts";
 import { ROUTING_SETUP, routerFromSettings } from "../providers/routing/from-settings.ts";
 import { SEARCH_SETUP, searchFromSettings } from "../providers/search/from-settings.ts";
 import type { Settings } from "../providers/settings.ts";
@@ -35,20 +36,22 @@ const SETUP = {
 export async function openProviders(
   given: Partial<Providers> | undefined,
   settings: Settings,
-  local: LocalPlaces | undefined,
+  { local, region }: { readonly local?: LocalPlaces; readonly region?: Region },
   resources: Resources,
 ): Promise<Pick<Services, "providers" | "setup" | "locate" | "ownPlaces" | "placesTable" | "townAt">> {
-  const geocoding = geocoderFromSettings(settings, { local, provider: given?.geocoding });
+  const geocoder = geocoderFromSettings(settings, { local, addresses: region?.addresses, provider: given?.geocoding });
+  const geocoding = region?.withAddresses(geocoder) ?? geocoder;
+  const router = given?.routing ?? routerFromSettings(settings);
   const finders = placesFromSettings(settings, { local, provider: given?.places });
   const { python, setup: pythonSetup } = await pythonFromSettings(settings);
   const providers: Partial<Providers> = {
     search: searchFromSettings(settings),
     pages: resources.add(pagesFromSettings(settings)),
     python,
-    routing: routerFromSettings(settings),
     ...finders,
     ...withoutUndefined(given),
     places: finders.places,
+    routing: region?.router(router) ?? router,
     geocoding,
   };
   return {

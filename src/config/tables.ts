@@ -1,6 +1,7 @@
 import type { EngineParts, LoadedTables } from "../engine/parts.ts";
 import type { TableInput } from "../options.ts";
 import type { LocalPlaces } from "../providers/places/local-places.ts";
+import type { Region } from "../providers/region/region.ts";
 import type { Warning } from "../runtime/results/result.ts";
 import type { Workspace, WorkspaceSession } from "../tables/sql/workspace.ts";
 import type { EngineOptions } from "./engine-options.ts";
@@ -13,10 +14,11 @@ const PLACE_USERS = ["PLACES", "places", "geocoding", "restaurants", "hotels"];
 export async function loadShared(
   options: EngineOptions,
   workspace: Workspace,
+  region?: Region,
 ): Promise<{ shared: LoadedTables; local?: LocalPlaces }> {
   const session = workspace.open();
   const { tables, warnings } = await loadTables(options.tables ?? {}, session);
-  const places = await loadPlaces(options.places ?? [], session);
+  const places = await loadPlaces(options.places ?? [], session, region);
   return { shared: { tables, warnings: [...warnings, ...places.warnings] }, local: places.local };
 }
 
@@ -35,8 +37,9 @@ export function callTableLoader(shared: LoadedTables, workspace: Workspace): Eng
 async function loadPlaces(
   inputs: readonly TableInput[],
   session: WorkspaceSession,
+  region: Region | undefined,
 ): Promise<{ local?: LocalPlaces; warnings: Warning[] }> {
-  if (inputs.length === 0) return { warnings: [] };
+  if (inputs.length === 0 && !region) return { warnings: [] };
   const sheets = (await Promise.all(inputs.map((input) => readInput(input, session)))).flatMap((tables, index) =>
     tables.map(({ name, table, title, setAside }) => ({
       name,
@@ -44,7 +47,12 @@ async function loadPlaces(
       title: inputs[index]?.caption ?? title ?? setAside.find(({ reason }) => reason === "title")?.text,
     })),
   );
-  const local = new (await import("../providers/places/local-places.ts")).LocalPlaces(async () => sheets);
+  const local = new (await import("../providers/places/local-places.ts")).LocalPlaces(async () => [
+    ...sheets,
+    ...((await region?.sheets()) ?? []),
+  ]);
+  // A region was checked when it was built, so its places can wait for the first question about them.
+  if (inputs.length === 0) return { local, warnings: [] };
   const { warnings } = await local.ready();
   return { local, warnings: warnings.map((message) => ({ code: "places_file", message, concerns: PLACE_USERS })) };
 }

@@ -1,5 +1,6 @@
 import type { Access, AskOptions, RunOptions } from "../options.ts";
 import type { Diagnostic } from "../parser/diagnostic.ts";
+import type { StreetMap } from "../providers/region/street-map.ts";
 import type { Result } from "../runtime/results/result.ts";
 import type { StepInfo } from "../runtime/steps/step-info.ts";
 import type { Examples } from "../saved/examples.ts";
@@ -24,9 +25,11 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-/** What a server needs of an engine to enforce its keys' rights and limits. */
+/** What a server needs of an engine to enforce its keys' rights and limits, and to serve its map. */
 export interface Host {
   readonly sourceNames: readonly string[];
+  /** The tiles of the region, if there is one with a map. */
+  readonly streetMap?: StreetMap;
   /** Makes `access` the default of every call to the engine from within `work`, even through a wrapper. */
   withAccess<T>(access: Access, work: () => Promise<T>): Promise<T>;
   /** Resolves to the total of all servers that share the store. */

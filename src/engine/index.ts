@@ -65,6 +65,7 @@ export function assembleEngine(parts: EngineParts): Engine {
     programs: { ...delegate("programs"), run: dispatch((core) => core.programs.run) },
     host: {
       sourceNames,
+      streetMap: parts.streetMap,
       async withAccess(access, work) {
         return scope.run({ access, core: await coreFor(access) }, work);
       },

@@ -1,5 +1,6 @@
 import type { TableInput } from "../options.ts";
 import type { ReuseSetup } from "../planners/reuse/reuse.ts";
+import type { StreetMap } from "../providers/region/street-map.ts";
 import type { Source } from "../providers/sources/source.ts";
 import type { Run } from "../runtime/executing/run.ts";
 import type { Warning } from "../runtime/results/result.ts";
@@ -29,5 +30,6 @@ export interface EngineParts {
   readonly sources: readonly Source[];
   /** Whether a step of the caller's has replaced the built-in `SQL`. */
   readonly hasCustomSql: boolean;
+  readonly streetMap?: StreetMap;
   readonly close: () => Promise<void>;
 }

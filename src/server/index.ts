@@ -16,6 +16,7 @@ import { CHANGING_ROUTES } from "./saved/changing-routes.ts";
 import { READING_ROUTES } from "./saved/reading-routes.ts";
 import { mount } from "./saved/route.ts";
 import { askBody, exportBody, programBody } from "./schemas.ts";
+import { addTiles } from "./tiles.ts";
 
 export type { ApiKey } from "./middleware/keys.ts";
 export type { LogEntry } from "./middleware/log.ts";
@@ -47,7 +48,8 @@ export function createApp(engine: Engine, { basePath = "/", page = {}, ...middle
   app.get("/openapi.json", (context) =>
     context.json(openApiDocument(context.req.path.replace(/\/openapi\.json$/, "") || "/", page !== false)),
   );
-  if (page) addPage(app, page);
+  const region = engine.host?.streetMap && addTiles(app, engine.host.streetMap);
+  if (page) addPage(app, page, region);
   refuseOtherMethods(app, basePath);
   app.notFound((context) =>
     refuse(new HttpError(404, "not_found", "There is no such route: see /openapi.json."), context),

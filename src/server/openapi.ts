@@ -1,7 +1,7 @@
 import { EXPORT_FORMATS } from "../exports/formats.ts";
 import { jsonSchemaOf } from "../options.ts";
 import { VERSION } from "../runtime/version.ts";
-import { pageSchema } from "./page.ts";
+import { pageReplySchema } from "./page.ts";
 import { savedPaths } from "./saved/paths.ts";
 import * as schemas from "./schemas.ts";
 
@@ -15,7 +15,7 @@ const COMPONENTS = {
   Checked: schemas.checked,
   Steps: schemas.stepList,
   Described: schemas.described,
-  Page: pageSchema,
+  Page: pageReplySchema,
   Health: schemas.health,
   Refusal: schemas.refusal,
 };

@@ -7,6 +7,7 @@ import type { Context, Hono } from "hono";
 import { basePath } from "hono/route";
 import { z } from "zod";
 import { validate } from "../options.ts";
+import type { RegionTiles } from "./tiles.ts";
 
 export interface Suggestion {
   readonly question: string;
@@ -21,17 +22,34 @@ export interface PageOptions {
   readonly suggestions?: readonly Suggestion[];
   /** The URL of a MapLibre style, in place of the built-in coastlines and borders. */
   readonly mapStyle?: string;
+  /**
+   * OpenFreeMap's streets, where no region covers the view. It sees the viewer's address and the area viewed, so by
+   * default (`offer`) it is called only after a click.
+   */
+  readonly onlineStreets?: "on" | "offer" | "off";
   /** A Maps JavaScript API key. Without one, Google's results are listed and not drawn. */
   readonly googleMapsBrowserKey?: string;
 }
 
-export const pageSchema = z.strictObject({
+const pageSchema = z.strictObject({
   suggestions: z
     .array(z.strictObject({ question: z.string(), program: z.string().optional(), language: z.string().optional() }))
     .readonly()
     .optional(),
   mapStyle: z.url({ protocol: /^https?$/, error: "must be the http or https URL of a MapLibre style" }).optional(),
+  onlineStreets: z.enum(["on", "offer", "off"]).optional(),
   googleMapsBrowserKey: z.string().optional(),
+});
+
+/** What `/v1/page` gives. */
+export interface Page extends PageOptions {
+  readonly region?: RegionTiles;
+}
+
+export const pageReplySchema = pageSchema.extend({
+  region: z
+    .strictObject({ bounds: z.array(z.number()).length(4), minzoom: z.int(), maxzoom: z.int(), tiles: z.string() })
+    .optional(),
 });
 
 const CONTENT_TYPES: Readonly<Record<string, string>> = {
@@ -41,12 +59,13 @@ const CONTENT_TYPES: Readonly<Record<string, string>> = {
   ".svg": "image/svg+xml",
   ".woff2": "font/woff2",
 };
+const OPENFREEMAP = "https://tiles.openfreemap.org";
 const GOOGLE = "https://*.googleapis.com https://*.gstatic.com https://*.google.com https://*.ggpht.com";
 
-/** The page reaches only its own server, unless a tile style or a Google map is set. */
-function policyOf({ mapStyle, googleMapsBrowserKey }: PageOptions): string {
+/** The page reaches only its own server and OpenFreeMap, unless a tile style or a Google map is set. */
+function policyOf({ mapStyle, onlineStreets, googleMapsBrowserKey }: PageOptions): string {
   // A style may keep its tiles, fonts and icons on any host.
-  const tiles = mapStyle ? `https: ${new URL(mapStyle).origin}` : "";
+  const tiles = mapStyle ? `https: ${new URL(mapStyle).origin}` : onlineStreets === "off" ? "" : OPENFREEMAP;
   const google = googleMapsBrowserKey ? GOOGLE : "";
   return [
     `default-src 'self' data: blob: ${tiles} ${google}`,
@@ -72,11 +91,11 @@ function pathBelowMount(context: Context): string {
 }
 
 /** Serves the built app at the mount point, with or without a closing slash. */
-export function addPage(app: Hono, options: PageOptions): void {
+export function addPage(app: Hono, options: PageOptions, region: RegionTiles | undefined): void {
   validate(pageSchema, options, "page");
   const assets = new Map<string, { plain: Buffer; packed: Buffer }>();
 
-  app.get("/v1/page", (context) => context.json(options));
+  app.get("/v1/page", (context) => context.json({ ...options, region } satisfies Page));
   app.get("/assets/:name{[\\w-][\\w.-]*}", async (context, next) => {
     const name = context.req.param("name");
     let asset = assets.get(name);

@@ -1,7 +1,7 @@
 import { createContext, useContext, useEffect, useMemo, useState } from "react";
 import { RequestError, type RunOptions } from "stepline/client";
 import { type Stepline, useStepline } from "stepline/react";
-import type { PageOptions, Suggestion } from "../../src/server/page.ts";
+import type { Page, Suggestion } from "../../src/server/page.ts";
 import { type Locator, useLocation } from "./ask/use-location.ts";
 import { type Uploads, useUploads } from "./ask/use-uploads.ts";
 
@@ -9,7 +9,7 @@ import { type Uploads, useUploads } from "./ask/use-uploads.ts";
 export interface Session {
   readonly stepline: Stepline;
   /** Absent until the server has sent it. */
-  readonly page: PageOptions | undefined;
+  readonly page: Page | undefined;
   /** Why it has not. */
   readonly pageError: RequestError | undefined;
   readonly apiKey: string | undefined;
@@ -42,7 +42,7 @@ export function useNewSession(): Session {
   const [apiKey, setApiKey] = useState<string>();
   const stepline = useStepline({ url: SERVER_URL, apiKey });
   const { client } = stepline;
-  const [{ page, pageError }, setLoaded] = useState<{ page?: PageOptions; pageError?: RequestError }>({});
+  const [{ page, pageError }, setLoaded] = useState<{ page?: Page; pageError?: RequestError }>({});
   const [draft, setDraft] = useState("");
   const [last, setLast] = useState<Suggestion | Parameters<Stepline["revise"]>>();
   const locator = useLocation();
@@ -56,7 +56,7 @@ export function useNewSession(): Session {
   const refusal = stepline.error?.status === 401 ? stepline.error : undefined;
   useEffect(() => {
     const abort = new AbortController();
-    client.request<PageOptions>("GET", "/v1/page", undefined, abort.signal).then(
+    client.request<Page>("GET", "/v1/page", undefined, abort.signal).then(
       (page) => setLoaded({ page }),
       (error: unknown) => error instanceof RequestError && setLoaded({ page: {}, pageError: error }),
     );

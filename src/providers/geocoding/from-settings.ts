@@ -9,7 +9,11 @@ type OwnPlaces = Geocoder & { readonly lastResort?: Geocoder };
 /** The user's places, then `provider` or else the providers that are set up, then the built-in gazetteer. */
 export function geocoderFromSettings(
   settings: Settings,
-  { local, provider }: { readonly local?: OwnPlaces; readonly provider?: Geocoder } = {},
+  {
+    local,
+    addresses,
+    provider,
+  }: { readonly local?: OwnPlaces; readonly addresses?: Geocoder; readonly provider?: Geocoder } = {},
 ): Geocoder {
   const gazetteer = onFirstUse(
     "the built-in gazetteer",
@@ -17,6 +21,7 @@ export function geocoderFromSettings(
   );
   return chain([
     ...(local ? [{ geocoder: inAreas(local) }] : []),
+    ...(addresses ? [{ geocoder: addresses }] : []),
     ...(provider ? [{ geocoder: provider }] : configured(settings)),
     { geocoder: gazetteer },
     ...(local?.lastResort ? [{ geocoder: inAreas(local.lastResort) }] : []),

@@ -95,7 +95,7 @@ export function addMiddleware(app: Hono, engine: Engine, options: MiddlewareOpti
     }
   });
   if (allowedHosts) app.use(checkHost(allowedHosts));
-  for (const path of ["/v1/*", "/openapi.json"]) app.use(path, checkOrigin(allowedOrigins));
+  for (const path of ["/v1/*", "/tiles/*", "/openapi.json"]) app.use(path, checkOrigin(allowedOrigins));
   app.use("/v1/*", async (context, next) => {
     ensureOpen();
     const state = stateOf(context);
