@@ -48,7 +48,7 @@ const opened = new Map<string, { engine: Engine; world: World; data: string }>()
 for (const name of new Set(cases.filter(({ id }) => !entries.has(id)).map(({ world }) => world))) {
   const world = WORLDS[name] as World;
   const common = { model: logged(model), providers: { pages }, limits: LIMITS, env: SETTINGS };
-  const engine = await createEngine({ ...common, ...world.options(dataFolder) });
+  const engine = await createEngine({ ...common, ...(await world.options(dataFolder)) });
   opened.set(name, { engine, world, data: side === "loop" ? await world.describe(engine) : "" });
 }
 

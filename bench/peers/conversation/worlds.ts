@@ -6,12 +6,13 @@ import Database from "libsql";
 import { valueText } from "../../../src/evaluation/evidence.ts";
 import type { Engine, EngineOptions } from "../../../src/index.ts";
 import { encodeString } from "../../../src/parser/strings.ts";
+import { buildRegion } from "../../../src/providers/region/build.ts";
 import { CHAIN_SCHEMA, shopChain } from "../../shop-chain.ts";
 
 export interface World {
   /** What the app's maker would tell any assistant. */
   readonly about: string;
-  options(dataFolder: string): EngineOptions;
+  options(dataFolder: string): EngineOptions | Promise<EngineOptions>;
   /** The data's shape, for the loop. Stepline describes it by itself. */
   describe(engine: Engine): Promise<string>;
 }
@@ -66,9 +67,21 @@ const placesIn = (town: string, ...files: string[]): World => ({
   describe: describePlaces,
 });
 
+const regionOf = (town: string, extract: string): World => ({
+  about: `This is a travel app for visitors to ${town}.`,
+  async options(folder) {
+    const region = mkdtempSync(join(tmpdir(), "stepline-region-"));
+    process.once("exit", () => rmSync(region, { recursive: true }));
+    await buildRegion(region, { osm: join(folder, extract) });
+    return { region };
+  },
+  describe: describePlaces,
+});
+
 export const WORLDS: Readonly<Record<string, World>> = {
   kyoto: placesIn("Kyoto", "geo/japan/kyoto-sights.csv", "geo/japan/kyoto-osm-pois.geojson"),
-  shibuya: placesIn("Shibuya, Tokyo", "geo/japan/shibuya-osm-pois.geojson"),
+  shibuya: regionOf("Shibuya, Tokyo", "regions/shibuya/shibuya.osm.pbf"),
+  helsinki: regionOf("Helsinki", "geo/osm/helsinki.osm.pbf"),
   sheet: {
     about: CHAIN,
     options: () => ({ tables: { SHOPS: shopChain().sheet } }),
