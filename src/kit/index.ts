@@ -6,6 +6,7 @@ export { inLanguage } from "../messages/index.ts";
 export type { GeocodeQuery, Geocoder } from "../providers/geocoding/geocoder.ts";
 export { fetchJson } from "../providers/http.ts";
 export type { PlaceFinder, PlaceSearch } from "../providers/places/place-finder.ts";
+export type { LegStep } from "../providers/routing/leg-steps.ts";
 export type { Leg, RouteRequest, Router, Travel, TravelMode } from "../providers/routing/router.ts";
 export type { SearchEngine, SearchHit, SearchRequest } from "../providers/search/search-engine.ts";
 export { Service, ServiceError } from "../providers/service.ts";

@@ -314,6 +314,16 @@ export const en = {
     farFromRoad: (metres: number, names: string) =>
       `Over ${metres} m from the nearest road, a stretch that the times leave out: ${names}`,
     tooFar: (provider: string, names: string) => `These are too far apart for this ${provider} server: ${names}.`,
+    noCycling: "There is no cycling data here, so this is the way on foot, with the time estimated for a bike.",
+    avoidIgnored: "The route could not avoid everything that you asked it to.",
+    noTraffic: "Traffic at that hour is not taken into account.",
+    noLastTrain: "There is no timetable here, so the time of the last connection is unknown.",
+    noConnection: "The timetable has no connection at that time.",
+    noAlternative: "No other way was found.",
+    roughly: (from: string, to: string, time: string) =>
+      `From ${from} to ${to}, allow roughly ${time} by public transport. That is an estimate from the distance alone.`,
+    options: (count: number, from: string, to: string, mode: string) => `${count} ways from ${from} to ${to} ${mode}:`,
+    option: (figures: string, street: string) => (street ? `${figures}, via ${street}` : figures),
     noTimetable: "No transit data here, so no line or timetable was checked.",
     estimatedWarning:
       "Travel times and distances are estimated from straight lines, and take no account of roads, water or hills.",
@@ -345,6 +355,90 @@ export const en = {
     credit: (operator: string) => `Timetable: ${operator}`,
     lastHasLeft: "The last connection has already left.",
     walksEstimated: "Walks to and from stops are estimated from straight lines.",
+  },
+
+  /** Turn-by-turn directions, and rides. */
+  directions: {
+    compass: {
+      N: "north",
+      NE: "north-east",
+      E: "east",
+      SE: "south-east",
+      S: "south",
+      SW: "south-west",
+      W: "west",
+      NW: "north-west",
+    },
+    maneuver: {
+      left: "Turn left",
+      right: "Turn right",
+      slight_left: "Bear left",
+      slight_right: "Bear right",
+      sharp_left: "Turn sharp left",
+      sharp_right: "Turn sharp right",
+      keep_left: "Keep left",
+      keep_right: "Keep right",
+      ramp_left: "Take the ramp on the left",
+      ramp_right: "Take the ramp on the right",
+      exit_left: "Take the exit on the left",
+      exit_right: "Take the exit on the right",
+      u_turn: "Turn back",
+      merge: "Merge",
+    },
+    take: {
+      ferry: "Take the ferry.",
+      stairs: "Take the stairs.",
+      escalator: "Take the escalator.",
+      elevator: "Take the lift.",
+    },
+    roundabout: (exit: number | undefined): string =>
+      exit
+        ? `At the roundabout, take the ${["first", "second", "third", "fourth", "fifth"][exit - 1] ?? `${exit}th`} exit`
+        : "Go round the roundabout",
+    head: (compass: string, street: string | undefined, distance: string) =>
+      `Head ${compass}${street ? ` on ${street}` : ""} for ${distance}.`,
+    straight: (street: string | undefined, distance: string) =>
+      `Continue ${street ? `on ${street}` : "straight on"} for ${distance}.`,
+    turn: (maneuver: string, street: string | undefined, distance: string) =>
+      `${maneuver}${street ? ` onto ${street}` : ""} and continue for ${distance}.`,
+    told: (instruction: string, distance: string) => `${instruction} (${distance})`,
+    arrive: (place: string | undefined) => `Arrive at ${place ?? "your destination"}.`,
+    walk: (place: string | undefined, time: string, distance: string, estimated: boolean) =>
+      `Walk to ${place ?? "your destination"}: ${estimated ? "about " : ""}${time} (${distance}).`,
+    vehicle: {
+      bus: "bus",
+      tram: "tram",
+      subway: "subway",
+      train: "train",
+      ferry: "ferry",
+      cable_car: "cable car",
+      monorail: "monorail",
+      other: "service",
+    },
+    line: (vehicle: string, line: string) =>
+      /^\w{1,4}$/.test(line) ? `${vehicle} ${line}` : `the ${line} ${vehicle}`.replace("  ", " "),
+    platform: (stop: string, platform: string) => `${stop} (platform ${platform})`,
+    ride: (
+      line: string,
+      headsign: string | undefined,
+      from: string,
+      depart: string,
+      to: string,
+      arrive: string,
+      stops: number,
+    ) =>
+      `Take ${line}${headsign ? ` towards ${headsign}` : ""} from ${from} at ${depart}, and get off at ${to} at ${arrive} (${stops} ${stops === 1 ? "stop" : "stops"}).`,
+    atIntervals: (ride: string, interval: string) => `${ride} It runs every ${interval}, so the times are approximate.`,
+    inTurn: (rides: readonly string[]) => rides.join(" "),
+    fare: (amount: string) => ` The fare is ${amount}.`,
+    walkInstead: "Walking is quicker than any connection.",
+    inAll: (time: string, distance: string) => `It takes ${time} (${distance}):`,
+    bearing: (place: string | undefined, compass: string, distance: string) =>
+      `Head ${compass} for about ${distance} to ${place ?? "your destination"}.`,
+    unknownWay: (place: string | undefined) => `The way to ${place ?? "your destination"} is unknown.`,
+    noTurns: "There is no street data here, so the turns are unknown.",
+    noRides: "There is no timetable here, so the lines to take are unknown.",
+    routeChanged: "These directions are for the way as it is now, which differs from the earlier route.",
   },
 
   /** What lies within a travel time. */

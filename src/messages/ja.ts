@@ -280,6 +280,15 @@ export const ja: Messages = {
     farFromRoad: (metres, names) =>
       `最寄りの道路から${metres} m以上離れており、その区間は所要時間に含まれていません: ${names}`,
     tooFar: (provider, names) => `${names}は離れすぎているため、この${provider}サーバーでは経路を求められません。`,
+    noCycling: "この地域には自転車の経路データがないため、徒歩の経路をもとに所要時間を推定しました。",
+    avoidIgnored: "指定された条件のうち、避けられない区間があります。",
+    noTraffic: "その時間帯の交通状況は考慮していません。",
+    noLastTrain: "この地域の時刻表がないため、最終便の時刻はわかりません。",
+    noConnection: "その時刻に利用できる便は時刻表にありません。",
+    noAlternative: "ほかの経路は見つかりませんでした。",
+    roughly: (from, to, time) => `${from}から${to}まで、公共交通機関でおよそ${time}が目安です（距離だけからの推定）。`,
+    options: (count, from, to, mode) => `${from}から${to}まで、${mode}での経路は${count}通りです。`,
+    option: (figures, street) => (street ? `${figures}、${street}経由` : figures),
     noTimetable: "この地域の公共交通のデータがないため、路線や時刻表は確認していません。",
     estimatedWarning: "所要時間と距離は直線距離からの推定で、道路・川や海・坂は考慮していません。",
     noneFrom: (name) => `${name}からの経路は見つかりませんでした。`,
@@ -307,6 +316,71 @@ export const ja: Messages = {
     credit: (operator) => `時刻表: ${operator}`,
     lastHasLeft: "最終便はすでに出発しています。",
     walksEstimated: "乗り場までと降りてからの徒歩は、直線距離からの目安です。",
+  },
+
+  directions: {
+    compass: { N: "北", NE: "北東", E: "東", SE: "南東", S: "南", SW: "南西", W: "西", NW: "北西" },
+    maneuver: {
+      left: "左に曲がり",
+      right: "右に曲がり",
+      slight_left: "斜め左に入り",
+      slight_right: "斜め右に入り",
+      sharp_left: "左に大きく曲がり",
+      sharp_right: "右に大きく曲がり",
+      keep_left: "分岐を左に入り",
+      keep_right: "分岐を右に入り",
+      ramp_left: "左のランプに入り",
+      ramp_right: "右のランプに入り",
+      exit_left: "左の出口を出て",
+      exit_right: "右の出口を出て",
+      u_turn: "折り返して",
+      merge: "合流して",
+    },
+    take: {
+      ferry: "フェリーに乗ります。",
+      stairs: "階段を通ります。",
+      escalator: "エスカレーターに乗ります。",
+      elevator: "エレベーターに乗ります。",
+    },
+    roundabout: (exit) => (exit ? `ロータリーの${exit}つ目の出口を出て` : "ロータリーを回り"),
+    head: (compass, street, distance) => `${street ? `${street}を` : ""}${compass}へ${distance}進みます。`,
+    straight: (street, distance) => `そのまま${street ? `${street}を` : ""}${distance}進みます。`,
+    turn: (maneuver, street, distance) => `${maneuver}、${street ? `${street}を` : ""}${distance}進みます。`,
+    told: (instruction, distance) => `${instruction}（${distance}）`,
+    arrive: (place) => `${place ?? "目的地"}に到着です。`,
+    walk: (place, time, distance, estimated) =>
+      `${place ?? "目的地"}まで${estimated ? "約" : ""}${time}（${distance}）歩きます。`,
+    vehicle: {
+      bus: "バス",
+      tram: "路面電車",
+      subway: "地下鉄",
+      train: "電車",
+      ferry: "フェリー",
+      cable_car: "ケーブルカー",
+      monorail: "モノレール",
+      other: "便",
+    },
+    line: (vehicle, line) =>
+      /^\d+$/.test(line)
+        ? `${line}系統の${vehicle}`
+        : line.includes(vehicle)
+          ? line
+          : line
+            ? `${line}の${vehicle}`
+            : vehicle,
+    platform: (stop, platform) => `${stop}（${platform}番のりば）`,
+    ride: (line, headsign, from, depart, to, arrive, stops) =>
+      `${from}から${depart}発の${line}${headsign ? `（${headsign.replace(/(?:行き?|ゆき)$/, "")}行き）` : ""}に乗り、${stops === 1 ? "次" : `${stops}個目`}の${to}で降ります（${arrive}着）。`,
+    atIntervals: (ride, interval) => `${ride}${interval}間隔の運行のため、時刻は目安です。`,
+    inTurn: (rides) => rides.join(""),
+    fare: (amount) => `運賃は${amount}です。`,
+    walkInstead: "乗り物を使うより、歩いたほうが早く着きます。",
+    inAll: (time, distance) => `所要時間は${time}（${distance}）です。`,
+    bearing: (place, compass, distance) => `${place ?? "目的地"}は${compass}へ約${distance}です。`,
+    unknownWay: (place) => `${place ?? "目的地"}までの行き方はわかりません。`,
+    noTurns: "この地域の道路データがないため、曲がる場所は案内できません。",
+    noRides: "この地域の時刻表がないため、乗る路線は案内できません。",
+    routeChanged: "現在の経路で案内しています。先ほどの経路とは異なります。",
   },
 
   reach: {

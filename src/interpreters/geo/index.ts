@@ -1,4 +1,5 @@
 import type { Step } from "../../kit/steps.ts";
+import { directions } from "./directions.ts";
 import { distance } from "./distance.ts";
 import { geocode } from "./geocode.ts";
 import { hotels } from "./hotels.ts";
@@ -20,6 +21,7 @@ export const geoSteps: readonly Step[] = [
   placeInfo,
   distance,
   route,
+  directions,
   reachable,
   planTrip,
   restaurants,

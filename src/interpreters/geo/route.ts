@@ -1,15 +1,16 @@
 import { z } from "zod";
 import { legsOf, type RouteRequest, TRAVEL_MODES, type TravelMode } from "../../kit/geo.ts";
 import { defineStep, place, places, StepError, table } from "../../kit/steps.ts";
-import { messages } from "../../kit/text.ts";
-import { type Cell, metresBetween, type Place, Table } from "../../kit/values.ts";
-import { directionsLinks, legsPerLink } from "./maps-link.ts";
+import { metresBetween, type Place } from "../../kit/values.ts";
 import { describeRoute } from "./travel/describe-route.ts";
-import { warnOfConditions, warnOfEnds } from "./travel/route-warnings.ts";
-import { minutesOf } from "./travel/wording.ts";
+import { tableOfLegs } from "./travel/leg-table.ts";
+import { routeRows } from "./travel/route-rows.ts";
 
 const MAX_STOPS = 100;
 const LONGEST_WALK_M = 2000;
+const MOST_WAYS = 5;
+/** `last`, perhaps after a day: `saturday last`, `明日の終電`. */
+const LAST = /^(.{0,40}?)[ の]?(?:last(?: (?:train|bus|connection))?|終電|終バス|最終(?:電車|バス|便)?)$/i;
 const ONE_TIME = "Give `at` or `arrive_by`, not both.";
 
 const COLUMNS = [
@@ -60,12 +61,24 @@ export const route = defineStep({
       .optional()
       .meta({ default: "walk up to 2 km, else drive" })
       .describe("By default `walk` up to 2 km in a straight line, else `drive`."),
-    at: z.string().meta({ steplineTime: true }).optional().describe("When to leave, by the clocks at the start."),
+    at: z
+      .string()
+      .meta({ steplineTime: true })
+      .optional()
+      .describe("When to leave, by the clocks at the start. `last` or `saturday last` is that day's last connection."),
     arrive_by: z.string().meta({ steplineTime: true }).optional().describe("When to arrive, by the clocks at the end."),
     avoid: z.array(z.string().max(100)).max(10).optional().describe("`tolls`, `highways` or `ferries`."),
+    alternatives: z
+      .int()
+      .min(1)
+      .max(MOST_WAYS)
+      .transform((count) => Math.max(count, 2))
+      .optional()
+      .describe("The most ways to give, the best first, told apart by `option`. At least one other is looked for."),
   }),
   output: table(),
   columns: COLUMNS.map(({ header }) => header),
+  shows: ["minutes", "distance_m"],
   needs: ["routing"],
   check: (known) =>
     known.literal("at") && known.literal("arrive_by")
@@ -89,6 +102,15 @@ export const route = defineStep({
       question: "How long is the drive from Lyon to Geneva?",
       program: 'WAY=ROUTE(from="Lyon", to="Geneva", mode="drive")',
     },
+    {
+      question: "三宮から西神中央への終電は何時？",
+      program: 'WAY=ROUTE(from="三宮駅", to="西神中央駅", mode="transit", at="last")',
+    },
+    {
+      question: "What other ways are there to drive from Leeds to York?",
+      program: 'WAYS=ROUTE(from="Leeds", to="York", mode="drive", alternatives=3)',
+    },
+    { question: "How long by taxi to Kenroku-en?", program: 'WAY=ROUTE(to="Kenroku-en", mode="drive")' },
     { question: "小樽から余市まで歩いて何分？", program: 'WAY=ROUTE(from="小樽", to="余市", mode="walk")' },
     {
       question: "Take me to number three instead, walking",
@@ -106,47 +128,25 @@ export const route = defineStep({
     if (at && arrive_by) throw new StepError(ONE_TIME, { code: "invalid_argument" });
     if (via.length > MAX_STOPS)
       throw new StepError(`\`via\` takes at most ${MAX_STOPS} stops.`, { code: "invalid_argument" });
-    const { language } = context;
     const router = context.providers.routing;
     const points = [from, ...via, to].map(named);
     const avoid = [...new Set(input.avoid?.map(avoidedKind))].filter(Boolean);
-    const mode = input.mode ?? likelyMode(points, avoid);
-    const when = at || arrive_by;
-    const clock = when ? await import("./travel/route-times.ts") : undefined;
-    const moment = when ? await clock?.momentAt(when, at ? from : to, context) : undefined;
-    const request: RouteRequest = { points, mode, avoid, ...(at ? { departAt: moment } : { arriveBy: moment }) };
+    const lastOn = LAST.exec(at?.trim() ?? "")?.[1];
+    const mode = input.mode ?? (lastOn === undefined ? likelyMode(points, avoid) : "transit");
+    if (lastOn !== undefined && mode !== "transit")
+      throw new StepError('`at="last"` is the last connection, so it needs `mode="transit"`.', {
+        code: "invalid_argument",
+      });
 
-    const estimated = router.estimates?.(mode) ?? false;
-    // A straight line says nothing about which trains run, so transit is never estimated here.
-    const legs = mode === "transit" && estimated ? undefined : await router.route(request, context);
-    const links = directionsLinks(points, mode);
-    if (legs) {
-      warnOfConditions(request, legs, router, context);
-      warnOfEnds(points, legs, context);
-    } else if (mode === "transit") {
-      context.warn("no_transit", `${messages(language).route.noTransit} ${links[0]}`, { partial: true });
-    } else {
-      const noRoute = messages(language).route.none(from.name, to.name, messages(language).route.mode[mode]);
-      context.warn("no_route", noRoute);
-      return new Table(COLUMNS, []);
+    let times: Partial<RouteRequest> = {};
+    if (at || arrive_by) {
+      const { lastConnection, momentAt } = await import("./travel/route-times.ts");
+      const searchesLast = router.honours?.(mode, points).includes("last") ?? false;
+      if (lastOn !== undefined) times = await lastConnection(lastOn, from, searchesLast, context);
+      else if (at) times = { departAt: await momentAt(at, from, context) };
+      else if (arrive_by) times = { arriveBy: await momentAt(arrive_by, to, context) };
     }
-
-    const times = legs && moment ? await clock?.passingTimes(points, legs, { moment, isArrival: !at }) : undefined;
-    const records = legsOf(points).map(([origin, destination], index) => {
-      const leg = legs?.[index];
-      return {
-        origin: origin.name,
-        destination: destination.name,
-        mode,
-        ...(leg && { distance_m: Math.round(leg.metres), minutes: minutesOf(leg.seconds), estimated }),
-        depart: times?.[index],
-        arrive: times?.[index + 1],
-        lat: destination.lat,
-        lng: destination.lng,
-        maps_url: links[Math.floor(index / legsPerLink(mode))],
-        geometry: leg?.line as Cell | undefined,
-      };
-    });
-    return Table.fromRecords(records, COLUMNS);
+    const rows = await routeRows({ ...times, points, mode, avoid }, input.alternatives, router, context);
+    return tableOfLegs(rows, COLUMNS);
   },
 });

@@ -64,14 +64,14 @@ function circle(centre: LatLng, metres: number): Position[] {
 function warnEstimated(mode: TravelMode, context: CallContext): void {
   if (mode === "transit") {
     const noData = messages(context.language).route.noTimetable;
-    context.warn("no_transit", noData, { partial: true });
+    context.warn("no_transit", noData, { partial: true, text: noData });
   }
   const estimated = messages(context.language).route.estimatedWarning;
-  context.warn("estimated", estimated);
+  context.warn("estimated", estimated, { text: messages(context.language).route.estimated });
 }
 
 /** Travel worked out from distance alone. Every answer comes with the warning `estimated`. */
-export const estimateRouter: Required<Omit<Router, "alternatives">> = {
+export const estimateRouter: Required<Omit<Router, "alternatives" | "affordableCells">> = {
   name: "estimate",
   estimates: () => true,
   honours: () => [],

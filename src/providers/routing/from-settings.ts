@@ -1,6 +1,6 @@
 import { OptionsError } from "../../runtime/errors.ts";
 import { once } from "../../runtime/once.ts";
-import { isTransitous } from "../public-servers.ts";
+import { isTransitous, publicPace } from "../public-servers.ts";
 import { baseUrlSetting, type Settings } from "../settings.ts";
 import { estimateRouter } from "./estimate-router.ts";
 import { waysBy } from "./legs.ts";
@@ -18,6 +18,7 @@ interface Offer {
   /** The modes that it has data for, each with the conditions that it honours. */
   readonly modes: Readonly<Partial<Record<TravelMode, readonly Condition[]>>>;
   readonly drawsAreas?: boolean;
+  readonly affordableCells?: number;
   load(): Promise<Router>;
 }
 
@@ -26,6 +27,8 @@ function valhalla(url: string, contact: string | undefined): Offer {
     name: "Valhalla",
     modes: { walk: ["ferries"], bike: ["ferries"], drive: AVOIDABLE },
     drawsAreas: true,
+    // Four requests, at one a second.
+    affordableCells: publicPace(url) && 400,
     load: once(async () => {
       const [{ ValhallaRouter }, { limitsOf, overHttp }] = await Promise.all([
         import("./valhalla-router.ts"),
@@ -60,6 +63,7 @@ function google(key: string, url = "https://routes.googleapis.com"): Offer {
   return {
     name: "Google Routes",
     modes: { walk: [], bike: [], drive: [...AVOIDABLE, "departAt"], transit: ["departAt", "arriveBy"] },
+    affordableCells: 100,
     load: once(async () => new (await import("./google-router.ts")).GoogleRouter(url, key)),
   };
 }
@@ -86,6 +90,7 @@ export function routerFromSettings(settings: Settings): Router {
   return {
     name: offers.map(({ name }) => name).join(", "),
     estimates: (mode) => !offerFor(mode),
+    affordableCells: (mode) => offerFor(mode)?.affordableCells,
     honours: (mode) => offerFor(mode)?.modes[mode] ?? [],
     route: async (request, context) => (await routerFor(request.mode)).route(request, context),
     alternatives: async (request, count, context) => waysBy(await routerFor(request.mode), request, count, context),

@@ -7,11 +7,14 @@ import { publicPace } from "../public-servers.ts";
 import { Service } from "../service.ts";
 import { joinStages, legsOf } from "./legs.ts";
 import { inBlocks, type Matrix } from "./matrix-blocks.ts";
+import { osrmStep, turnOf } from "./osrm-turns.ts";
 import { decodeLine } from "./polyline.ts";
 import type { Leg, RouteRequest, Router, TravelMode } from "./router.ts";
 import { offRoadError, SNAP_LIMIT_M, warnOffRoad, warnOfGaps } from "./snapping.ts";
 
 const BLOCK = { cells: 2500, points: 100 };
+/** A server refuses more by default. */
+const MOST_ALTERNATIVES = 3;
 /** The demo servers ask for this link beside the credit. */
 const DEMO_ATTRIBUTION = {
   ...OSM_ATTRIBUTION,
@@ -20,8 +23,14 @@ const DEMO_ATTRIBUTION = {
 
 const errorReply = z.object({ code: z.string() });
 const waypoints = z.array(z.object({ distance: z.number() }));
+const way = z.object({
+  distance: z.number(),
+  duration: z.number(),
+  geometry: z.string().min(1),
+  legs: z.array(z.object({ steps: z.array(osrmStep).optional() })).optional(),
+});
 const routeReply = z.object({
-  routes: z.tuple([z.object({ distance: z.number(), duration: z.number(), geometry: z.string().min(1) })], z.unknown()),
+  routes: z.array(way).min(1),
   waypoints: waypoints.length(2),
 });
 
@@ -51,15 +60,32 @@ export class OsrmRouter implements Router {
 
   /** A request for each leg, because a reply has one line for its whole route. */
   async route({ points }: RouteRequest, context: CallContext): Promise<Leg[] | undefined> {
-    const stages = legsOf(points).map(async (ends) => {
-      const reply = await this.#get("route", ends, "overview=full&geometries=polyline6", routeReply, context);
-      if (!reply) return undefined;
-      const stray = strayed(ends, reply.waypoints);
-      if (stray.length > 0) throw offRoadError(stray, context);
-      const [{ distance, duration, geometry }] = reply.routes;
-      return [{ metres: distance, seconds: duration, line: decodeLine(geometry, 6) }];
-    });
-    return joinStages(await Promise.all(stages));
+    const stages = await Promise.all(legsOf(points).map((ends) => this.#ways(ends, "", context)));
+    return joinStages(stages.map(([best]) => best));
+  }
+
+  async alternatives(request: RouteRequest, count: number, context: CallContext): Promise<Leg[][]> {
+    const { points } = request;
+    if (points.length === 2)
+      return this.#ways(points, `&alternatives=${Math.min(count - 1, MOST_ALTERNATIVES)}`, context);
+    const only = await this.route(request, context);
+    return only ? [only] : [];
+  }
+
+  async #ways(ends: readonly LatLng[], more: string, context: CallContext): Promise<Leg[][]> {
+    const reply = await this.#get(
+      "route",
+      ends,
+      `overview=full&geometries=polyline6&steps=true${more}`,
+      routeReply,
+      context,
+    );
+    if (!reply) return [];
+    const stray = strayed(ends, reply.waypoints);
+    if (stray.length > 0) throw offRoadError(stray, context);
+    return reply.routes.map(({ distance, duration, geometry, legs }) => [
+      { metres: distance, seconds: duration, line: decodeLine(geometry, 6), steps: legs?.[0]?.steps?.map(turnOf) },
+    ]);
   }
 
   matrix(from: readonly LatLng[], to: readonly LatLng[], _mode: TravelMode, context: CallContext): Promise<Matrix> {

@@ -47,6 +47,8 @@ export interface Router {
   estimates?(mode: TravelMode, points?: readonly LatLng[]): boolean;
   /** The conditions that `route` takes into account for this mode. By default, none. */
   honours?(mode: TravelMode, points?: readonly LatLng[]): readonly Condition[];
+  /** Where cells are billed or slow: the largest matrix to ask for when routing a few pairs would do. By default, any. */
+  affordableCells?(mode: TravelMode, points?: readonly LatLng[]): number | undefined;
   /** One leg between each two points, or `undefined` when there is no way. */
   route(request: RouteRequest, context: CallContext): Promise<readonly Leg[] | undefined>;
   /** Up to `count` different ways, the one that `route` gives first. None when there is no way. */

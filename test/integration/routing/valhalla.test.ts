@@ -2,6 +2,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { directions } from "../../../src/interpreters/geo/directions.ts";
 import { reachable } from "../../../src/interpreters/geo/reachable.ts";
 import { route } from "../../../src/interpreters/geo/route.ts";
 import { routerFromSettings } from "../../../src/providers/routing/from-settings.ts";
@@ -32,7 +33,7 @@ const codesOf = (result) => result.warnings.map(({ code }) => code);
 
 function onGrid(program, variables = {}) {
   const providers = { routing: routerFromSettings({ VALHALLA_BASE_URL: server.url }) };
-  return run(program, { steps: [route, reachable], providers, variables });
+  return run(program, { steps: [route, directions, reachable], providers, variables });
 }
 
 test("a walk to the other bank goes round by the bridge", async () => {
@@ -43,6 +44,12 @@ test("a walk to the other bank goes round by the bridge", async () => {
   expect(leg.minutes).toBeGreaterThan(24);
   expect(leg.minutes).toBeLessThan(29);
   expect(Math.max(...leg.geometry.coordinates.map(([, lat]) => lat))).toBeCloseTo(crossing(3, 6).lat, 5);
+});
+
+test("the directions for that walk turn onto the bridge and off it", async () => {
+  const result = await onGrid(`A=ROUTE(from=${at(3, 1)}, to=${at(4, 1)}, mode="walk")\nB=DIRECTIONS(route=A)`);
+  expect(blocksOf(result)).toEqual([5, 1, 5, 0]);
+  expect(result.answer).toMatch(/1. Head north.*\n2. Turn right.*\n3. Turn right.*\n4. Arrive at your destination./);
 });
 
 test("a one-way street binds cars and not walkers", async () => {

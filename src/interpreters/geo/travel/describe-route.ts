@@ -1,37 +1,67 @@
 import type { TravelMode } from "../../../kit/geo.ts";
-import { distanceText, durationText, messages } from "../../../kit/text.ts";
+import type { Wording } from "../../../kit/steps.ts";
+import { messages } from "../../../kit/text.ts";
 import type { RowRecord, Table } from "../../../kit/values.ts";
 import { headRecords } from "./wording.ts";
 
-function figures(legs: readonly RowRecord[], language: string): string {
-  const total = (handle: string): number => legs.reduce((sum, leg) => sum + Number(leg[handle]), 0);
-  const [time, distance] = [durationText(total("minutes"), language), distanceText(total("distance_m"))];
-  return messages(language).route.figures(time, distance);
+const totalOf = (legs: readonly RowRecord[], handle: string): number =>
+  legs.reduce((sum, leg) => sum + Number(leg[handle] ?? NaN), 0);
+
+function figures(legs: readonly RowRecord[], language: string, wording: Wording): string {
+  const [time = "", distance = "", fare = ""] = ["minutes", "distance_m", "fare"].map((handle) => {
+    const total = totalOf(legs, handle);
+    return Number.isNaN(total) ? "" : wording.cell(handle, total, legs[0]);
+  });
+  // On a ride, the fare matters and the distance does not. A destination's own fare is no part of it.
+  return messages(language).route.figures(time, legs[0]?.line && fare ? fare : distance);
 }
 
-export function describeRoute(table: Table, language: string): string | undefined {
-  const legs = headRecords(table);
+/** When to leave and what to ride. */
+function details(legs: readonly RowRecord[], language: string, wording: Wording): string[] {
+  const [depart, arrive] = [legs[0]?.depart, legs.at(-1)?.arrive].map((time) => String(time ?? ""));
+  const sameDay = depart?.slice(0, 10) === arrive?.slice(0, 10);
+  const times =
+    depart &&
+    arrive &&
+    messages(language).route.times(wording.time(depart), wording.time(arrive, sameDay ? "clock" : undefined));
+  return [times, ...legs.map(({ instruction, mode }) => (mode === "transit" ? instruction : ""))]
+    .filter(Boolean)
+    .map(String);
+}
+
+export function describeRoute(table: Table, language: string, wording: Wording): string | undefined {
+  const say = messages(language).route;
+  const rows = headRecords(table);
+  const options = [...new Set(rows.map(({ option }) => option))].map((option) =>
+    rows.filter((row) => row.option === option),
+  );
+  const [legs = []] = options;
   const [first, last] = [legs[0], legs.at(-1)];
   if (!first || !last) return undefined;
-  const links = [...new Set(legs.map((leg) => leg.maps_url))];
-  if (first.minutes === null) return [messages(language).route.noTransit, ...links].join("\n");
+  const [from, to] = [wording.cell("origin", first.origin), wording.cell("destination", last.destination)];
+  if (first.minutes === null) return say.roughly(from, to, wording.cell("minutes", totalOf(legs, "rough_minutes")));
 
-  const mode = messages(language).route.mode[first.mode as TravelMode];
-  const lines = [
-    messages(language).route.summary(
-      String(first.origin),
-      String(last.destination),
-      figures(legs, language),
+  const mode = say.mode[first.mode as TravelMode];
+  if (options.length > 1) {
+    const lines = options.flatMap((way, index) => [
+      `${index + 1}. ${say.option(figures(way, language, wording), String(way[0]?.via ?? ""))}`,
+      ...details(way, language, wording).map((line) => `   ${line}`),
+    ]);
+    return [say.options(options.length, from, to, mode), ...lines].join("\n");
+  }
+  const stages = legs.map(
+    (leg, at) =>
+      `${at + 1}. ${wording.cell("origin", leg.origin)} → ${wording.cell("destination", leg.destination)}: ${figures([leg], language, wording)}`,
+  );
+  return [
+    say.summary(
+      from,
+      to,
+      figures(legs, language, wording),
       mode,
-      Boolean(first.estimated),
+      legs.some(({ estimated }) => estimated),
     ),
-  ];
-  if (first.depart) {
-    const [depart, arrive] = [first.depart, last.arrive].map((time) => String(time).slice(0, 16).replace("T", " "));
-    lines.push(messages(language).route.times(String(depart), String(arrive)));
-  }
-  if (legs.length > 1) {
-    lines.push(...legs.map((leg, at) => `${at + 1}. ${leg.origin} → ${leg.destination}: ${figures([leg], language)}`));
-  }
-  return [...lines, ...(first.estimated ? [messages(language).route.estimated] : []), ...links].join("\n");
+    ...details(legs, language, wording),
+    ...(legs.length > 1 ? stages : []),
+  ].join("\n");
 }

@@ -1,9 +1,11 @@
 import { DateTime } from "luxon";
-import type { Leg } from "../../../kit/geo.ts";
+import { type Leg, legsOf, type RouteRequest } from "../../../kit/geo.ts";
 import type { CallContext } from "../../../kit/steps.ts";
 import { messages } from "../../../kit/text.ts";
 import type { LatLng } from "../../../kit/values.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
+
+const SERVICE_DAY_ENDS = 3;
 
 /** A time as the clocks at `point` show it. A day alone means the present time of day on it, not its midnight. */
 export async function momentAt(text: string, point: LatLng, context: CallContext): Promise<Date> {
@@ -14,23 +16,55 @@ export async function momentAt(text: string, point: LatLng, context: CallContext
   const moment = DateTime.fromJSDate(instant, { zone }).set(hasTime ? {} : { hour, minute, second, millisecond });
   const clock = moment.toFormat("HH:mm");
   const assumed = messages(context.language).route.assumedTime(clock);
-  context.warn("assumed_time", assumed);
+  context.warn("assumed_time", assumed, { text: assumed });
   return moment.toJSDate();
 }
 
-/** When each point is passed, in its own time zone, with no stay at the stops. */
-export function passingTimes(
+/** The day of the last connection: the one that `day` names, or now. `honoured` says that the router can search for it. */
+export async function lastConnection(
+  day: string,
+  point: LatLng,
+  honoured: boolean,
+  context: CallContext,
+): Promise<Pick<RouteRequest, "last" | "departAt" | "arriveBy">> {
+  const zone = await timezoneAt(point);
+  const named = day ? (await resolveTime(day, { now: context.now, timezone: zone })).instant : undefined;
+  const moment = named
+    ? DateTime.fromJSDate(named, { zone }).set({ hour: 12 })
+    : DateTime.fromJSDate(context.now, { zone });
+  if (honoured) return { last: true, departAt: moment.toJSDate() };
+  // The latest way to arrive before the next day's service begins.
+  const end = moment
+    .minus({ hours: SERVICE_DAY_ENDS })
+    .plus({ days: 1 })
+    .startOf("day")
+    .set({ hour: SERVICE_DAY_ENDS });
+  return { last: true, arriveBy: end.toJSDate() };
+}
+
+/** On the clocks at `point`. */
+export async function isoAt(time: Date, point: LatLng): Promise<string | null> {
+  const zone = await timezoneAt(point);
+  return DateTime.fromSeconds(Math.floor(time.getTime() / 1000), { zone }).toISO({ suppressMilliseconds: true });
+}
+
+/** When each leg begins and ends: by its timetable, or else counted from the time asked for, with no stay at the stops. */
+export function legTimes(
   points: readonly LatLng[],
   legs: readonly Leg[],
-  anchor: { readonly moment: Date; readonly isArrival: boolean },
-): Promise<(string | null)[]> {
-  const elapsed = [0];
-  for (const { seconds } of legs) elapsed.push((elapsed.at(-1) ?? 0) + Math.round(seconds));
-  const start = anchor.moment.getTime() / 1000 - (anchor.isArrival ? (elapsed.at(-1) ?? 0) : 0);
+  { departAt, arriveBy }: RouteRequest,
+): Promise<{ depart: string | null; arrive: string | null }[]> {
+  const lengths = legs.map(({ seconds }) => 1000 * Math.round(seconds));
+  const timed = arriveBy ? -1 : legs.findIndex(({ depart }) => depart);
+  const anchor = arriveBy ?? departAt ?? legs[timed]?.depart;
+  const before = arriveBy ? lengths : departAt ? [] : lengths.slice(0, timed);
+  let time = Number(anchor) - before.reduce((sum, length) => sum + length, 0);
   return Promise.all(
-    points.map(async (point, index) => {
-      const time = DateTime.fromSeconds(Math.floor(start + (elapsed[index] ?? 0)), { zone: await timezoneAt(point) });
-      return time.toISO({ suppressMilliseconds: true });
+    legsOf(points).map(async ([from, to], index) => {
+      const depart = legs[index]?.depart ?? new Date(time);
+      const arrive = legs[index]?.arrive ?? new Date(depart.getTime() + (lengths[index] ?? 0));
+      time = arrive.getTime();
+      return { depart: await isoAt(depart, from), arrive: await isoAt(arrive, to) };
     }),
   );
 }

@@ -12,8 +12,9 @@ export function warnOfConditions(
   context: CallContext,
 ): void {
   const { mode, avoid = [], departAt, arriveBy } = request;
-  const honoured: readonly string[] = router.honours?.(mode) ?? [];
-  const warn = (message: string): void => context.warn("unchecked_condition", message, { partial: true });
+  const honoured: readonly string[] = router.honours?.(mode, request.points) ?? [];
+  const warn = (message: string, text = message): void =>
+    context.warn("unchecked_condition", message, { partial: true, text });
   for (const kind of avoid) {
     if (legs.some((leg) => leg.uses?.includes(kind))) {
       warn(messages(context.language).route.couldNotAvoid(kind));
@@ -25,7 +26,7 @@ export function warnOfConditions(
   if (mode === "walk" || mode === "bike") return;
   if ((departAt && !honoured.includes("departAt")) || (arriveBy && !honoured.includes("arriveBy"))) {
     const argument = arriveBy ? "arrive_by" : "at";
-    warn(messages(context.language).route.trafficUnchecked(argument));
+    warn(messages(context.language).route.trafficUnchecked(argument), messages(context.language).route.noTraffic);
   }
 }
 
@@ -37,7 +38,7 @@ export function warnOfEnds(points: readonly Place[], legs: readonly Leg[], conte
     const gap = Math.round(metresBetween(point, { lat, lng }));
     if (gap > NOTABLE_GAP_M) {
       const offRoad = messages(context.language).route.offRoute(point.name, gap);
-      context.warn("off_road", offRoad);
+      context.warn("off_road", offRoad, { text: offRoad });
     }
     warnOfCentres([point], leg?.metres ?? 0, context);
   }
