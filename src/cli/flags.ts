@@ -115,7 +115,7 @@ export function withHistoryFlags(command: Command): Command {
 
 export function withRunFlags(command: Command): Command {
   return withHistoryFlags(command)
-    .option("--export <file>", "writes the result as .csv, .xlsx, .json, .geojson, .kml or .gpx")
+    .option("--export <file>", "writes the result as .csv, .xlsx, .json, .geojson, .kml, .gpx or .ics")
     .option("--trace", "prints every line's value")
     .option("--json", "prints the whole Result as JSON");
 }

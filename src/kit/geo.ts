@@ -9,7 +9,7 @@ export { labelColumn, placeColumnsIn, pointIn, textIn } from "../providers/place
 export { DERIVED, factIn, feeIn, type OwnPlace } from "../providers/places/place-facts.ts";
 export * from "../providers/places/place-finder.ts";
 export { warnUnchecked } from "../providers/places/warnings.ts";
-export { estimatedTravel, estimateRouter } from "../providers/routing/estimate-router.ts";
+export { estimateRouter, estimateTravel } from "../providers/routing/estimate-router.ts";
 export { ROUTING_SETUP } from "../providers/routing/from-settings.ts";
 export type * from "../providers/routing/leg-steps.ts";
 export { legsOf, stagesOf, waysBy } from "../providers/routing/legs.ts";

@@ -1,5 +1,5 @@
 // Searching places in memory. Only for code that is loaded on first use.
 
-export { categoryCalled, isKindOf } from "../providers/places/categories.ts";
+export { categoriesNamed, categoryCalled, isKindOf, withWider } from "../providers/places/categories.ts";
 export { nearestFirst } from "../providers/places/nearest-first.ts";
 export { PointIndex } from "../providers/places/point-index.ts";

@@ -462,8 +462,19 @@ export const en = {
     checkHours: (hours: string) => ` (check the hours: ${hours})`,
     hoursUnknown: " (hours unknown)",
     mode: { walk: "on foot", bike: "by bike", drive: "by car", transit: "by transit" },
-    travel: (minutes: number, mode: string) => `${minutes} min ${mode}`,
-    wait: (minutes: number) => `, then ${minutes} min until it opens`,
+    travel: (time: string, mode: string, estimated: boolean) => `${estimated ? "about " : ""}${time} ${mode}`,
+    wait: (minutes: number) => `${minutes} min until it opens`,
+    free: (time: string) => `${time} free`,
+    inTurn: (parts: readonly string[]) => parts.join(", then "),
+    back: (time: string) => `${time} Back where you started`,
+    booked: " (fixed time)",
+    lunchNear: (name: string) => `Lunch near ${name}`,
+    noLunch: "There is no time for a lunch break.",
+    noHours: "The opening hours of these places are unknown, so check before you go.",
+    bookedWhileClosed: (names: readonly string[]) =>
+      `The time that you fixed is outside the listed hours of ${names.join(", ")}.`,
+    timeUnreadable: (name: string, cell: string) =>
+      `The time for ${name}, "${cell}", could not be read, so it was not kept to.`,
     checkBeforeGoing: (names: readonly string[]) =>
       `Opening hours are unknown, so check before you go: ${names.join(", ")}.`,
     leftOutClosed: (names: readonly string[]) => `Left out, as closed or not open long enough: ${names.join(", ")}.`,
@@ -472,8 +483,33 @@ export const en = {
     noPlace: "There was no place to visit.",
   },
 
+  /** Why a trip's order is what it is. `after` says that the place follows the other. */
+  why: {
+    sentences: (parts: readonly string[]) => parts.join(" "),
+    leastTravel: "This order keeps travel and waiting short while fitting the opening hours.",
+    allAsAsked: "This is the order that you asked for.",
+    wellKnown: (name: string) => `${name} is a well-known sight.`,
+    fixed: {
+      time: (name: string) => `${name} is at the time that you fixed.`,
+      first: (name: string) => `${name} is first, as you asked.`,
+      last: (name: string) => `${name} is last, as you asked.`,
+      order: (name: string) => `${name} is in the order that you gave.`,
+    },
+    asAsked: (name: string, other: string, after: boolean) =>
+      `${name} comes ${after ? "after" : "before"} ${other} to keep the order that you asked for.`,
+    wouldNotFit: (name: string, other: string, after: boolean) =>
+      `${name} comes ${after ? "after" : "before"} ${other} because the other way round would not fit the hours.`,
+    savesTravel: (name: string, other: string, after: boolean, time: string) =>
+      `Seeing ${name} ${after ? "after" : "before"} ${other} saves ${time} of travel.`,
+    savesWaiting: (name: string, other: string, after: boolean, time: string) =>
+      `Seeing ${name} ${after ? "after" : "before"} ${other} saves ${time} of waiting.`,
+    eitherWay: (name: string, other: string) => `${name} and ${other} could be swapped with little difference.`,
+  },
+
   /** Why no trip fits, and the changes with which one would. */
   noPlan: {
+    timeMissed: (name: string) => `${name} cannot be visited at the time that was set for it.`,
+    otherOrder: "The places do not fit in the order that you asked for, but they would in another.",
     noWay: (from: string, to: string, mode: string) => `There is no way from ${from} to ${to} (${mode}).`,
     wayTooLong: (from: string, to: string, minutes: number) =>
       `Going from ${from} to ${to} alone takes ${minutes} min.`,

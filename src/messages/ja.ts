@@ -401,8 +401,17 @@ export const ja: Messages = {
     checkHours: (hours) => `（要確認：${hours}）`,
     hoursUnknown: "（営業時間不明）",
     mode: { walk: "徒歩", bike: "自転車", drive: "車", transit: "公共交通" },
-    travel: (minutes, mode) => `${mode}${minutes}分`,
-    wait: (minutes) => `、開くまで${minutes}分`,
+    travel: (time, mode, estimated) => `${mode}${estimated ? "約" : ""}${time}`,
+    wait: (minutes) => `開くまで${minutes}分`,
+    free: (time) => `自由時間${time}`,
+    inTurn: (parts) => parts.join("、"),
+    back: (time) => `${time} 出発地に到着`,
+    booked: "（時間指定）",
+    lunchNear: (name) => `${name}周辺で昼食`,
+    noLunch: "昼食の時間は取れませんでした。",
+    noHours: "各所の営業時間は不明のため、事前に確認してください。",
+    bookedWhileClosed: (names) => `指定の時刻は営業時間外の可能性があります：${names.join("、")}`,
+    timeUnreadable: (name, cell) => `${name}の時刻「${cell}」を読み取れないため、考慮していません。`,
     checkBeforeGoing: (names) => `営業時間が不明のため、事前に確認してください：${names.join("、")}`,
     leftOutClosed: (names) => `休みか営業時間が短いため外しました：${names.join("、")}`,
     leftOutUnreached: (names) => `時間内に回れないため外しました：${names.join("、")}`,
@@ -410,7 +419,30 @@ export const ja: Messages = {
     noPlace: "訪れる場所がありません。",
   },
 
+  why: {
+    sentences: (parts) => parts.join(""),
+    leastTravel: "営業時間に収まる範囲で、移動と待ち時間が短くなる順番にしています。",
+    allAsAsked: "ご指定の順番どおりです。",
+    wellKnown: (name) => `${name}はよく知られた名所です。`,
+    fixed: {
+      time: (name) => `${name}はご指定の時刻に合わせています。`,
+      first: (name) => `${name}はご希望どおり最初にしています。`,
+      last: (name) => `${name}はご希望どおり最後にしています。`,
+      order: (name) => `${name}はご指定の順番どおりです。`,
+    },
+    asAsked: (name, other, after) => `ご指定の順番を守るため、${name}を${other}の${after ? "後" : "前"}にしています。`,
+    wouldNotFit: (name, other, after) =>
+      `逆の順番では時間内に回れないため、${name}を${other}の${after ? "後" : "前"}にしています。`,
+    savesTravel: (name, other, after, time) =>
+      `${name}を${other}の${after ? "後" : "前"}にすると、移動が${time}短くなります。`,
+    savesWaiting: (name, other, after, time) =>
+      `${name}を${other}の${after ? "後" : "前"}にすると、待ち時間が${time}短くなります。`,
+    eitherWay: (name, other) => `${name}と${other}は、入れ替えてもほとんど変わりません。`,
+  },
+
   noPlan: {
+    timeMissed: (name) => `${name}には指定の時刻に行けません。`,
+    otherOrder: "指定の順番では回れませんが、順番を変えればすべて回れます。",
     noWay: (from, to, mode) => `${from}から${to}への経路がありません（${mode}）。`,
     wayTooLong: (from, to, minutes) => `${from}から${to}への移動だけで${minutes}分かかります。`,
     noWayBack: (name, mode) => `${name}へ往復する経路がありません（${mode}）。`,

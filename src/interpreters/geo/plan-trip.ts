@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { TRAVEL_MODES } from "../../kit/geo.ts";
-import { defineStep, place, places, table } from "../../kit/steps.ts";
+import { defineStep, place, placeRows, places, table } from "../../kit/steps.ts";
 import { COLUMNS, timeline } from "./trip/timeline.ts";
 import { MOST_DAYS } from "./trip/trip.ts";
 
@@ -25,7 +25,11 @@ export const planTrip = defineStep({
       .meta({ default: "18:00" })
       .describe("When to be at `end`, in the same zone; by default 18:00, or as much later as it takes."),
     must: places().optional().describe("Places that have to be visited."),
-    optional: places().optional().describe("Places to visit if there is time. A `score` column weighs them."),
+    optional: places()
+      .optional()
+      .describe(
+        "Places to visit if there is time. A `score` column weighs them. In any row, `earliest` and `latest` bound the start of its visit.",
+      ),
     stay_minutes: z
       .number()
       .min(0)
@@ -38,13 +42,38 @@ export const planTrip = defineStep({
       .optional()
       .meta({ default: "walk up to 2 km, else drive" })
       .describe("By default `walk` when every place is within 2 km, else `drive`."),
-    days: z.int().min(1).max(MOST_DAYS).optional().describe("How many days, each night being spent at `start`."),
+    days: z.int().min(1).max(MOST_DAYS).optional().describe("How many days."),
+    sightseeing: z
+      .boolean()
+      .optional()
+      .describe(
+        "Plans a visitor's day: well-known sights weigh more, stays suit each kind of place, there is a lunch break, and `mode` is `transit` in place of `drive`.",
+      ),
+    lunch_minutes: z
+      .int()
+      .min(0)
+      .max(240)
+      .optional()
+      .describe("A break around midday; none by default, or 60 with `sightseeing`."),
+    ordered: z.boolean().optional().describe("Visits `must` in the order given."),
+    first: place().optional().describe("A place to visit before any other."),
+    last: place().optional().describe("A place to visit after all others."),
+    appointments: placeRows(
+      z.tuple(
+        [place(), z.string(), z.number().min(0).max(1440).optional()],
+        "each is [place, time] or [place, time, minutes]",
+      ),
+    )
+      .optional()
+      .describe("Fixed visits, each `[place, time, minutes?]`. A time with no date is on the first day."),
+    nights: places().optional().describe("Where each night is spent; at `start` by default."),
   }),
   output: table(),
+  shows: ["arrive", "leave"],
   needs: ["routing"],
   columns: PLAN_HEADERS,
   check: (known) =>
-    known.has("must") || known.has("optional")
+    ["must", "optional", "appointments", "first", "last"].some((name) => known.has(name))
       ? []
       : [{ code: "missing_argument", message: "PLAN_TRIP needs places to visit, as `must` or `optional`." }],
   examples: [
@@ -62,7 +91,36 @@ export const planTrip = defineStep({
     {
       question: "長崎駅を拠点に、2日間で近くの博物館をできるだけ回るプランを作って",
       program:
-        'SPOTS=NEARBY(query="博物館", near="長崎駅", max=10)\nPLAN=PLAN_TRIP(start="長崎駅", optional=SPOTS, days=2)',
+        'SPOTS=NEARBY(query="博物館", near="長崎駅", max=10)\nPLAN=PLAN_TRIP(start="長崎駅", optional=SPOTS, days=2, sightseeing=True)',
+    },
+    {
+      question: "Plan a day out in Tokyo from my hotel, 10:00 to 19:00, including Senso-ji",
+      program:
+        'SIGHTS=NEARBY(query="sights", near=GPS, radius_m=8000, max=500)\nPLAN=PLAN_TRIP(depart="10:00", return_by="19:00", must=["Senso-ji"], optional=SIGHTS, sightseeing=True)',
+    },
+    {
+      question: "鎌倉で午後の半日観光コースを考えて。最初は鶴岡八幡宮がいい",
+      program:
+        'SIGHTS=NEARBY(query="観光スポット", near="鎌倉駅", radius_m=2000, max=200)\nPLAN=PLAN_TRIP(start="鎌倉駅", depart="13:00", return_by="17:00", first="鶴岡八幡宮", optional=SIGHTS, sightseeing=True)',
+    },
+    {
+      question: "Tomorrow: Osaka Castle, then Shitenno-ji, then Dotonbori, in that order, with a sushi lunch at 12:30",
+      program:
+        'LUNCH=RESTAURANTS(query="sushi", near="Osaka Castle", at="tomorrow 12:30", max=1)\nPLAN=PLAN_TRIP(depart="tomorrow", must=["Osaka Castle", "Shitenno-ji", "Dotonbori"], ordered=True, appointments=[[LUNCH, "12:30", 60]], sightseeing=True)',
+    },
+    {
+      question: "名古屋から車で2泊3日。1泊目は高山、2泊目は金沢で、白川郷と兼六園に寄りたい",
+      program: 'PLAN=PLAN_TRIP(start="名古屋", nights=["高山", "金沢"], must=["白川郷", "兼六園"], mode="drive")',
+    },
+    {
+      question: "Swap the zoo for Nara Park",
+      tables: { PREVIOUS: PLAN_HEADERS },
+      program: `KEPT=SELECT_ROW(table=PREVIOUS, where="name NOT ILIKE '%zoo%'")\nPLAN=PLAN_TRIP(start=PREVIOUS[0], must=[KEPT, "Nara Park"])`,
+    },
+    {
+      question: "Why this order?",
+      tables: { PREVIOUS: PLAN_HEADERS },
+      program: 'WHY=RESULT(var=PREVIOUS, say="{PREVIOUS[0].why}")',
     },
     {
       question: "Drop the aquarium from that plan",

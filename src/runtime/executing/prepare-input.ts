@@ -11,7 +11,7 @@ import { Table } from "../values/table.ts";
 import { isList, type Value } from "../values/value.ts";
 import { evaluate, evaluateReference, evaluateSql, NoneAccess, type Scope } from "./evaluate.ts";
 import { invalid } from "./operators.ts";
-import { mentionsIn, resolvePlaces } from "./resolve-places.ts";
+import { type Mention, mentionsIn, resolvePlaces } from "./resolve-places.ts";
 import type { Run } from "./run.ts";
 
 /** A step's arguments with their values. Places are still as the program gave them. */
@@ -76,7 +76,7 @@ async function evaluateArgument(
   const value = literal !== undefined ? literal : await (wantsText ? evaluate : evaluateReference)(expression, scope);
   if (value === null) {
     if (parameter.required && (kind === "any" || kind === "expression")) input.plain[name] = null;
-  } else if (kind === "place" || kind === "places") {
+  } else if (kind === "place" || kind === "places" || parameter.leadsWithPlace) {
     input.places.set(parameter, value);
   } else {
     const isColumn = kind === "list" && value instanceof Table && value.columns.length === 1;
@@ -85,14 +85,39 @@ async function evaluateArgument(
   return value;
 }
 
+/** Splits each of an argument's lists into its place and the rest. A list whose place is an empty table is left out. */
+async function leadingPlaces(
+  { name }: Parameter,
+  value: Value,
+  context: CallContext,
+): Promise<{ mentions: Mention[]; rests: Value[][] }> {
+  if (!isList(value) || !value.every(isList))
+    throw invalid(`\`${name}\` must be a list of lists, each beginning with a place.`);
+  const [mentions, rests]: [Mention[], Value[][]] = [[], []];
+  for (const [place = null, ...rest] of value) {
+    const [mention] = await mentionsIn(place, 1);
+    if (mention === undefined) {
+      context.warn("no_place", `One of \`${name}\` had no place, and was left out.`, { partial: true });
+      continue;
+    }
+    mentions.push(mention);
+    rests.push(rest);
+  }
+  return { mentions, rests };
+}
+
 /** Looks up a line's places together. Gives `undefined` when a place is wanted from an empty table. */
 export async function locateInput(
   places: EvaluatedInput["places"],
   run: Run,
   context: CallContext,
-): Promise<Record<string, Place | Place[]> | undefined> {
-  const groups = [];
+): Promise<Record<string, Value> | undefined> {
+  const groups: { parameter: Parameter; mentions: Mention[]; rests?: Value[][] }[] = [];
   for (const [parameter, value] of places) {
+    if (parameter.leadsWithPlace) {
+      groups.push({ parameter, ...(await leadingPlaces(parameter, value, context)) });
+      continue;
+    }
     const mentions = await mentionsIn(value, parameter.kind === "place" ? 2 : undefined);
     if (parameter.kind === "place" && mentions.length === 0) return undefined;
     if (parameter.kind === "place" && mentions.length > 1) {
@@ -108,15 +133,16 @@ export async function locateInput(
     here,
   );
 
-  const located: Record<string, Place | Place[]> = {};
-  for (const { parameter, mentions } of groups) {
+  const located: Record<string, Value> = {};
+  for (const { parameter, mentions, rests } of groups) {
     const outcomes = resolved.splice(0, mentions.length);
     const found = outcomes.filter((outcome): outcome is Place => !(outcome instanceof StepError));
     const misses = outcomes.filter((outcome) => outcome instanceof StepError);
-    if (misses[0] && found.length === 0) throw misses[0];
+    if (misses[0] && (found.length === 0 || rests)) throw misses[0];
     for (const miss of misses)
       context.warn(miss.code, `Left out of \`${parameter.name}\`: ${miss.message}`, { partial: true, text: miss.text });
-    located[parameter.name] = parameter.kind === "place" && found[0] ? found[0] : found;
+    if (rests) located[parameter.name] = found.map((place, index) => [place, ...(rests[index] ?? [])]);
+    else located[parameter.name] = parameter.kind === "place" && found[0] ? found[0] : found;
   }
   return located;
 }

@@ -98,3 +98,8 @@ export function anyValue(): z.ZodType<Value, Value> {
 export function wording(): z.ZodType<Value, Value> {
   return special("wording", isGiven);
 }
+
+/** A list of lists, each of which begins with a place that is looked up before the step runs. */
+export function placeRows<Row extends z.ZodType>(row: Row): z.ZodArray<Row> {
+  return z.array(row).meta({ steplineLeadsWithPlace: true });
+}

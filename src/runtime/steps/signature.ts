@@ -14,6 +14,8 @@ export interface Shape {
   readonly orHere?: boolean;
   /** An argument that takes its place, so that `GPS` is not needed. */
   readonly replacedBy?: string;
+  /** The argument is a list of lists that each begin with a place. */
+  readonly leadsWithPlace?: boolean;
   /** The argument cannot work as the engine is set up, so a model is not told of it. */
   readonly isUnoffered?: boolean;
   readonly description?: string;
@@ -77,6 +79,7 @@ export function shapeOf(schema: z.ZodType): Shape {
     choices,
     orHere: meta?.steplineOrHere === true,
     replacedBy: meta?.steplineReplacedBy as string | undefined,
+    leadsWithPlace: meta?.steplineLeadsWithPlace === true,
     isUnoffered: meta?.steplineUnoffered === true,
     description,
     defaultValue,

@@ -1,4 +1,4 @@
-import { estimatedTravel, type Leg, legsOf, type RouteRequest, type Router, waysBy } from "../../../kit/geo.ts";
+import { estimateTravel, type Leg, legsOf, type RouteRequest, type Router, waysBy } from "../../../kit/geo.ts";
 import type { CallContext } from "../../../kit/steps.ts";
 import { messages } from "../../../kit/text.ts";
 import type { Place } from "../../../kit/values.ts";
@@ -37,7 +37,7 @@ function withoutTimetable(request: PlacedRequest, context: CallContext): LegRow[
   const text = request.last ? say.noLastTrain : say.noTimetable;
   context.warn("no_transit", `${say.noTransit} ${rows[0]?.cells.maps_url}`, { partial: true, text });
   return rows.map(({ place, cells }, index) => {
-    const minutes = estimatedTravel(request.points[index] ?? place, place, "transit").seconds / 60 + WAIT_MINUTES;
+    const minutes = estimateTravel(request.points[index] ?? place, place, "transit").seconds / 60 + WAIT_MINUTES;
     return { place, cells: { ...cells, rough_minutes: 5 * Math.ceil(minutes / 5) } };
   });
 }

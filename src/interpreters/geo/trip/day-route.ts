@@ -47,12 +47,15 @@ export class DayRoute {
     return this.#day.depart + this.#leg(0) <= (this.#latestArrival[1] as number) + 1e-9;
   }
 
-  /** The least that adding the stop costs in travel, plus `waiting` times its wait and stay; `Infinity` if it cannot fit. */
-  cheapestInsertion(stop: number, waiting: number): number {
+  /**
+   * The least that adding the stop costs in travel, plus `waiting` times its wait and stay; `Infinity` if it cannot fit.
+   * It goes after `fewest` to `most` of the day's stops.
+   */
+  cheapestInsertion(stop: number, waiting: number, fewest = 0, most = this.size): number {
     if (this.size >= this.#most) return Infinity;
     const network = this.#network;
     let least = Infinity;
-    for (let at = 0; at <= this.size; at++) {
+    for (let at = fewest; at <= most; at++) {
       const there = network.travel(this.#nodes[at] as number, stop);
       const arrival = (this.#earliestLeave[at] as number) + there;
       const leave = network.leaveAfter(stop, arrival);

@@ -1,4 +1,4 @@
-import { type Day, isBetter, Network, type Plan, type Problem, type Sliced } from "./problem.ts";
+import { type Day, isBetter, Network, type Plan, type Problem, precedes, type Sliced } from "./problem.ts";
 
 /** The cheapest way to have visited a set of stops by the end of a day. */
 interface Evening {
@@ -20,6 +20,8 @@ class Ways {
   readonly #day: Day;
   readonly #most: number;
   readonly #timeCost: number;
+  /** For each stop, the set of those that have to come after it. */
+  readonly #followers: Int32Array;
   /** Where each set's ways begin. */
   readonly #offsets: Int32Array;
   #ways = new Float64Array(WIDTH * 4096);
@@ -30,6 +32,9 @@ class Ways {
     this.#day = day;
     this.#most = problem.mostStopsADay ?? Infinity;
     this.#timeCost = problem.timeCost ?? 0;
+    this.#followers = Int32Array.from(problem.stops, (stop) =>
+      problem.stops.reduce((set, other, index) => (precedes(stop, other) ? set | (1 << index) : set), 0),
+    );
     this.#offsets = new Int32Array(2 ** problem.stops.length + 1);
   }
 
@@ -38,7 +43,7 @@ class Ways {
     if (rested !== undefined) this.#offer(this.#end, this.#day.from, this.#day.depart, rested, 0, -1);
     // The first of equal ways wins, so going backwards keeps stops in the order given, as a follow-up expects.
     for (let last = 31 - Math.clz32(set); last >= 0; last--)
-      if (set & (1 << last)) this.#extend(set ^ (1 << last), last);
+      if (set & (1 << last) && !(set & (this.#followers[last] as number))) this.#extend(set ^ (1 << last), last);
     this.#offsets[set + 1] = this.#end;
   }
 

@@ -27,7 +27,7 @@ async function obstacles({ trip, problem, signal, say }: Impasse, toDrop: number
     return needed === Infinity ? [say.noWay(from, to, trip.mode)] : [say.wayTooLong(from, to, needed)];
   }
   const found: string[] = [];
-  for (const [index, { place, stay }] of trip.visits.entries()) {
+  for (const [index, { place, stay, begins }] of trip.visits.entries()) {
     const alone = requiring(problem, [index]);
     if (await isPossible(alone, signal)) continue;
     const { name } = place;
@@ -36,6 +36,8 @@ async function obstacles({ trip, problem, signal, say }: Impasse, toDrop: number
     const alwaysOpen = alone.stops.map((stop) => ({ ...stop, windows: [[0, Infinity] as const] }));
     if (travel === Infinity) {
       found.push(say.noWayBack(name, trip.mode));
+    } else if (begins && (await isPossible({ ...alone, stops: alwaysOpen }, signal))) {
+      found.push(say.timeMissed(name));
     } else if (hours && (await isPossible({ ...alone, stops: alwaysOpen }, signal))) {
       const sure = alone.stops[0]?.hoursKnown === true;
       found.push(say.closed(name, stay, hours, sure));
@@ -46,7 +48,9 @@ async function obstacles({ trip, problem, signal, say }: Impasse, toDrop: number
   const names = problem.stops.map(({ name }) => name);
   const stays = problem.stops.reduce((sum, { stay }) => sum + stay, 0);
   const together = say.tooMany(names, stays);
-  if (found.length === 0) return [together];
+  const unordered = { ...problem, stops: problem.stops.map((stop) => ({ ...stop, rank: undefined })) };
+  const hasOrder = problem.stops.some(({ rank }) => rank);
+  if (found.length === 0) return [hasOrder && (await isPossible(unordered, signal)) ? say.otherOrder : together];
   const rest = say.restDoNotFit;
   return toDrop > found.length ? [...found, rest] : found;
 }

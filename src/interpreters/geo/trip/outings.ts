@@ -17,6 +17,8 @@ interface Said {
   readonly day?: DateTime;
   readonly time?: DateTime;
   readonly counts?: ResolvedTime["counts"];
+  /** The time is only the usual one for a part of the day. */
+  readonly isAssumed?: boolean;
 }
 
 const MORNING = 9 * 60;
@@ -30,12 +32,12 @@ const invalid = (message: string): StepError => new StepError(message, { code: "
 
 async function read(text: string | undefined, now: DateTime): Promise<Said> {
   if (!text?.trim()) return {};
-  const { instant, hasDate, hasTime, counts } = await resolveTime(text, {
+  const { instant, hasDate, hasTime, counts, isAssumed } = await resolveTime(text, {
     now: now.toJSDate(),
     timezone: now.zone.name,
   });
   const moment = DateTime.fromMillis(Math.ceil(instant.getTime() / 60_000) * 60_000, { zone: now.zone });
-  return { ...(hasDate && { day: moment.startOf("day") }), ...(hasTime && { time: moment }), counts };
+  return { ...(hasDate && { day: moment.startOf("day") }), ...(hasTime && { time: moment }), counts, isAssumed };
 }
 
 function usualReturn(depart: DateTime): DateTime {
@@ -97,7 +99,9 @@ function carriedOver({ depart, back }: { depart: Said; back: Said }, first: Date
 async function ends(request: TripRequest, now: DateTime): Promise<{ first: DateTime; back: Said; days?: number }> {
   const earlier = await inherited(request, now);
   const [asked, back] = [await read(request.depart, now), await read(request.return_by, now)];
-  const day = asked.day ?? earlier.depart.day;
+  const booked = await Promise.all((request.appointments ?? []).map(([, time]) => read(time, now)));
+  const [bookedDay] = back.day ? [] : booked.flatMap(({ day }) => day ?? []).sort((a, b) => a.valueOf() - b.valueOf());
+  const day = asked.day ?? earlier.depart.day ?? bookedDay;
   const time = asked.time ?? earlier.depart.time;
   const depart = { day, time: day && time && !time.hasSame(day, "day") ? atClock(day, clockOf(time)) : time };
   // "+3h" is the length of the outing, and "sunday" the one after a dated departure.
@@ -105,12 +109,18 @@ async function ends(request: TripRequest, now: DateTime): Promise<{ first: DateT
     const first = day || time ? firstDeparture(depart, {}, 1, now) : now;
     return { first, back: await read(request.return_by, first), days: earlier.days };
   }
-  const first = firstDeparture(depart, back, request.days ?? 1, now);
+  const first = firstDeparture(depart, back, request.days ?? (request.nights?.length ?? 0) + 1, now);
   return { first, back: back.day || back.time ? back : carriedOver(earlier, first, request.days), days: earlier.days };
 }
 
-/** Each day's times, and the `return_by` that they keep to, if any was asked for, in words that need no `now`. */
-export async function timesOf(request: TripRequest, at: Date): Promise<{ outings: Outings; limit?: string }> {
+/**
+ * Each day's times, and the `return_by` that they keep to, if any was asked for, in words that need no `now`.
+ * `assumed` has the times that stand for words such as "tonight".
+ */
+export async function timesOf(
+  request: TripRequest,
+  at: Date,
+): Promise<{ outings: Outings; limit?: string; assumed: string[] }> {
   const zone = await timezoneAt(request.start);
   const now = DateTime.fromMillis(Math.ceil(at.getTime() / 60_000) * 60_000, { zone });
   const { first, back, days: earlierDays } = await ends(request, now);
@@ -119,7 +129,10 @@ export async function timesOf(request: TripRequest, at: Date): Promise<{ outings
   const nights = back.day ? daysFrom(first, back.day) : 0;
   // An end in the small hours belongs to the evening before.
   const spanned = end && (nights > 0 && clockOf(end) <= MORNING ? nights : nights + 1);
-  const days = request.days ?? spanned ?? earlierDays ?? 1;
+  const toured = request.nights?.length ? request.nights.length + 1 : undefined;
+  const days = request.days ?? spanned ?? toured ?? earlierDays ?? 1;
+  if (toured && toured > days)
+    throw invalid(`\`nights\` has ${toured - 1} places, which is too many for ${days} days.`);
   if (days > MOST_DAYS) throw invalid(`A plan covers at most ${MOST_DAYS} days, and this one would cover ${days}.`);
   if (spanned && spanned > 1 && spanned !== days)
     throw invalid(`\`depart\` to \`return_by\` is ${spanned} days, but \`days\` is ${days}.`);
@@ -132,7 +145,10 @@ export async function timesOf(request: TripRequest, at: Date): Promise<{ outings
     if (endsTrip) return { depart: leave, returnBy: index === days - 1 ? end : usualReturn(leave) };
     return { depart: leave, returnBy: back.time ? nextAt(back.time, leave) : usualReturn(leave) };
   };
+  const texts = [request.depart, request.return_by, ...(request.appointments ?? []).map(([, time]) => time)];
+  const said = await Promise.all(texts.map((text) => read(text, now)));
   return {
+    assumed: said.flatMap(({ time, isAssumed }) => (time && isAssumed ? time.toFormat("HH:mm") : [])),
     outings: [outing(0), ...Array.from({ length: days - 1 }, (_, index) => outing(index + 1))],
     limit: endsTrip && days > 1 ? end.toFormat("yyyy-MM-dd'T'HH:mm") : (back.time ?? end)?.toFormat("HH:mm"),
   };

@@ -1,77 +1,144 @@
 import { messages } from "../../../kit/text.ts";
 import { Table } from "../../../kit/values.ts";
 import { explain } from "./explain.ts";
-import { itinerary } from "./itinerary.ts";
+import { itinerary, type Solution, spokenName } from "./itinerary.ts";
 import { type Outings, timesOf } from "./outings.ts";
-import { pose, requiredPart, requiring, type TripProblem, travelMinutes } from "./pose.ts";
-import type { Plan } from "./problem.ts";
-import { leastStretch, stretched } from "./remedies.ts";
-import { solve } from "./solve.ts";
+import { pose, type TripProblem } from "./pose.ts";
+import { routesWithin } from "./routes.ts";
+import { schedule } from "./schedule.ts";
 import { COLUMNS } from "./timeline.ts";
-import { type TripContext, type TripRequest, tripOf } from "./trip.ts";
+import { corrected, type Measured, type TravelTimes, travelTimes } from "./travel-times.ts";
+import {
+  refuseTooMany,
+  type Trip,
+  type TripContext,
+  type TripRequest,
+  tripOf,
+  usualMode,
+  warnOfRoughPlaces,
+} from "./trip.ts";
+import { withTimes } from "./visit-times.ts";
 
-type Routes = Plan["routes"];
+const MOST_ROUNDS = 6;
+/** More names than this are of no use in an answer. */
+const MOST_TOLD = 6;
 
-/** The least travel crowds every stop into one day, so the same stops are shared out evenly where that is possible. */
-async function spread(problem: TripProblem, routes: Routes, signal: AbortSignal): Promise<Routes> {
-  const visited = routes.flat();
-  const mostStopsADay = Math.ceil(visited.length / routes.length);
-  if (routes.every((route) => route.length <= mostStopsADay)) return routes;
-  const even = await solve({ ...requiring(problem, visited), mostStopsADay }, { signal });
-  return even?.routes.map((route) => route.flatMap((index) => visited[index] ?? [])) ?? routes;
+/** Solves, routes the legs that the plan takes, and where they prove the travel times wrong, solves again with what they showed. */
+async function settle(
+  trip: Trip,
+  outings: Outings,
+  times: TravelTimes,
+  mayRunLate: boolean,
+  context: TripContext,
+): Promise<Solution | { readonly problem: TripProblem }> {
+  const { signal } = context;
+  const posed = await pose(trip, outings, times.minutes, signal);
+  const measured: Measured[] = [];
+  let [problem, best]: [TripProblem, Solution?] = [posed];
+  for (let round = 1; round <= MOST_ROUNDS; round++) {
+    const found = await routesWithin(problem, mayRunLate, signal);
+    if (!found && (round > 1 || times.source !== "guess")) break;
+    // A guess may be too slow, so the required places are routed in any order before they are given up.
+    const routes =
+      found?.routes ??
+      problem.days.map((_, day) => problem.stops.flatMap(({ required }, stop) => (required && day === 0 ? stop : [])));
+    const timed = await schedule(trip, found?.problem ?? problem, routes, times, context);
+    if (found && timed.fits)
+      best = { ...found, trip, entries: timed.entries, isEstimated: times.source === "estimate" };
+    // The first plan from guesses may have left room for more.
+    if (best && (round > 1 || times.source !== "guess")) break;
+    measured.push(...timed.measured);
+    // Each round that fails leaves more slack, so that one succeeds.
+    const slack = 1 + 0.1 * (round - 1);
+    problem = { ...posed, travel: corrected(times, measured).map((row) => row.map((time) => Math.ceil(time * slack))) };
+  }
+  return best ?? { problem };
 }
 
-/** Solves, and failing that solves for the required stops alone, which a search among many optional ones can miss. */
-async function routesFor(problem: TripProblem, signal: AbortSignal): Promise<Routes | undefined> {
-  const whole = await solve(problem, { signal });
-  const required = problem.stops.flatMap((stop, index) => (stop.required ? index : []));
-  if (whole || required.length === problem.stops.length) return whole?.routes;
-  const bare = await solve(requiredPart(problem), { signal });
-  return bare?.routes.map((route) => route.flatMap((index) => required[index] ?? []));
-}
-
-function report({ stops }: TripProblem, routes: Routes, context: TripContext): void {
+function report({ trip, problem: { stops }, routes }: Solution, context: TripContext): void {
+  const { language } = context;
   const visited = new Set(routes.flat());
-  const warn = (code: string, about: TripProblem["stops"], message: (names: string[]) => string): void => {
-    const names = about.map(({ name }) => name);
-    if (names.length > 0) context.warn(code, message(names), { partial: visited.size === 0 });
+  const warn = (
+    code: string,
+    about: readonly number[],
+    message: (names: string[]) => string,
+    isTold: boolean,
+  ): void => {
+    if (about.length === 0) return;
+    const places = about.flatMap((index) => trip.visits[index]?.place ?? []);
+    const text =
+      isTold && about.length <= MOST_TOLD ? message(places.map((place) => spokenName(place, language))) : undefined;
+    context.warn(code, message(places.map(({ name }) => name)), { partial: visited.size === 0, text });
   };
-  const unsure = stops.filter(({ hoursKnown }, index) => visited.has(index) && !hoursKnown);
-  const left = stops.filter((_, index) => !visited.has(index));
-  const [closed, unfitted] = [
-    left.filter(({ windows }) => windows.length === 0),
-    left.filter(({ windows }) => windows.length > 0),
-  ];
-  const say = messages(context.language).trip;
-  warn("hours_unknown", unsure, say.checkBeforeGoing);
-  warn("left_out", closed, say.leftOutClosed);
-  warn("left_out", unfitted, say.leftOutUnreached);
+  const left = [...stops.keys()].filter((index) => !visited.has(index));
+  const isClosed = (index: number): boolean => stops[index]?.realWindows.length === 0;
+  const say = messages(language).trip;
+  // The timeline says whose hours are unknown. Nobody asked for a visitor's candidates by name.
+  warn(
+    "hours_unknown",
+    [...stops.keys()].filter((index) => visited.has(index) && !stops[index]?.hoursKnown),
+    say.checkBeforeGoing,
+    false,
+  );
+  warn("left_out", left.filter(isClosed), say.leftOutClosed, !trip.sightseeing || left.length <= MOST_TOLD);
+  warn(
+    "left_out",
+    left.filter((index) => !isClosed(index)),
+    say.leftOutUnreached,
+    !trip.sightseeing || left.length <= MOST_TOLD,
+  );
+  warn(
+    "outside_hours",
+    [...visited].filter((index) => stops[index]?.isBookedWhileClosed),
+    say.bookedWhileClosed,
+    true,
+  );
 }
 
-function warnIfPast([{ depart }]: Outings, context: TripContext): void {
+function warnOfTimes(outings: Outings, assumed: readonly string[], context: TripContext): void {
+  const [{ depart }] = outings;
+  const say = messages(context.language);
+  for (const text of assumed.map(say.route.assumedTime)) context.warn("assumed_time", text, { text });
   if (depart.toMillis() >= context.now.getTime() - 60_000) return;
-  const when = depart.toFormat("yyyy-MM-dd HH:mm");
-  context.warn("past_departure", messages(context.language).trip.departurePassed(when));
+  const text = say.trip.departurePassed(depart.toFormat("yyyy-MM-dd HH:mm"));
+  context.warn("past_departure", text, { text });
+}
+
+async function fullTrip(request: TripRequest, outings: Outings, context: TripContext): Promise<Trip> {
+  const asked = tripOf(request, context);
+  if (!asked.sightseeing) refuseTooMany(asked.visits);
+  const timed = {
+    ...asked,
+    visits: await Promise.all(asked.visits.map((visit) => withTimes(visit, outings[0].depart, context))),
+  };
+  const chosen = asked.sightseeing
+    ? await (await import("./sightseeing.ts")).forSightseeing(timed, outings.length)
+    : timed;
+  refuseTooMany(chosen.visits);
+  return { ...chosen, mode: chosen.mode ?? usualMode(chosen) };
 }
 
 export async function plan(request: TripRequest, context: TripContext): Promise<Table> {
-  const { signal, language } = context;
-  const trip = tripOf(request, context);
-  const { outings, limit } = await timesOf(request, context.now);
+  const { language } = context;
+  const say = messages(language).trip;
+  const { outings, limit, assumed } = await timesOf(request, context.now);
+  const trip = await fullTrip(request, outings, context);
+  warnOfRoughPlaces(trip, context);
   if (trip.visits.length === 0) {
-    context.warn("no_place", messages(language).trip.noPlace);
+    context.warn("no_place", say.noPlace, { text: say.noPlace });
     return new Table(COLUMNS, []);
   }
-  const problem = await pose(trip, outings, await travelMinutes(trip, context), signal);
-  let [solved, routes] = [problem, await routesFor(problem, signal)];
-  if (!routes && !limit) {
-    // Nobody asked to be back at the usual time.
-    const later = await leastStretch(requiredPart(problem), "later", signal);
-    solved = stretched(problem, { later });
-    routes = later ? await routesFor(solved, signal) : undefined;
+  const times = await travelTimes(trip, outings[0].depart.toJSDate(), context);
+  // With no limit, nobody asked to be back at the usual time.
+  let outcome = await settle(trip, outings, times, !limit, context);
+  const withoutLunch = { ...trip, lunchMinutes: 0 };
+  if (!("routes" in outcome) && trip.lunchMinutes > 0) {
+    outcome = await settle(withoutLunch, outings, times, !limit, context);
+    if ("routes" in outcome) context.warn("no_lunch", say.noLunch, { text: say.noLunch });
   }
-  if (!routes) return context.stop("needs_input", await explain(trip, outings, problem, context));
-  warnIfPast(outings, context);
-  report(solved, routes, context);
-  return itinerary(trip, solved, await spread(solved, routes, signal), limit, context);
+  if (!("routes" in outcome))
+    return context.stop("needs_input", await explain(withoutLunch, outings, outcome.problem, context));
+  warnOfTimes(outings, assumed, context);
+  report(outcome, context);
+  return itinerary({ ...outcome, trip }, limit, language);
 }

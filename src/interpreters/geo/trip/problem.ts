@@ -1,6 +1,9 @@
 /** The earliest and the latest time at which a visit may begin. */
 export type Window = readonly [earliest: number, latest: number];
 
+/** Where a stop may lie in an order. It comes before any stop whose lowest rank is above its highest. */
+export type Rank = readonly [lowest: number, highest: number];
+
 export interface Stop {
   readonly stay: number;
   /** In order, and apart from each other. */
@@ -8,6 +11,12 @@ export interface Stop {
   readonly required: boolean;
   /** What visiting an optional stop is worth. */
   readonly score: number;
+  readonly rank?: Rank;
+}
+
+/** Whether one stop has to come before another, when both are visited. */
+export function precedes(stop: Stop | undefined, other: Stop | undefined): boolean {
+  return stop?.rank !== undefined && other?.rank !== undefined && stop.rank[1] < other.rank[0];
 }
 
 export interface Day {

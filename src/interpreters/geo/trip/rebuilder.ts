@@ -1,5 +1,5 @@
 import { DayRoute } from "./day-route.ts";
-import { Network, type Plan, type Problem } from "./problem.ts";
+import { Network, type Plan, type Problem, precedes } from "./problem.ts";
 
 /** A plan that may still lack some required stops. */
 export interface Draft extends Plan {
@@ -84,11 +84,33 @@ export class Rebuilder {
     }
   }
 
+  /** The fewest and the most of the plan's stops, over all its days, that may come before a ranked one. */
+  #rangeFor(stop: number): [number, number] {
+    const { stops } = this.#problem;
+    const planned = this.#routes.flatMap((route) => route.stops());
+    this.work += 4 * planned.length;
+    const follower = planned.findIndex((other) => precedes(stops[stop], stops[other]));
+    return [
+      planned.findLastIndex((other) => precedes(stops[other], stops[stop])) + 1,
+      follower < 0 ? planned.length : follower,
+    ];
+  }
+
   #cheapest(stop: number, waiting: number): number {
     let least = Infinity;
+    const range = this.#problem.stops[stop]?.rank && this.#rangeFor(stop);
+    let passed = 0;
     for (const route of this.#routes) {
       this.work += route.size + 3;
-      const cost = route.cheapestInsertion(stop, waiting);
+      const cost = range
+        ? route.cheapestInsertion(
+            stop,
+            waiting,
+            Math.max(0, range[0] - passed),
+            Math.min(route.size, range[1] - passed),
+          )
+        : route.cheapestInsertion(stop, waiting);
+      passed += route.size;
       if (cost < least) {
         least = cost;
         this.#cheapestRoute = route;

@@ -1,6 +1,8 @@
 import type { TravelMode } from "../../../kit/geo.ts";
-import { messages } from "../../../kit/text.ts";
+import type { Wording } from "../../../kit/steps.ts";
+import { durationText, messages } from "../../../kit/text.ts";
 import type { ColumnType, RowRecord, Table } from "../../../kit/values.ts";
+import { headRecords } from "../travel/wording.ts";
 
 export const COLUMNS: readonly { readonly header: string; readonly type: ColumnType }[] = [
   { header: "name", type: "text" },
@@ -20,30 +22,63 @@ export const COLUMNS: readonly { readonly header: string; readonly type: ColumnT
   { header: "return_by", type: "text" },
   { header: "maps_url", type: "text" },
   { header: "geometry", type: "geometry" },
+  { header: "travel_m", type: "integer" },
+  { header: "estimated", type: "boolean" },
+  { header: "why", type: "text" },
 ];
 
 const LONGEST_HOURS = 80;
 
-function linesOf(row: RowRecord, severalDays: boolean, language: string): string[] {
+/** A longer wait is time to spend as one likes. */
+const LONGEST_WAIT = 30;
+
+function wayOf(row: RowRecord, language: string): string[] {
   const say = messages(language).trip;
-  const name = String(row.name);
+  const [travel, wait] = [Number(row.travel_minutes), Number(row.wait_minutes)];
+  const isFree = wait > LONGEST_WAIT || row.kind === "lunch" || Boolean(row.earliest);
+  const waiting = wait > 0 && (isFree ? say.free(durationText(wait, language)) : say.wait(wait));
+  const going =
+    row.maps_url &&
+    say.travel(durationText(travel, language), say.mode[row.mode as TravelMode], row.estimated === true);
+  const way = say.inTurn([going, waiting].filter(Boolean).map(String));
+  const ride = row.mode === "transit" && row.instruction;
+  return [...(way ? [`  ↓ ${way}`] : []), ...(ride ? [`    ${ride}`] : [])];
+}
+
+function linesOf(
+  row: RowRecord,
+  severalDays: boolean,
+  marksUnknown: boolean,
+  language: string,
+  wording: Wording,
+): string[] {
+  const say = messages(language).trip;
+  const name = wording.name(row);
   const [arrive = "", leave = ""] = [row.arrive, row.leave].map((time) => String(time).slice(11, 16));
   if (row.kind === "start") {
-    const date = String(row.leave).slice(0, 10);
+    const date = wording.time(String(row.leave), "date");
     return [severalDays ? say.day(Number(row.day), date) : date, say.leave(leave, name)];
   }
-  const waiting = row.wait_minutes ? say.wait(Number(row.wait_minutes)) : "";
-  const way = `  ↓ ${say.travel(Number(row.travel_minutes), say.mode[row.mode as TravelMode])}${waiting}`;
-  if (row.kind === "end") return [way, say.arrive(arrive, name)];
+  const isBack = name === messages(language).answer.here;
+  if (row.kind === "end") return [...wayOf(row, language), isBack ? say.back(arrive) : say.arrive(arrive, name)];
   const hours = String(row.hours ?? "").replaceAll("\n", " ");
   const shown = hours.length > LONGEST_HOURS ? `${hours.slice(0, LONGEST_HOURS)}…` : hours;
-  const doubt = hours ? say.checkHours(shown) : say.hoursUnknown;
-  return [way, `${arrive}–${leave} ${name}${row.hours_known ? "" : doubt}`];
+  const doubt = hours ? say.checkHours(shown) : marksUnknown ? say.hoursUnknown : "";
+  const note = row.fixed === "time" ? say.booked : row.hours_known === false ? doubt : "";
+  return [...wayOf(row, language), `${arrive}–${leave} ${name}${note}`];
 }
 
 /** A plan as a person reads it. */
-export function timeline({ head, handles }: Table, language: string): string | undefined {
-  const rows = head.map((row) => Object.fromEntries(handles.map((handle, index) => [handle, row[index] ?? null])));
+export function timeline(table: Table, language: string, wording: Wording): string | undefined {
+  const rows = headRecords(table);
   const severalDays = rows.at(-1)?.day !== 1;
-  return rows.flatMap((row) => linesOf(row, severalDays, language)).join("\n") || undefined;
+  const visits = rows.filter(({ kind, fixed }) => kind === "visit" && fixed !== "time");
+  const unknown = visits.filter(({ hours, hours_known }) => !hours_known && !hours);
+  // One sentence reads better than the same note on most lines.
+  const marksUnknown = unknown.length <= 2;
+  const lines = rows.flatMap((row) => linesOf(row, severalDays, marksUnknown, language, wording));
+  const say = messages(language).trip;
+  if (!marksUnknown)
+    lines.push(unknown.length === visits.length ? say.noHours : say.checkBeforeGoing(unknown.map(wording.name)));
+  return lines.join("\n") || undefined;
 }
