@@ -111,7 +111,7 @@ export async function locateInput(
   places: EvaluatedInput["places"],
   run: Run,
   context: CallContext,
-): Promise<Record<string, Value> | undefined> {
+): Promise<Record<string, unknown> | undefined> {
   const groups: { parameter: Parameter; mentions: Mention[]; rests?: Value[][] }[] = [];
   for (const [parameter, value] of places) {
     if (parameter.leadsWithPlace) {
@@ -133,7 +133,7 @@ export async function locateInput(
     here,
   );
 
-  const located: Record<string, Value> = {};
+  const located: Record<string, unknown> = {};
   for (const { parameter, mentions, rests } of groups) {
     const outcomes = resolved.splice(0, mentions.length);
     const found = outcomes.filter((outcome): outcome is Place => !(outcome instanceof StepError));

@@ -1,10 +1,10 @@
 import type { TravelMode } from "../../../kit/geo.ts";
 import type { Wording } from "../../../kit/steps.ts";
 import { durationText, messages } from "../../../kit/text.ts";
-import type { ColumnType, RowRecord, Table } from "../../../kit/values.ts";
+import type { ColumnSpec, RowRecord, Table } from "../../../kit/values.ts";
 import { headRecords } from "../travel/wording.ts";
 
-export const COLUMNS: readonly { readonly header: string; readonly type: ColumnType }[] = [
+export const COLUMNS: readonly Exclude<ColumnSpec, string>[] = [
   { header: "name", type: "text" },
   { header: "lat", type: "number" },
   { header: "lng", type: "number" },
@@ -22,9 +22,9 @@ export const COLUMNS: readonly { readonly header: string; readonly type: ColumnT
   { header: "return_by", type: "text" },
   { header: "maps_url", type: "text" },
   { header: "geometry", type: "geometry" },
-  { header: "travel_m", type: "integer" },
-  { header: "estimated", type: "boolean" },
-  { header: "why", type: "text" },
+  { header: "travel_m", type: "integer", carried: true },
+  { header: "estimated", type: "boolean", carried: true },
+  { header: "why", type: "text", carried: true },
 ];
 
 const LONGEST_HOURS = 80;
