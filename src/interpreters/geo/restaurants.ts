@@ -59,6 +59,7 @@ export const restaurants = defineStep({
     );
     if (at && party && found.length > 0)
       warnUnchecked(`party=${party}, at="${at}"`, messages(context.language).conditions.askForTable, context);
-    return placeList(found, near, at ? [...OFFER_COLUMNS, OPEN] : OFFER_COLUMNS);
+    const listed = await placeList(found, near, at ? [...OFFER_COLUMNS, OPEN] : OFFER_COLUMNS);
+    return at ? (await import("./trip/mealtime.ts")).withMealtime(listed, at, near, context) : listed;
   },
 });

@@ -14,7 +14,7 @@ describe("a day's plan", () => {
     const result = await planWith({ must: [MUSEUM, TEMPLE] }, 'depart="10:00", return_by="20:00"');
     expect(result).toMatchObject({ status: "ok", warnings: [] });
     expect(result.answer.split("\n")).toEqual([
-      "2027-06-06",
+      "Sun 6 Jun",
       "10:00 Leave Hotel",
       "  ↓ 10 min by bike",
       "10:10–11:10 Temple",
@@ -36,7 +36,7 @@ describe("a day's plan", () => {
   test("answers in Japanese", async () => {
     const { answer } = await planWith({ must: [PARK], language: "ja" });
     expect(answer).toBe(
-      "2027-06-06\n09:00 Hotelを出発\n  ↓ 自転車20分\n09:20–10:20 Park\n  ↓ 自転車20分\n10:40 Hotelに到着",
+      "6月6日(日)\n09:00 Hotelを出発\n  ↓ 自転車20分\n09:20–10:20 Park\n  ↓ 自転車20分\n10:40 Hotelに到着",
     );
   });
 
@@ -201,7 +201,7 @@ describe("several days", () => {
   test("share the places evenly", async () => {
     const result = await planWith({ must: [1, 2, 3, 4, 5, 6].map((minutes) => at(minutes, `P${minutes}`)) }, "days=3");
     expect(visitsOf(result).map(({ day }) => day)).toEqual([1, 1, 2, 2, 3, 3]);
-    expect(result.answer).toContain("Day 3, 2027-06-08");
+    expect(result.answer).toContain("Day 3, Tue 8 Jun");
   });
 
   test("follow from a dated return", async () => {

@@ -29,9 +29,7 @@ test("with no router, the row, the answer and a warning all say that it is an es
   expect(recordsOf(result)).toMatchObject([
     { origin: "Home", destination: "Pond", mode: "walk", distance_m: 1300, estimated: true },
   ]);
-  expect(result.answer).toMatch(
-    /^From Home to Pond: about 16 min \(1.3 km\) on foot.\nEstimated .*\nhttps:.*walking\nTravel times are estimates/,
-  );
+  expect(result.answer).toMatch(/^From Home to Pond: about 16 min \(1.3 km\) on foot.\nTravel times are estimates/);
   expect(result.geojson.features.map(({ geometry }) => geometry.type)).toEqual(["Point", "LineString"]);
 });
 
@@ -39,7 +37,7 @@ test("a real route is not called an estimate, and a far one is driven", async ()
   const settings = { OSRM_BASE_URL: (await fakeOsrm()).url };
   const result = await travel("A=ROUTE(from=HOME, to=HILL)", { settings, language: "ja" });
   expect(result.warnings).toEqual([]);
-  expect(result.answer).toMatch(/^HomeからHillまで、車で19分（11.1 km）です。\nhttps:/);
+  expect(result.answer).toMatch(/^HomeからHillまで、車で19分（11.1 km）です。$/);
 });
 
 test("`from` is where the user is, and they are asked when that is not known", async () => {
@@ -50,12 +48,16 @@ test("`from` is where the user is, and they are asked when that is not known", a
 test.each([
   ["no router", async () => ({})],
   ["Google", googleSettings],
-])("transit in Japan with %s gives a link, and neither a time nor `no route`", async (_, settings) => {
-  const result = await travel('A=ROUTE(from=HOME, to=HILL, mode="transit")', { settings: await settings() });
-  expect([result.status, codesOf(result)]).toEqual(["partial", ["no_transit"]]);
-  expect(result.answer).toMatch(/^No transit data here.*\nhttps:\/\/www.google.com\/maps\/dir\/.*travelmode=transit/);
-  expect(recordsOf(result)).toMatchObject([{ minutes: null, distance_m: null }]);
-});
+])(
+  "transit in Japan with %s gives a link and a rough guess, and neither `minutes` nor `no route`",
+  async (_, settings) => {
+    const result = await travel('A=ROUTE(from=HOME, to=HILL, mode="transit")', { settings: await settings() });
+    expect([result.status, codesOf(result)]).toEqual(["partial", ["no_transit"]]);
+    expect(result.answer).toMatch(/^From Home to Hill, allow roughly 55 min by public transport. That is an estimate/);
+    expect(recordsOf(result)[0].maps_url).toMatch(/^https:\/\/www.google.com\/maps\/dir\/.*travelmode=transit/);
+    expect(recordsOf(result)).toMatchObject([{ minutes: null, distance_m: null }]);
+  },
+);
 
 test("transit elsewhere has its time", async () => {
   const result = await travel('A=ROUTE(from="45.7,4.8", to="45.8,4.8", mode="transit")', {

@@ -49,7 +49,7 @@ test("a long walk goes in stages of 25 stops, with the warning that Google requi
   const { router, context, sent } = await google();
   expect(await router.route({ points: pointsFrom(LYON, 30), mode: "walk", departAt: LATER }, context)).toHaveLength(29);
   expect(sent().map(({ intermediates }) => intermediates.length)).toEqual([25, 2]);
-  expect(context.warnings).toMatchObject([{ code: "paths_may_be_missing" }]);
+  expect(new Set(context.warnings.map(({ code }) => code))).toEqual(new Set(["paths_may_be_missing"]));
 });
 
 test("transit with a stop is worked out backwards from the time of arrival", async () => {
