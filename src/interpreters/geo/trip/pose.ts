@@ -24,7 +24,7 @@ export interface TripProblem extends Problem {
 }
 
 /** A visitor tires of more than one sight in this many minutes. */
-const MINUTES_A_SIGHT = 80;
+const MINUTES_A_SIGHT = 65;
 
 /** A minute of waiting counts as half a minute of travel, so no plan idles for hours to save a short walk. */
 const TIME_COST = 1;

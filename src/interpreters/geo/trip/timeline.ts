@@ -27,7 +27,8 @@ export const COLUMNS: readonly Exclude<ColumnSpec, string>[] = [
   { header: "why", type: "text", carried: true },
 ];
 
-const LONGEST_HOURS = 80;
+/** Longer hours would bury the plan. They stay in the row. */
+const LONGEST_HOURS = 40;
 
 /** A longer wait is time to spend as one likes. */
 const LONGEST_WAIT = 30;
@@ -55,16 +56,15 @@ function linesOf(
   const say = messages(language).trip;
   const name = wording.name(row);
   const [arrive = "", leave = ""] = [row.arrive, row.leave].map((time) => String(time).slice(11, 16));
+  const isHere = name === messages(language).answer.here;
   if (row.kind === "start") {
     const date = wording.time(String(row.leave), "date");
-    return [severalDays ? say.day(Number(row.day), date) : date, say.leave(leave, name)];
+    return [severalDays ? say.day(Number(row.day), date) : date, isHere ? say.setOut(leave) : say.leave(leave, name)];
   }
-  const isBack = name === messages(language).answer.here;
-  if (row.kind === "end") return [...wayOf(row, language), isBack ? say.back(arrive) : say.arrive(arrive, name)];
+  if (row.kind === "end") return [...wayOf(row, language), isHere ? say.back(arrive) : say.arrive(arrive, name)];
   const hours = String(row.hours ?? "").replaceAll("\n", " ");
-  const shown = hours.length > LONGEST_HOURS ? `${hours.slice(0, LONGEST_HOURS)}…` : hours;
-  const doubt = hours ? say.checkHours(shown) : marksUnknown ? say.hoursUnknown : "";
-  const note = row.fixed === "time" ? say.booked : row.hours_known === false ? doubt : "";
+  const doubt = hours ? say.checkHours(hours.length > LONGEST_HOURS ? "" : hours) : say.hoursUnknown;
+  const note = row.fixed === "time" ? say.booked : row.hours_known === false && marksUnknown ? doubt : "";
   return [...wayOf(row, language), `${arrive}–${leave} ${name}${note}`];
 }
 
@@ -73,7 +73,7 @@ export function timeline(table: Table, language: string, wording: Wording): stri
   const rows = headRecords(table);
   const severalDays = rows.at(-1)?.day !== 1;
   const visits = rows.filter(({ kind, fixed }) => kind === "visit" && fixed !== "time");
-  const unknown = visits.filter(({ hours, hours_known }) => !hours_known && !hours);
+  const unknown = visits.filter(({ hours_known }) => !hours_known);
   // One sentence reads better than the same note on most lines.
   const marksUnknown = unknown.length <= 2;
   const lines = rows.flatMap((row) => linesOf(row, severalDays, marksUnknown, language, wording));
