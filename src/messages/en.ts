@@ -330,7 +330,6 @@ export const en = {
     noneFrom: (name: string) => `No route was found from ${name}.`,
     none: (from: string, to: string, mode: string) => `There is no route from ${from} to ${to} ${mode}.`,
     mode: { walk: "on foot", bike: "by bike", drive: "by car", transit: "by public transport" },
-    estimated: "Estimated from straight-line distance.",
     noTransit: "No transit data here. Google Maps may have the connections:",
     figures: (time: string, distance: string) => `${time} (${distance})`,
     summary: (from: string, to: string, figures: string, mode: string, estimated: boolean) =>
@@ -488,6 +487,7 @@ export const en = {
   why: {
     sentences: (parts: readonly string[]) => parts.join(" "),
     leastTravel: "This order keeps travel and waiting short while fitting the opening hours.",
+    nothingToOrder: "With fewer than two stops, there is no order to choose.",
     allAsAsked: "This is the order that you asked for.",
     wellKnown: (name: string) => `${name} is a well-known sight.`,
     fixed: {

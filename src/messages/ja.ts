@@ -294,7 +294,6 @@ export const ja: Messages = {
     noneFrom: (name) => `${name}からの経路は見つかりませんでした。`,
     none: (from, to, mode) => `${from}から${to}まで${mode}で行ける経路がありません。`,
     mode: { walk: "徒歩", bike: "自転車", drive: "車", transit: "公共交通機関" },
-    estimated: "直線距離からの推定です。",
     noTransit: "この地域の公共交通のデータがありません。Googleマップでご確認ください:",
     figures: (time, distance) => `${time}（${distance}）`,
     summary: (from, to, figures, mode, estimated) =>
@@ -423,6 +422,7 @@ export const ja: Messages = {
   why: {
     sentences: (parts) => parts.join(""),
     leastTravel: "営業時間に収まる範囲で、移動と待ち時間が短くなる順番にしています。",
+    nothingToOrder: "立ち寄り先が2か所未満のため、順番の選択肢はありません。",
     allAsAsked: "ご指定の順番どおりです。",
     wellKnown: (name) => `${name}はよく知られた名所です。`,
     fixed: {

@@ -2,7 +2,7 @@ import type { Example } from "../../kit/steps.ts";
 
 const STORES = ["Store", "Region", "Revenue", "Target"];
 const SALES = ["日付", "支店", "品目", "金額"];
-const PLAN = ["name", "arrive", "depart", "lat", "lng"];
+const PLAN = ["name", "arrive", "leave", "lat", "lng", "why"];
 
 const lines = (...all: string[]): string => all.join("\n");
 
@@ -98,7 +98,6 @@ export const RESULT_EXAMPLES: readonly Example[] = [
   {
     question: "Why are the stops in this order?",
     tables: { PREVIOUS: PLAN },
-    program:
-      'WHY=RESULT(var=PREVIOUS, say="This order keeps travel short while reaching each place during its opening hours: {PREVIOUS:name,arrive}")',
+    program: 'WHY=RESULT(var=PREVIOUS, say="{PREVIOUS[0].why}")',
   },
 ];

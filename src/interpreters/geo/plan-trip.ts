@@ -8,7 +8,8 @@ const PLAN_HEADERS = COLUMNS.map(({ header }) => header);
 
 export const planTrip = defineStep({
   name: "PLAN_TRIP",
-  summary: "A timed plan that visits every `must` and as many `optional` places as fit.",
+  summary:
+    "A timed plan that visits every `must` and as many `optional` places as fit. For a day out, give many sights as `optional`, with sightseeing=True. An appointment is [place, time, minutes?].",
   input: z.object({
     start: place({ orHere: true }).describe("Where each day begins; the user's location by default."),
     end: place().optional().meta({ default: "start" }).describe("Where the last day ends; `start` by default."),
@@ -69,6 +70,8 @@ export const planTrip = defineStep({
     nights: places().optional().describe("Where each night is spent; at `start` by default."),
   }),
   output: table(),
+  optionalColumns: ["instruction", "fixed", "earliest", "latest", "sightseeing", "lunch_minutes"],
+  carriesColumns: true,
   shows: ["arrive", "leave"],
   needs: ["routing"],
   columns: PLAN_HEADERS,
@@ -116,11 +119,6 @@ export const planTrip = defineStep({
       question: "Swap the zoo for Nara Park",
       tables: { PREVIOUS: PLAN_HEADERS },
       program: `KEPT=SELECT_ROW(table=PREVIOUS, where="name NOT ILIKE '%zoo%'")\nPLAN=PLAN_TRIP(start=PREVIOUS[0], must=[KEPT, "Nara Park"])`,
-    },
-    {
-      question: "Why this order?",
-      tables: { PREVIOUS: PLAN_HEADERS },
-      program: 'WHY=RESULT(var=PREVIOUS, say="{PREVIOUS[0].why}")',
     },
     {
       question: "Drop the aquarium from that plan",

@@ -78,7 +78,11 @@ export const route = defineStep({
   }),
   output: table(),
   columns: COLUMNS.map(({ header }) => header),
-  shows: ["minutes", "distance_m"],
+  optionalColumns: ["instruction", "line", "changes", "fare", "currency", "rough_minutes", "option", "via"],
+  columnsHint:
+    "origin, destination, mode, distance_m, minutes, estimated, depart, arrive, lat, lng; by transit also instruction, line, changes, fare, or with no timetable only rough_minutes; with alternatives also option, via",
+  carriesColumns: true,
+  shows: ["destination", "minutes", "distance_m"],
   needs: ["routing"],
   check: (known) =>
     known.literal("at") && known.literal("arrive_by")

@@ -67,7 +67,7 @@ function warnEstimated(mode: TravelMode, context: CallContext): void {
     context.warn("no_transit", noData, { partial: true, text: noData });
   }
   const estimated = messages(context.language).route.estimatedWarning;
-  context.warn("estimated", estimated, { text: messages(context.language).route.estimated });
+  context.warn("estimated", estimated);
 }
 
 /** Travel worked out from distance alone. Every answer comes with the warning `estimated`. */

@@ -203,5 +203,7 @@ function resultOf(signature: Signature, known: KnownArguments, checked: Readonly
     return { type: "record", columns: isOpen ? undefined : fields.map(handleOf) };
   }
   const headers = typeof step.columns === "function" ? step.columns(known) : step.columns;
-  return { type: returns, columns: headers && handlesOf(headers) };
+  const carried = step.carriesColumns ? [...checked.values()].flatMap(({ known }) => known.columns ?? []) : [];
+  const others = [...(step.optionalColumns ?? []), ...carried];
+  return { type: returns, columns: headers && [...new Set([...handlesOf(headers), ...others])] };
 }

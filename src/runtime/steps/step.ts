@@ -104,6 +104,11 @@ export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodT
    * @internal
    */
   readonly carriesColumns?: boolean;
+  /**
+   * Columns beyond `columns` that only some results have, such as a ride's fare.
+   * @internal
+   */
+  readonly optionalColumns?: readonly string[];
   /** What the model is told of the columns where `columns` is no fixed list, such as `its columns, score`. */
   readonly columnsHint?: string;
   /** Faults that the schema cannot express, found before anything runs. */

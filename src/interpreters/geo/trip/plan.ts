@@ -66,8 +66,7 @@ function report({ trip, problem: { stops }, routes }: Solution, context: TripCon
   ): void => {
     if (about.length === 0) return;
     const places = about.flatMap((index) => trip.visits[index]?.place ?? []);
-    const text =
-      isTold && about.length <= MOST_TOLD ? message(places.map((place) => spokenName(place, language))) : undefined;
+    const text = isTold && about.length <= MOST_TOLD ? message(places.map((place) => spokenName(place, language))) : "";
     context.warn(code, message(places.map(({ name }) => name)), { partial: visited.size === 0, text });
   };
   const left = [...stops.keys()].filter((index) => !visited.has(index));

@@ -64,7 +64,7 @@ export function reasonsFor(
     const firm = route.flatMap((stop, position) =>
       position === 0 || (trip.visits[stop]?.fixed ?? "order") !== "order" ? (reasons[position] ?? []) : [],
     );
-    return route.length < 2 ? "" : say.sentences([say.leastTravel, ...firm]);
+    return route.length < 2 ? say.nothingToOrder : say.sentences([say.leastTravel, ...firm]);
   });
   return { days, visits };
 }
