@@ -18,7 +18,7 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
 
 export { z } from "zod";
 export { defineStep } from "./kit/define-step.ts";
-export type { AskOptions, RunOptions, TableInput, Turn } from "./options.ts";
+export type { AskOptions, RunOptions, TableInput } from "./options.ts";
 export type { Diagnostic } from "./parser/diagnostic.ts";
 export type { EndpointInput } from "./providers/endpoints/endpoint.ts";
 export type { McpServerInput } from "./providers/mcp/server-input.ts";
@@ -26,6 +26,7 @@ export type { Providers } from "./providers/providers.ts";
 export { type Connector, defineConnector } from "./providers/sources/connector.ts";
 export type { SourceInput } from "./providers/sources/from-options.ts";
 export { OptionsError, StepError, StoreError } from "./runtime/errors.ts";
+export { addTurn, type Turn } from "./runtime/history.ts";
 export type { Limits } from "./runtime/limits.ts";
 export { generateJson } from "./runtime/model/generate-json.ts";
 export type { Model, ModelReply, ModelRequest } from "./runtime/model/model.ts";

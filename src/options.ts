@@ -2,7 +2,8 @@ import { z } from "zod";
 import { OptionsError } from "./runtime/errors.ts";
 import type { Payer } from "./runtime/executing/meter.ts";
 import { localIso } from "./runtime/executing/start-variables.ts";
-import type { RunEvent } from "./runtime/results/result.ts";
+import { MAX_TURNS, type Turn } from "./runtime/history.ts";
+import { type RunEvent, STATUSES } from "./runtime/results/result.ts";
 import { CustomValue } from "./runtime/values/custom-value.ts";
 import { coordinateFault, type LatLng } from "./runtime/values/place.ts";
 import type { Json } from "./runtime/values/table.ts";
@@ -16,20 +17,12 @@ export const MAX_QUESTION_CHARACTERS = 4_000;
 const MAX_INSTRUCTION_CHARACTERS = 8_000;
 const MAX_JSON_DEPTH = 32;
 const MAX_VARIABLES = 100;
-const MAX_TURNS = 100;
 
 /** A table given as its rows, as a file on this machine, or as a file's name and bytes. */
 export type TableInput =
   | ({ readonly header: readonly string[]; readonly rows: readonly (readonly Json[])[] } & ReadOptions)
   | ({ readonly path: string } & ReadOptions)
   | ({ readonly name: string; readonly bytes: Uint8Array } & ReadOptions);
-
-/** An earlier question, with the `program` and `value` of its Result. */
-export interface Turn {
-  readonly question: string;
-  readonly program?: string;
-  readonly value?: Json;
-}
 
 /** What a caller may see and spend. */
 export interface Access {
@@ -49,7 +42,7 @@ export interface RunOptions {
   readonly now?: Date | string;
   readonly variables?: Readonly<Record<string, Json | CustomValue>>;
   readonly tables?: Readonly<Record<string, TableInput>>;
-  /** Earlier turns, oldest first. The last one's value is the variable `PREVIOUS`. */
+  /** Earlier turns, oldest first, as `addTurn` keeps them. Their values are `TURN1`, `TURN2`, … and the last is `PREVIOUS`. */
   readonly history?: readonly Turn[];
   /** Aborting rejects the call and cancels its model, provider and SQL work. */
   readonly signal?: AbortSignal;
@@ -126,6 +119,22 @@ const questionText = z
   .trim()
   .max(MAX_QUESTION_CHARACTERS, `is longer than ${MAX_QUESTION_CHARACTERS} characters`);
 
+const attribution = z.object({
+  provider: z.string(),
+  text: z.string(),
+  url: z.string().optional(),
+  restrictions: z.array(z.string()).optional(),
+});
+const turn = z.object({
+  question: questionText,
+  program: z.string().optional(),
+  value: json.optional(),
+  answer: z.string().optional(),
+  status: z.enum(STATUSES).optional(),
+  withheld: z.boolean().optional(),
+  attributions: z.array(attribution).optional(),
+});
+
 /** The options that can travel as JSON. A table is always inline here, so that a request cannot name a file. */
 export const runFields = {
   location: z
@@ -150,10 +159,7 @@ export const runFields = {
     .optional(),
   variables: byName(json).optional(),
   tables: byName(inlineTable).optional(),
-  history: z
-    .array(z.object({ question: questionText, program: z.string().optional(), value: json.optional() }))
-    .max(MAX_TURNS)
-    .optional(),
+  history: z.array(turn).max(MAX_TURNS).optional(),
 };
 
 /** The options that only `ask` takes. HTTP, OpenAPI, the planners and the flags' values all follow this list. */

@@ -165,6 +165,7 @@ export function createClient({ url, apiKey, fetch: send = (...call) => fetch(...
 }
 
 export type { NewExample } from "../prompts/examples.ts";
+export { addTurn, type Turn } from "../runtime/history.ts";
 export type { ResultGeoJson, RunEvent, StepReport, TableJson, Warning } from "../runtime/results/result.ts";
 export type { Attribution } from "../runtime/steps/context.ts";
 export type { StoredExample } from "../runtime/steps/step.ts";

@@ -1,4 +1,5 @@
 import type { Feature, Point } from "geojson";
+import { mergeAttributions } from "../runtime/results/attributions.ts";
 import type { RunEvent, TableJson } from "../runtime/results/result.ts";
 import type { Attribution } from "../runtime/steps/context.ts";
 import type { Json, RowRecord } from "../runtime/values/table.ts";
@@ -14,10 +15,6 @@ export interface Progress {
 }
 
 export const NO_PROGRESS: Progress = { attempt: 0, lines: [], pins: new Map(), attributions: [] };
-
-export function mergeAttributions(...lists: (readonly Attribution[] | undefined)[]): Attribution[] {
-  return [...new Map(lists.flatMap((list = []) => list.map((item) => [item.text, item] as const))).values()];
-}
 
 function recordsIn(preview: Json): RowRecord[] {
   if (typeof preview !== "object" || preview === null) return [];

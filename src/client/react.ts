@@ -3,11 +3,24 @@
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import type { Result, ResultGeoJson, RunEvent, StepReport } from "../runtime/results/result.ts";
 import type { Attribution } from "../runtime/steps/context.ts";
-import { type Exchange, previousAttributions, turnsOf, withInheritedCredits } from "./history.ts";
+import { addTurn, previousPosition, type Turn } from "../runtime/history.ts";
+import { mergeAttributions } from "../runtime/results/attributions.ts";
 import { type Client, createClient, RequestError } from "./index.ts";
 import { type Line, linesOf } from "./lines.ts";
-import { advance, mergeAttributions, NO_PROGRESS, type Progress } from "./progress.ts";
+import { advance, NO_PROGRESS, type Progress } from "./progress.ts";
 import type { AskOptions, ClientOptions, RunOptions } from "./types.ts";
+
+/** A question that was answered. */
+interface Exchange {
+  readonly question: string;
+  readonly result: Result;
+}
+
+/** The conversation up to some turn: as it is shown, and as a request carries it. */
+interface Earlier {
+  readonly exchanges: readonly Exchange[];
+  readonly turns: readonly Turn[];
+}
 
 type TurnOptions = Omit<RunOptions, "signal"> & { readonly question?: string };
 
@@ -42,7 +55,7 @@ export interface Stepline {
 
 interface Current extends Pick<Stepline, "state" | "question"> {
   readonly progress: Progress;
-  readonly earlier: readonly Exchange[];
+  readonly earlier: Earlier;
   readonly result?: Result;
   readonly error?: RequestError;
 }
@@ -50,7 +63,8 @@ interface Current extends Pick<Stepline, "state" | "question"> {
 /** Events are rendered in batches, at most this often. */
 const BATCH_MS = 50;
 
-const IDLE: Current = { state: "idle", question: "", progress: NO_PROGRESS, earlier: [] };
+const NOTHING_EARLIER: Earlier = { exchanges: [], turns: [] };
+const IDLE: Current = { state: "idle", question: "", progress: NO_PROGRESS, earlier: NOTHING_EARLIER };
 
 /**
  * A conversation with a Stepline server, as React state.
@@ -68,14 +82,14 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
   const [{ state, question, progress, earlier, result, error }, setCurrent] = useState(IDLE);
   const [history, setHistory] = useState<readonly Exchange[]>([]);
   // A caller may ask again before React has rendered the last answer.
-  const kept = useRef({ history, earlier, question });
+  const kept = useRef({ all: earlier, earlier, question });
   const running = useRef<AbortController>(undefined);
   useEffect(() => () => running.current?.abort(), []);
 
   const start = useCallback(
     async (
       question: string,
-      earlier: readonly Exchange[],
+      earlier: Earlier,
       options: RunOptions,
       send: (options: RunOptions) => Promise<Result>,
     ) => {
@@ -91,8 +105,8 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
         setCurrent((current) => ({ ...current, progress: advance(current.progress, events) }));
       };
       try {
-        const answered = await send({
-          history: turnsOf(earlier),
+        const result = await send({
+          history: earlier.turns,
           timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
           ...options,
           signal,
@@ -102,10 +116,12 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
           },
         }).finally(flush);
         if (signal.aborted) return undefined;
-        const result = withInheritedCredits(answered, earlier);
-        if (result.status !== "failed" && result.status !== "unsupported") {
-          kept.current.history = [...earlier, { question, result }];
-          setHistory(kept.current.history);
+        const isAnswered = result.status !== "failed" && result.status !== "unsupported";
+        // A revision that fails leaves the turn that it was to replace.
+        if (isAnswered || earlier === kept.current.all) {
+          const exchanges = isAnswered ? [...earlier.exchanges, { question, result }] : earlier.exchanges;
+          kept.current.all = { exchanges, turns: addTurn(earlier.turns, question, result) };
+          setHistory(exchanges);
         }
         setCurrent({ state: "done", question, earlier, progress: NO_PROGRESS, result });
         return result;
@@ -123,9 +139,9 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
   const actions = useMemo(
     (): Pick<Stepline, "ask" | "run" | "revise" | "stop" | "reset"> => ({
       ask: (question, options = {}) =>
-        start(question, kept.current.history, options, (all) => client.ask(question, all)),
+        start(question, kept.current.all, options, (all) => client.ask(question, all)),
       run: (program, { question = "", ...options } = {}) =>
-        start(question, kept.current.history, options, (all) => client.run(program, all)),
+        start(question, kept.current.all, options, (all) => client.run(program, all)),
       revise: (program, { question = kept.current.question, ...options } = {}) =>
         start(question, kept.current.earlier, options, (all) => client.run(program, all)),
       stop() {
@@ -134,7 +150,7 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
       },
       reset() {
         running.current?.abort();
-        kept.current = { history: [], earlier: [], question: "" };
+        kept.current = { all: NOTHING_EARLIER, earlier: NOTHING_EARLIER, question: "" };
         setHistory([]);
         setCurrent(IDLE);
       },
@@ -153,10 +169,10 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
     return progress.pins.size > 0 ? { type: "FeatureCollection", features: [...progress.pins.values()] } : null;
   }, [result, progress.pins]);
   const attributions = useMemo(
-    () => result?.attributions ?? mergeAttributions(previousAttributions(earlier), progress.attributions),
+    () => result?.attributions ?? mergeAttributions(earlier.turns[previousPosition(earlier.turns)]?.attributions, progress.attributions),
     [result, earlier, progress.attributions],
   );
-  const context = useMemo(() => turnsOf(earlier), [earlier]);
+  const context = earlier.turns;
   return { ...actions, state, question, lines, steps, geojson, attributions, result, error, history, context, client };
 }
 

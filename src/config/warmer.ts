@@ -1,5 +1,5 @@
 import type { Run } from "../runtime/executing/run.ts";
-import { Table } from "../runtime/values/table.ts";
+import { givenTables } from "../runtime/executing/start-variables.ts";
 import type { Workspace } from "../tables/sql/workspace.ts";
 
 /** If the model answers sooner than this, preloading would only delay its program. */
@@ -11,7 +11,7 @@ export function warmer(workspace: Workspace): (run: Run) => () => void {
     (await import("../providers/geocoding/gazetteer/gazetteer.ts")).loadGazetteer();
   return ({ input, services }) => {
     const timer = setTimeout(() => {
-      const hasTables = [...input.variables].some(([name, value]) => name !== "PREVIOUS" && value instanceof Table);
+      const hasTables = givenTables(input).size > 0;
       // A failure here comes up again in the step that needs the part, which reports it.
       void Promise.allSettled([workspace.warm(), !hasTables && services.registry.has("GEOCODE") && loadGazetteer()]);
     }, THINKING_MS);

@@ -19,6 +19,7 @@ import { describeSteps } from "../runtime/steps/step-info.ts";
 import { manageExamples } from "../saved/examples.ts";
 import { managePrograms } from "../saved/programs.ts";
 import type { Engine } from "./engine.ts";
+import { withInheritance } from "./inheritance.ts";
 import type { EngineParts, LoadedTables } from "./parts.ts";
 import { createPlanner } from "./planner.ts";
 import { offerPlaces, startOf } from "./run-start.ts";
@@ -53,10 +54,11 @@ export function createCore(parts: EngineParts): Engine {
     return withTables(options, async (loaded) => {
       const { services, warnings: stale } = await published.current();
       options.signal?.throwIfAborted();
-      const { variables, now, warnings } = startOf(question, { ...options, timezone }, loaded);
+      const { variables, earlier, now, warnings } = startOf(question, { ...options, timezone }, loaded);
       offerPlaces(variables, services);
       const input: RunInput = {
         variables,
+        earlier,
         now,
         timezone,
         language:
@@ -70,7 +72,7 @@ export function createCore(parts: EngineParts): Engine {
       const run = new Run(services, input);
       run.warnings.push(...warnings, ...stale);
       try {
-        return await run.budget.meter.run(question ? "ask" : "run", async () => buildResult(run, await work(run)));
+        return await run.budget.meter.run(question ? "ask" : "run", async () => withInheritance(await buildResult(run, await work(run)), earlier));
       } finally {
         await run.close();
       }

@@ -1,4 +1,4 @@
-import { type Exchange, turnsOf } from "../client/history.ts";
+import { addTurn, type Turn } from "../runtime/history.ts";
 import type { AskOptions } from "../options.ts";
 import type { Result, StepReport, Usage } from "../runtime/results/result.ts";
 import type { Case, Conversation } from "./cases.ts";
@@ -20,7 +20,7 @@ export async function converse(
   { turns, rubric }: Conversation,
   answer: Answerer,
 ): Promise<Entry | string> {
-  const history: Exchange[] = [];
+  let history: Turn[] = [];
   const entries: Entry[] = [];
   const transcript: Transcript = { setting: settingOf(options), rubric, turns: [] };
   for (const { question, expect } of turns) {
@@ -28,7 +28,7 @@ export async function converse(
     const reports: StepReport[] = [];
     const result = await answer(question, {
       ...options,
-      history: turnsOf(history),
+      history,
       traceArguments: true,
       onEvent: (event) => event.type === "step" && reports.push(event),
     });
@@ -42,7 +42,7 @@ export async function converse(
     const record = { question, answer: result.answer, status, program, checkedAtOnce, checked };
     transcript.turns.push({ ...record, modelCalls: usage.modelCalls, evidence: evidenceOf(result, reports) });
     entries.push(expect ? entry : { ...entry, score: 1, reason: undefined });
-    history.push({ question, result });
+    history = addTurn(history, question, result);
   }
   return { ...wholeOf(entries), transcript };
 }

@@ -1,7 +1,7 @@
 import { checkExample } from "../runtime/checking/check-example.ts";
 import type { CheckedLine } from "../runtime/checking/checker.ts";
 import type { Run, Services } from "../runtime/executing/run.ts";
-import { isUnreadPlaces } from "../runtime/executing/start-variables.ts";
+import { givenTables, isUnreadPlaces } from "../runtime/executing/start-variables.ts";
 import type { Grammar } from "../runtime/model/model.ts";
 import type { Registry } from "../runtime/steps/registry.ts";
 import type { Signature } from "../runtime/steps/signature.ts";
@@ -105,7 +105,7 @@ export class Prompter {
 
   async #nearest(request: Request, run: Run, limit: number, unseen: Registry): Promise<ScoredExample[]> {
     const { variables } = run.input;
-    const hasTables = [...variables].some(([name, value]) => name !== "PREVIOUS" && value instanceof Table);
+    const hasTables = givenTables(run.input).size > 0;
     const hasPrevious = variables.get("PREVIOUS") !== null;
     const unoffered = [...this.registry.keys()].filter((name) => !this.#offered.has(name)).map((name) => `=${name}(`);
     this.#builtIn ??= new BuiltInExamples(this.#services);

@@ -6,7 +6,7 @@ import { digest } from "./digest.ts";
 
 export const ASK_DESCRIPTION =
   "Answers one whole question about places, routes, trips or the user's tables, by running a checked program. " +
-  "Coordinates and totals are looked up or computed. It remembers nothing, so make each question complete.";
+  "Coordinates and totals are looked up or computed.";
 
 export const questionField = questionSchema.describe("In plain words, in any language.");
 
@@ -35,7 +35,7 @@ export interface EngineTool {
  * const tools = { shops: asTool(engine, { description: "Answers questions about our shops." }) };
  */
 export function asTool(engine: Engine, options: ToolOptions = {}): EngineTool {
-  const { description = ASK_DESCRIPTION, ...askOptions } = options;
+  const { description = `${ASK_DESCRIPTION} It remembers nothing, so make each question complete.`, ...askOptions } = options;
   validate(askOptionsSchema, askOptions, "options");
   return {
     description,

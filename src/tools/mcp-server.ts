@@ -6,6 +6,8 @@ import {
   type ServerContext,
   type Tool,
 } from "@modelcontextprotocol/server";
+import { LRUCache } from "lru-cache";
+import type { Turn } from "../runtime/history.ts";
 import type { Engine } from "../engine/index.ts";
 import { OptionsError, StoreError } from "../runtime/errors.ts";
 import type { Result, RunEvent } from "../runtime/results/result.ts";
@@ -16,11 +18,13 @@ import { type McpSetup, type McpTool, mcpTools } from "./mcp-tools.ts";
 
 /** Any other process may publish a program, so the store is watched. */
 const WATCH_MS = 2_000;
+const MOST_CONVERSATIONS = 20;
 
 /** The low-level server, because its tools are read from the store at each request. */
 export function createMcpServer(engine: Engine, setup: McpSetup): Server {
   const server = new Server({ name: "stepline", version: VERSION }, { capabilities: { tools: { listChanged: true } } });
   let programs: readonly SavedProgram[] = [];
+  const conversations = new LRUCache<string, readonly Turn[]>({ max: MOST_CONVERSATIONS });
   let listed: string | undefined;
 
   async function readPrograms(): Promise<string> {
@@ -38,11 +42,11 @@ export function createMcpServer(engine: Engine, setup: McpSetup): Server {
 
   server.setRequestHandler("tools/list", async () => {
     listed = await readPrograms();
-    return { tools: mcpTools(engine, setup, programs).map(described) };
+    return { tools: mcpTools(engine, setup, programs, conversations).map(described) };
   });
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     await readPrograms();
-    const tool = mcpTools(engine, setup, programs).find(({ name }) => name === params.name);
+    const tool = mcpTools(engine, setup, programs, conversations).find(({ name }) => name === params.name);
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${params.name}.`);
     try {
       return toolResult(

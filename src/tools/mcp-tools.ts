@@ -1,4 +1,6 @@
+import type { LRUCache } from "lru-cache";
 import { z } from "zod";
+import { addTurn, type Turn } from "../runtime/history.ts";
 import type { Engine } from "../engine/index.ts";
 import { type AskOptions, askFields, jsonSchemaOf, type RunOptions, validate } from "../options.ts";
 import { parseProgram } from "../parser/parse.ts";
@@ -28,6 +30,9 @@ export interface McpTool {
   call(given: Record<string, unknown>, options: Pick<RunOptions, "signal" | "onEvent">): Promise<Result | object>;
 }
 
+/** One client's histories, by the names that it gave them. */
+type Conversations = LRUCache<string, readonly Turn[]>;
+
 const COLUMNS_NAMED = 30;
 const RUN_DESCRIPTION = `Checks and runs a Stepline program, with no planning. Change a program that ask returned, or write one with the steps tool's help.
 One step a line: NAME=STEP(argument=value). The last line's value is the answer. Text is in quotes; variables are not.
@@ -43,28 +48,36 @@ const runOptionFields = {
   timezone: askFields.timezone.describe("An IANA name."),
   tables: z.record(z.string(), inlineTable).optional().describe("More tables, by names such as SALES."),
 };
-const askInput = z.strictObject({ question: questionField, ...runOptionFields });
+const askInput = z.strictObject({
+  question: questionField,
+  conversation: z.string().min(1).max(100).optional().describe("Any name. Questions that share it follow each other up."),
+  ...runOptionFields,
+});
 const runInput = z.strictObject({ program: z.string(), ...runOptionFields });
 const stepsInput = z.strictObject({ name: z.string().optional().describe("One step, to see with its examples.") });
 
 /** The tools as they stand now: `ask`, `run`, `steps`, and one for each published program that can run here. */
-export function mcpTools(engine: Engine, setup: McpSetup, programs: readonly SavedProgram[]): McpTool[] {
+export function mcpTools(engine: Engine, setup: McpSetup, programs: readonly SavedProgram[], conversations: Conversations): McpTool[] {
   const all = engine.steps();
   const usable = all.filter(({ available, writes }) => available && (setup.allowWrites || !writes));
   const readOnly = !usable.some(({ writes }) => writes);
   const ask: McpTool = {
     name: "ask",
-    description: [ASK_DESCRIPTION, ...dataLines(setup)].join("\n"),
+    description: [`${ASK_DESCRIPTION} It remembers only the questions of a named conversation.`, ...dataLines(setup)].join("\n"),
     inputSchema: jsonSchemaOf(askInput),
     readOnly,
-    call(given, options) {
-      const { question, ...runOptions } = validate(askInput, given, "arguments");
-      return engine.ask(question, {
+    async call(given, options) {
+      const { question, conversation, ...runOptions } = validate(askInput, given, "arguments");
+      const earlier = (): readonly Turn[] => (conversation && conversations.get(conversation)) || [];
+      const result = await engine.ask(question, {
         ...setup.runOptions,
         ...setup.planning,
         ...(runOptions as RunOptions),
         ...options,
+        history: earlier(),
       });
+      if (conversation) conversations.set(conversation, addTurn(earlier(), question, result));
+      return result;
     },
   };
   const run: McpTool = {

@@ -2,13 +2,14 @@ import type { ExampleLibrary } from "../../prompts/example-library.ts";
 import { inGrammarForm, lineNames } from "../../prompts/line-names.ts";
 import { checkExample } from "../../runtime/checking/check-example.ts";
 import { type CheckedLine, checkProgram } from "../../runtime/checking/checker.ts";
-import { isUnreadPlaces, SLOTS, START_VARIABLES } from "../../runtime/executing/start-variables.ts";
+import { givenTables, givenVariables, SLOTS } from "../../runtime/executing/start-variables.ts";
 import { detectLanguage } from "../../runtime/language.ts";
 import type { Lexicon } from "../../runtime/lexicon.ts";
 import { type Conclusion, isEmpty } from "../../runtime/results/build-result.ts";
 import type { Registry } from "../../runtime/steps/registry.ts";
 import type { Example } from "../../runtime/steps/step.ts";
 import type { Planning } from "../planning.ts";
+import { mayFollowUp } from "./follow-up.ts";
 import { holdsNothingPrivate, LearnedTemplates, worksFromTables } from "./learning.ts";
 import { isShareable, worded } from "./saying.ts";
 import {
@@ -21,7 +22,7 @@ import {
   type SlotValue,
   type Template,
 } from "./template.ts";
-import { placesLieInAreas, tablesAmong, verifySlot } from "./verify.ts";
+import { placesLieInAreas, verifySlot } from "./verify.ts";
 import { lower, plainWording } from "./wording.ts";
 
 export interface ReuseSetup {
@@ -84,6 +85,8 @@ export class Reuse {
   async learn(planning: Planning, { lines: finished, error, partial }: Conclusion): Promise<void> {
     const { run, request, prompter } = planning;
     if (!this.#learned || error || partial || !isPlainRequest(planning) || request.history.length > 0) return;
+    // What a model wrote after it saw the results may hold for those results only.
+    if (planning.looked) return;
     const isClean = finished.every(({ outcome }) => !outcome.end && !outcome.notes?.partial);
     if (!isClean || run.warnings.length > 0 || isEmpty(finished.at(-1)?.outcome.value ?? null)) return;
 
@@ -94,7 +97,7 @@ export class Reuse {
       finished.map(({ line }) => line),
       names,
     );
-    const tables = Object.fromEntries([...tablesAmong(run.input)].map(([name, { handles }]) => [name, handles]));
+    const tables = Object.fromEntries([...givenTables(run.input)].map(([name, { handles }]) => [name, handles]));
     const { lines, diagnostics } = checkProgram(program, prompter.registry, run.input.variables);
     const derived =
       diagnostics.length === 0 &&
@@ -148,7 +151,7 @@ export class Reuse {
     if (readings.length === 0 || !suits(template, planning)) return [];
     const { input, services } = planning.run;
     const lexicon = await this.#lexicon();
-    const table = tablesAmong(input).get(Object.keys(template.tables)[0] ?? "");
+    const table = givenTables(input).get(Object.keys(template.tables)[0] ?? "");
     const fits: Fit[] = [];
     for (const spans of readings) {
       const values: SlotValue[] = [];
@@ -159,7 +162,7 @@ export class Reuse {
         if (value === undefined) break;
         values.push(value);
       }
-      if (values.length < spans.length) continue;
+      if (values.length < spans.length || mayFollowUp(template, spans, planning.request.history)) continue;
       const program = fillTemplate(template, values);
       const { lines, diagnostics } = checkProgram(program, planning.prompter.registry, input.variables);
       const isSetUp = lines.every(
@@ -185,19 +188,14 @@ export class Reuse {
 /** Instructions, a form of answer and variables all change what the right program is, in ways that only a model sees. */
 function isPlainRequest({ request, run }: Planning): boolean {
   if (request.instructions || request.answerForm || request.question.length > LONGEST_QUESTION) return false;
-  const tables = tablesAmong(run.input);
-  return [...run.input.variables].every(
-    ([name, value]) =>
-      tables.has(name) ||
-      isUnreadPlaces([name, value]) ||
-      (START_VARIABLES.has(name) && (value === null || !SLOTS.some((slot) => slot === name))),
-  );
+  const tables = givenTables(run.input);
+  const isSet = (slot: string): boolean => run.input.variables.get(slot) !== null && !tables.has(slot);
+  return !SLOTS.some(isSet) && givenVariables(run.input).every(([name]) => tables.has(name));
 }
 
 /** With tables at hand, "Where is Florence?" may be about a row, so only a template for those very tables will do. */
-function suits({ tables, standsAlone }: Template, { request, run }: Planning): boolean {
-  if (request.history.length > 0 && !standsAlone) return false;
-  const given = tablesAmong(run.input);
+function suits({ tables }: Template, { run }: Planning): boolean {
+  const given = givenTables(run.input);
   const wanted = Object.entries(tables);
   if (wanted.length === 0) return given.size === 0;
   return wanted.every(([name, handles]) => handles.every((handle) => given.get(name)?.handles.includes(handle)));

@@ -80,7 +80,7 @@ export function deriveTemplate(example: Example, whole: readonly CheckedLine[], 
 
 /** Changing something, refusing, following up and running code all call for a model's judgement each time. */
 export function isRepeatable({ signature: { step }, arguments: given, uses, conditionUses }: CheckedLine): boolean {
-  const isFollowUp = [...uses, ...conditionUses].includes("PREVIOUS");
+  const isFollowUp = [...uses, ...conditionUses].some((name) => /^(?:PREVIOUS|TURN\d+)$/.test(name));
   const hasCode = given.some(({ parameter }) => parameter?.kind === "raw" && !step.roles?.[parameter.name]);
   return !step.writes && !step.stops && !isFollowUp && !hasCode;
 }

@@ -95,8 +95,3 @@ export async function placesLieInAreas(lines: readonly CheckedLine[], lexicon: L
   return true;
 }
 
-/** The caller's own tables, which a question may be about without saying so. */
-export function tablesAmong({ variables }: RunInput): Map<string, Table> {
-  const tables = [...variables].filter((entry): entry is [string, Table] => entry[1] instanceof Table);
-  return new Map(tables.filter(([name]) => name !== "PREVIOUS"));
-}

@@ -11,6 +11,7 @@ import type { Value } from "../values/value.ts";
 import { Budget } from "./budget.ts";
 import { Links } from "./links.ts";
 import { Meter } from "./meter.ts";
+import type { EarlierValue } from "./start-variables.ts";
 
 /** Looks up names together, so that they can settle each other's ambiguity. Each gives a place, or why it does not. */
 export type Locate = (names: readonly string[], context: CallContext, near?: LatLng) => Promise<(Place | StepError)[]>;
@@ -43,6 +44,8 @@ export interface Services {
 
 export interface RunInput {
   readonly variables: ReadonlyMap<string, Value>;
+  /** Those of the variables that come from the history. */
+  readonly earlier?: ReadonlyMap<string, EarlierValue>;
   readonly language: string;
   readonly timezone: string;
   readonly now: Date;

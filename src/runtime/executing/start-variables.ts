@@ -1,4 +1,6 @@
+import type { Attribution } from "../steps/context.ts";
 import type { LatLng } from "../values/place.ts";
+import { Table } from "../values/table.ts";
 import type { Value } from "../values/value.ts";
 
 /** The conditions of a request, which are `None` until a step sets them. */
@@ -14,6 +16,33 @@ export const OWN_PLACES = "PLACES";
 
 export function isUnreadPlaces([name, value]: readonly [string, Value]): boolean {
   return name === OWN_PLACES && value === null;
+}
+
+/** The variable that holds the value of the turn at this position in the history. */
+export const turnVariable = (position: number): string => `TURN${position + 1}`;
+
+/** What is known of a value that came from the history. */
+export interface EarlierValue {
+  readonly truncated: boolean;
+  readonly attributions: readonly Attribution[];
+}
+
+interface Variables {
+  readonly variables: ReadonlyMap<string, Value>;
+  readonly earlier?: ReadonlyMap<string, EarlierValue>;
+}
+
+/** The caller's own tables and variables, apart from the conversation and the other starting ones. */
+export function givenVariables({ variables, earlier }: Variables): [string, Value][] {
+  return [...variables].filter(
+    ([name, value]) => !START_VARIABLES.has(name) && !earlier?.has(name) && !isUnreadPlaces([name, value]),
+  );
+}
+
+/** The caller's own tables, which a question may be about without saying so. */
+export function givenTables({ variables, earlier }: Variables): Map<string, Table> {
+  const tables = [...variables].filter((entry): entry is [string, Table] => entry[1] instanceof Table);
+  return new Map(tables.filter(([name]) => name !== "PREVIOUS" && !earlier?.has(name)));
 }
 
 export interface Start {

@@ -5,7 +5,8 @@ import type { Attribution } from "../steps/context.ts";
 import type { ColumnType, Json, Row, RowRecord } from "../values/table.ts";
 import type { ValueType } from "../values/value.ts";
 
-export type Status = "ok" | "empty" | "partial" | "needs_input" | "unsupported" | "failed";
+export const STATUSES = ["ok", "empty", "partial", "needs_input", "unsupported", "failed"] as const;
+export type Status = (typeof STATUSES)[number];
 
 export type TableJson = {
   readonly header: readonly string[];
