@@ -1,49 +1,38 @@
-import { type Conclusion, isEmpty } from "../runtime/results/build-result.ts";
-import { Table } from "../runtime/values/table.ts";
+import type { Conclusion } from "../runtime/results/build-result.ts";
 import { escalate } from "./agents/escalate.ts";
-import { inAnswerForm, withFinalReading } from "./final-reading.ts";
+import { inAnswerForm, needsReading, readableTable, readTable, whyReadTable } from "./answer-form.ts";
+import type { Doubt } from "./look/doubt.ts";
+import { look } from "./look/look.ts";
 import type { Planning } from "./planning.ts";
 import { planProgram } from "./program.ts";
 
-/** The largest table that the model is given to read whole when no program worked. */
-const READABLE_CELLS = 600;
+const MOST_LOOKS = 3;
 
-/**
- * One planning call, which is all that most questions need; a run that failed or is suspiciously empty goes to the
- * agents. When the caller asks for a form of answer, the model also reads the result if that is not in the form yet,
- * and reads a small table itself if the program came to nothing.
- */
-export async function planAuto(planning: Planning): Promise<Conclusion> {
-  const { answerForm } = planning.request;
-  if (!answerForm) return escalate(planning, await planProgram(planning));
+/** A caller who sets the agents' options gets the agents in place of the look. */
+export const callsInAgents = ({ scheduler, maxRounds }: Planning["request"]): boolean =>
+  scheduler !== undefined || maxRounds !== undefined;
 
-  const readable = onlySmallTable(planning);
-  const conclusion = await planProgram(planning, readable ? 1 : 2);
-  const critique = readable && !planning.wrote ? cameToNothing(planning, conclusion) : undefined;
-  if (!readable || !critique) {
-    const best = await escalate(planning, conclusion);
-    return { ...(await inAnswerForm(planning, best, answerForm)), partial: best.partial };
-  }
+/** One call writes the program, which is all that a clean run needs. A doubtful one gets a look. */
+export async function planAuto(planning: Planning, reused?: Conclusion): Promise<Conclusion> {
+  const { request } = planning;
+  const form = request.answerForm;
+  // The model can read a small table itself, which is better than repairing a program again and again.
+  const table = form && readableTable(planning);
+  const repairs = table ? 1 : 2;
+  const first = reused ?? (await planProgram(planning, { repairs, leavesFailures: !callsInAgents(request) }));
 
-  planning.giveUp({ program: conclusion.program, critique, diagnostics: conclusion.error?.diagnostics });
-  const read = await withFinalReading(planning, "", readable, answerForm);
-  if (!read) return conclusion;
-  planning.run.warnings.push({
-    code: "read_by_model",
-    message: `The model read the table itself, so this answer was not computed. ${critique}`,
-  });
-  return read;
-}
+  /** With a form of answer the model is about to read the result anyway, so only a wrong program needs a look. */
+  const heeds = ({ kind }: Doubt, conclusion: Conclusion): boolean => {
+    if (!form || kind === "fault") return true;
+    if (table && whyReadTable(planning, conclusion)) return false;
+    return kind === "suspicion" || !needsReading(conclusion, form);
+  };
+  let best = first;
+  if (!callsInAgents(request)) {
+    best = await look(planning, first, { calls: table ? repairs - planning.attempts.length : MOST_LOOKS, heeds });
+  } else if (!table || !whyReadTable(planning, first)) best = await escalate(planning, first);
 
-function onlySmallTable({ run }: Planning): string | undefined {
-  const tables = [...run.input.variables].filter((entry): entry is [string, Table] => entry[1] instanceof Table);
-  const [name, table] = tables.length === 1 && tables[0] ? tables[0] : [];
-  return table && table.rowCount * table.columns.length <= READABLE_CELLS ? name : undefined;
-}
-
-function cameToNothing(planning: Planning, { error, lines }: Conclusion): string | undefined {
-  const failure = error ?? planning.repairableError(lines);
-  if (failure) return failure.message;
-  const ranToEnd = !lines.some(({ outcome }) => outcome.end);
-  return ranToEnd && isEmpty(lines.at(-1)?.outcome.value ?? null) ? "The program found no rows." : undefined;
+  if (!form) return best;
+  const read = table && (await readTable(planning, best, table, form));
+  return read || { ...(await inAnswerForm(planning, best, form)), partial: best.partial };
 }

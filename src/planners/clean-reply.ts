@@ -1,5 +1,8 @@
+import { LOOK } from "../prompts/guidance.ts";
 import { withoutReasoning } from "../runtime/model/generate-json.ts";
 
+/** Models also write it as if it were a step. */
+const LOOK_LINE = new RegExp(`^[\\s*\`]*(?:\\w+ ?= ?)?${LOOK}(?:\\(\\))?[\\s*\`.]*$`);
 const FENCE = /^\s*(?:```|~~~)/;
 /** What models put before a line: a label, a number or a bullet. */
 const LEAD =
@@ -43,6 +46,11 @@ function withEarlierBlock(later: string[], earlier: string[]): string[] {
 }
 
 /** One item a statement, however many lines it takes. */
+/** Whether a reply has the line that asks to see the results, which `cleanReply` leaves out. */
+export function asksToLook(reply: string): boolean {
+  return withoutReasoning(reply).split(/\r\n?|\n/).some((line) => LOOK_LINE.test(line));
+}
+
 function programLines(lines: readonly string[]): string[] {
   const kept: string[] = [];
   let depth = 0;
@@ -67,6 +75,7 @@ function programLines(lines: readonly string[]): string[] {
 }
 
 function codeIn(line: string, kept: readonly string[]): string | undefined {
+  if (LOOK_LINE.test(line)) return undefined;
   if (ASSIGNMENT.test(line) || OTHER_CODE.test(line)) return line;
   const step = ASIDE.test(line) ? undefined : AFTER_WORDS.exec(line)?.[1];
   // An explanation may quote a line again.

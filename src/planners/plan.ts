@@ -3,7 +3,7 @@ import type { Request } from "../prompts/request-text.ts";
 import type { Run } from "../runtime/executing/run.ts";
 import type { Conclusion } from "../runtime/results/build-result.ts";
 import { planAgents } from "./agents/plan-agents.ts";
-import { planAuto } from "./auto.ts";
+import { callsInAgents, planAuto } from "./auto.ts";
 import { Planning } from "./planning.ts";
 import { planProgram } from "./program.ts";
 import type { Reuse } from "./reuse/reuse.ts";
@@ -21,15 +21,16 @@ interface Shortcuts {
 export async function plan(
   strategy: keyof typeof PLANNERS,
   run: Run,
-  request: Request,
+  asked: Request,
   prompter: Prompter,
   { reuse, warm }: Shortcuts = {},
 ): Promise<Conclusion> {
+  const request = { ...asked, mayLook: strategy === "auto" && !callsInAgents(asked) };
   let planning = new Planning(run, request, prompter);
   try {
     const reuser = strategy === "auto" ? reuse : undefined;
     const reused = await reuser?.answer(planning);
-    if (reused) return reused;
+    if (reused) return request.mayLook ? await planAuto(planning, reused) : reused;
     const focused = await prompter.focus(request, run);
     if (focused) planning = new Planning(run, focused.request, focused.prompter);
     const stopWarming = warm?.(run);

@@ -1,5 +1,6 @@
 import { parseProgram } from "../parser/parse.ts";
 import { printInvocation, printProgram } from "../parser/print.ts";
+import type { Prompt } from "../prompts/prompt.ts";
 import type { Prompter } from "../prompts/prompter.ts";
 import type { Request } from "../prompts/request-text.ts";
 import { type CheckedLine, type CheckedProgram, checkProgram } from "../runtime/checking/checker.ts";
@@ -26,6 +27,11 @@ export class Planning {
   readonly attempts: Attempt[] = [];
   /** The planner at work. */
   strategy = "program";
+  /** Whether the model's last reply asked to see its results. */
+  wantsLook = false;
+  /** Whether the model has been shown results. */
+  looked = false;
+  #prompt: Promise<Prompt> | undefined;
   #execution: Execution;
   #spent = false;
 
@@ -39,6 +45,12 @@ export class Planning {
   /** Whether something outside has been changed, after which no other program may be tried. */
   get wrote(): boolean {
     return this.#execution.wrote;
+  }
+
+  /** All that the model is told before it writes. */
+  prompt(): Promise<Prompt> {
+    this.#prompt ??= this.prompter.prompt(this.request, this.run);
+    return this.#prompt;
   }
 
   /** Checks a model's program, in its plain spelling when it parses, so that positions match the text shown. */

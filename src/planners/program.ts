@@ -1,21 +1,34 @@
+import type { Diagnostic } from "../parser/diagnostic.ts";
 import { promptMessages } from "../prompts/prompt.ts";
 import type { CheckedLine } from "../runtime/checking/checker.ts";
 import { describeDiagnostic, errorFromDiagnostics } from "../runtime/executing/run-program.ts";
 import type { Message } from "../runtime/model/model.ts";
 import type { Conclusion } from "../runtime/results/build-result.ts";
-import { cleanReply } from "./clean-reply.ts";
+import { asksToLook, cleanReply } from "./clean-reply.ts";
 import { type Copy, copyDetector } from "./copied-text.ts";
 import type { Planning } from "./planning.ts";
 
-const MAX_TOKENS = 600;
+export const MAX_TOKENS = 800;
 const DIAGNOSTICS_SENT = 5;
 
+interface ProgramOptions {
+  readonly repairs?: number;
+  /** Returns a run that failed, for a look. A program that writes is still repaired here, where no data is shown. */
+  readonly leavesFailures?: boolean;
+}
+
+const sentBack = (faults: string): string => `That program is wrong.\n${faults}\nWrite the whole program again, corrected.`;
+
+export function faultsText(diagnostics: readonly Diagnostic[]): string {
+  return sentBack(diagnostics.slice(0, DIAGNOSTICS_SENT).map(describeDiagnostic).join("\n"));
+}
+
 /** One model call writes the whole program. A program with faults goes back to the model, `repairs` times at most. */
-export async function planProgram(planning: Planning, repairs = 2): Promise<Conclusion> {
+export async function planProgram(planning: Planning, { repairs = 2, leavesFailures }: ProgramOptions = {}): Promise<Conclusion> {
   const { run, request, prompter } = planning;
   planning.strategy = "program";
   run.requireModel();
-  const prompt = await prompter.prompt(request, run);
+  const prompt = await planning.prompt();
   let { examples } = prompt;
   const findCopy = copyDetector(examples, `${prompt.data}\n${prompt.asked}`);
   const grammar = prompter.programGrammar(run.input.variables);
@@ -32,10 +45,10 @@ export async function planProgram(planning: Planning, repairs = 2): Promise<Conc
       planning.cancel();
       return planning.conclude(program, [], { code: "planning_failed", message });
     };
-    const sendBack = (faults: string): void => {
+    const sendBack = (content: string): void => {
       feedback = [
         { role: "assistant", content: program || "(no program)" },
-        { role: "user", content: `That program is wrong.\n${faults}\nWrite the whole program again, corrected.` },
+        { role: "user", content },
       ];
     };
 
@@ -60,7 +73,7 @@ export async function planProgram(planning: Planning, repairs = 2): Promise<Conc
         return planning.conclude(program, [], error);
       }
       planning.giveUp({ program, diagnostics });
-      sendBack(diagnostics.slice(0, DIAGNOSTICS_SENT).map(describeDiagnostic).join("\n"));
+      sendBack(faultsText(diagnostics));
       continue;
     }
     const copy = findCopy(lines);
@@ -76,7 +89,8 @@ export async function planProgram(planning: Planning, repairs = 2): Promise<Conc
 
     const finished = await planning.finish(lines);
     const error = planning.repairableError(finished);
-    if (!error || isLast) {
+    planning.wantsLook = asksToLook(reply.text);
+    if (!error || isLast || (leavesFailures && !lines.some(({ signature }) => signature.step.writes))) {
       if (copy)
         run.warnings.push({
           code: "not_in_question",
@@ -86,7 +100,7 @@ export async function planProgram(planning: Planning, repairs = 2): Promise<Conc
     }
     const critique = `Line ${error.line}: ${error.message}`;
     planning.giveUp({ program, critique });
-    sendBack(critique);
+    sendBack(sentBack(critique));
   }
 }
 

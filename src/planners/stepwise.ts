@@ -13,7 +13,7 @@ import type { Conclusion } from "../runtime/results/build-result.ts";
 import type { Attempt } from "../runtime/results/result.ts";
 import type { Example } from "../runtime/steps/step.ts";
 import { cleanReply } from "./clean-reply.ts";
-import { inAnswerForm, withFinalReading } from "./final-reading.ts";
+import { inAnswerForm, withFinalReading } from "./answer-form.ts";
 import type { Draft, Planning } from "./planning.ts";
 
 const MAX_LINES = 8;
@@ -82,7 +82,8 @@ async function concludeChain(planning: Planning, accepted: Draft, ended: boolean
   const form = planning.request.answerForm ?? "short";
   if (accepted.lines.length === 0) {
     // A model that ends at once means to answer from the table as it is.
-    const { tables } = vocabularyOf(planning.run.input.variables);
+    const { variables, earlier } = planning.run.input;
+    const tables = vocabularyOf(variables).tables.filter((name) => name === "PREVIOUS" || !earlier?.has(name));
     const read =
       ended && tables.length === 1 && tables[0] ? await withFinalReading(planning, "", tables[0], form) : undefined;
     const message = `The model could not write a valid first line. ${reasonOf(planning.attempts.at(-1))}`.trim();

@@ -14,6 +14,7 @@ import {
   toGbnf,
   toLark,
 } from "./grammar-notation.ts";
+import { LOOK } from "./guidance.ts";
 
 /** The variables that a line may refer to. */
 export interface Vocabulary {
@@ -60,14 +61,14 @@ export class GrammarWriter {
         tables: [...vocabulary.tables, ...names.slice(0, index)],
       });
       // A model that ends its last line with a newline must still be free to stop.
-      const next = index + 1 < names.length ? [optional("\n", optional(rule(`line_${index + 1}`)))] : [];
+      const next = index + 1 < names.length ? [optional("\n", optional(choice(rule(`line_${index + 1}`), LOOK)))] : [];
       exact.set(`line_${index}`, sequence(`${name}=`, choice(...open.map((call) => sequence(call, ...next)), ...last)));
     }
     // Hosted servers limit a Lark grammar's size, so there every line shares one set of rules.
     const compact = new Map<string, Pattern>(TERMINALS);
     const { open, last } = this.#calls(compact, 0, { ...vocabulary, tables: [...vocabulary.tables, ...names] });
     compact.set("line", sequence(choice(...names), "=", choice(...open, ...last)));
-    compact.set("start", sequence(rule("line"), many("\n", rule("line")), optional("\n")));
+    compact.set("start", sequence(rule("line"), many("\n", rule("line")), optional("\n", optional(LOOK))));
     return { gbnf: toGbnf(exact), lark: toLark(compact) };
   }
 

@@ -1,9 +1,11 @@
 import type { Run } from "../runtime/executing/run.ts";
-import { isUnreadPlaces, START_VARIABLES } from "../runtime/executing/start-variables.ts";
+import { givenVariables } from "../runtime/executing/start-variables.ts";
 import type { Message } from "../runtime/model/model.ts";
 import type { Example } from "../runtime/steps/step.ts";
 import { handlesOf } from "../runtime/values/handles.ts";
 import { Table } from "../runtime/values/table.ts";
+import { conversationText } from "./conversation-text.ts";
+import { guidanceText } from "./guidance.ts";
 import { describeValue } from "./describe-value.ts";
 import { matchingCells } from "./matching-cells.ts";
 import { placesText } from "./places-text.ts";
@@ -23,6 +25,8 @@ export interface Prompt {
   readonly examples: readonly Example[];
   /** What was chosen for this question, the user's situation, the conversation and the question. */
   readonly asked: string;
+  /** What the results may take when the model looks at them. */
+  readonly lookTokens: number;
 }
 
 const ASSUMED_CONTEXT_TOKENS = 32_000;
@@ -35,7 +39,7 @@ const DATA_SHARE = 0.6;
 
 /** Gathers a request's prompt. In a small context rows go first, then examples; steps, columns and the question stay. */
 export async function buildPrompt(
-  prefix: string,
+  steps: string,
   examples: readonly Example[],
   request: Request,
   run: Run,
@@ -43,17 +47,18 @@ export async function buildPrompt(
   const { model, sources = [], ownPlaces } = run.services;
   const given = [...run.input.variables].filter((entry) => !START_VARIABLES.has(entry[0]) && !isUnreadPlaces(entry));
   const tables = given.filter((entry): entry is [string, Table] => entry[1] instanceof Table);
-  const room = (model?.contextTokens ?? ASSUMED_CONTEXT_TOKENS) - RESERVED_TOKENS - tokensIn(prefix);
+  const room = context - RESERVED_TOKENS - tokensIn(prefix);
   // The question has no say in this, or the data's text would change with it and miss the cache.
   const share = Math.min(room * DATA_SHARE, MOST_DATA_TOKENS) / (tables.length + sources.length + (ownPlaces ? 1 : 0));
   // A follow-up, or the instructions, may hold the words that find a source's tables.
   const topic = [request.question, request.history.at(-1)?.question, request.instructions].join(" ");
 
-  const [places, described, sourceTexts, situation] = await Promise.all([
+  const [places, described, sourceTexts, situation, conversation] = await Promise.all([
     placesText(run.services, share),
     Promise.all(tables.map(([name, table]) => tableParts(name, table, share, request.question, run))),
     sourcesText(topic, run, share),
     situationText(request, run),
+    conversationText(request.history, run, Math.max(LOOK_TOKENS.least, Math.min(room * CONVERSATION_SHARE, MOST_CONVERSATION_TOKENS))),
   ]);
   const data = lines([places, ...described.map(({ text }) => text)]);
   const asked = lines([
@@ -62,14 +67,16 @@ export async function buildPrompt(
     ...given.map(([name, value]) => (value instanceof Table ? undefined : describeValue(name, value, 0))),
     ...sourceTexts,
     situation,
-    questionText(request, run),
+    conversation,
+    questionText(request),
   ]);
   let left = room - tokensIn(data) - tokensIn(asked);
   const fitting = examples.filter((example, index) => {
     left -= tokensIn(exampleText(example) + example.program);
     return index === 0 || left >= 0;
   });
-  return { prefix, data, examples: fitting, asked };
+  const lookTokens = Math.max(LOOK_TOKENS.least, Math.min(left, LOOK_TOKENS.most));
+  return { prefix, data, examples: fitting, asked, lookTokens };
 }
 
 const lines = (parts: readonly (string | undefined)[]): string => parts.filter(Boolean).join("\n");

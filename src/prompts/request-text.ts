@@ -1,5 +1,4 @@
-import type { Run } from "../runtime/executing/run.ts";
-import { describeValue } from "./describe-value.ts";
+import type { Turn } from "../runtime/history.ts";
 
 /** A short answer, true or false for a statement, or free-form sentences. */
 export type AnswerForm = "short" | "boolean" | "sentence";
@@ -10,7 +9,7 @@ export type Scheduler = "finite-state" | "round-robin" | "model-chosen";
 /** What a planner is asked. */
 export interface Request {
   readonly question: string;
-  readonly history: readonly { readonly question: string; readonly program?: string }[];
+  readonly history: readonly Turn[];
   readonly instructions?: string;
   /** The tag of the language that the caller wants answers in, if it named one. */
   readonly language?: string;
@@ -20,24 +19,14 @@ export interface Request {
   readonly maxRounds?: number;
   /** The entries of the steps that are offered for this question only. */
   readonly moreSteps?: string;
+  /** Whether the planner will show the model its results if it asks. */
+  readonly mayLook?: boolean;
   /** Whether checked lines start while the model is still writing. */
   readonly eager: boolean;
 }
 
-const PREVIOUS_ROWS = 5;
-const TURNS_SHOWN = 2;
-const LONGEST_EARLIER_TEXT = 1_000;
-
-/** The end of a planning prompt: the conversation so far, the caller's instructions and the question. */
-export function questionText(request: Request, run: Run): string {
-  const parts: string[] = [];
-  for (const { question, program } of request.history.slice(-TURNS_SHOWN)) {
-    parts.push(`Earlier question: ${question.slice(0, LONGEST_EARLIER_TEXT)}`);
-    if (program) parts.push(`Its program, whose variables are gone:\n${program.slice(0, LONGEST_EARLIER_TEXT)}`);
-  }
-  const previous = run.input.variables.get("PREVIOUS") ?? null;
-  if (previous !== null) parts.push(describeValue("PREVIOUS", previous, PREVIOUS_ROWS));
-  if (request.instructions) parts.push(`Instructions: ${request.instructions}`);
-  const lead = request.answerForm === "boolean" ? "True or false: " : "";
-  return [...parts, `Question: ${lead}${request.question}`].join("\n");
+/** The end of a planning prompt: the caller's instructions and the question. */
+export function questionText({ instructions, answerForm, question }: Request): string {
+  const lead = answerForm === "boolean" ? "True or false: " : "";
+  return `${instructions ? `Instructions: ${instructions}\n` : ""}Question: ${lead}${question}`;
 }

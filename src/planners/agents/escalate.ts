@@ -1,10 +1,10 @@
 import { StepError } from "../../runtime/errors.ts";
 import type { Conclusion } from "../../runtime/results/build-result.ts";
 import type { Planning } from "../planning.ts";
-import { findSuspicion } from "../suspicion/find-suspicion.ts";
+import { findSuspicion, suspicionWarning } from "../suspicion/find-suspicion.ts";
 import { type Board, emptyBoard } from "./board.ts";
 import { dropFailure, dropSuspect } from "./executor.ts";
-import { concludeBoard, converse, suspicionWarning } from "./plan-agents.ts";
+import { concludeBoard, converse } from "./plan-agents.ts";
 import { WHOLE_QUESTION } from "./roles.ts";
 import { TRIES_A_TASK } from "./schedulers.ts";
 

@@ -1,10 +1,9 @@
 import type { Conclusion } from "../../runtime/results/build-result.ts";
-import { quoteCell } from "../../runtime/values/pipe-table.ts";
 import { tokenize } from "../../sql/lexer.ts";
-import { inAnswerForm } from "../final-reading.ts";
+import { inAnswerForm } from "../answer-form.ts";
 import type { Planning } from "../planning.ts";
 import { comparisonsIn, unquoted } from "../suspicion/comparisons.ts";
-import { type Suspicion, sqlOf } from "../suspicion/find-suspicion.ts";
+import { suspicionWarning } from "../suspicion/find-suspicion.ts";
 import { type Board, emptyBoard, programOf } from "./board.ts";
 import { cleaned } from "./executor.ts";
 import { ROLES } from "./roles.ts";
@@ -69,12 +68,3 @@ export async function concludeBoard(planning: Planning, board: Board): Promise<C
   return { ...conclusion, partial: true };
 }
 
-/** Tells the user of a text that the data lacks, whether the program still asks for it or the model chose another. */
-export function suspicionWarning(suspicion: Suspicion, { lines }: Conclusion): { code: string; message: string } {
-  const isStillAsked = lines
-    .flatMap(({ line }) => comparisonsIn(tokenize(sqlOf(line)), true))
-    .some(({ column, text }) => unquoted(column) === suspicion.column && text === suspicion.text);
-  if (isStillAsked) return { code: "no_such_value", message: suspicion.report };
-  const message = `No row has ${quoteCell(suspicion.text)} in ${suspicion.column}, so the model changed that condition.`;
-  return { code: "condition_changed", message };
-}

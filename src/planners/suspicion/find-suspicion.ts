@@ -1,7 +1,7 @@
 import type { CheckedLine } from "../../runtime/checking/checker.ts";
 import type { FinishedLine } from "../../runtime/executing/outcome.ts";
 import type { Run } from "../../runtime/executing/run.ts";
-import { isEmpty } from "../../runtime/results/build-result.ts";
+import { type Conclusion, isEmpty } from "../../runtime/results/build-result.ts";
 import { redact } from "../../runtime/results/redact.ts";
 import { quoteCell } from "../../runtime/values/pipe-table.ts";
 import { Table } from "../../runtime/values/table.ts";
@@ -76,7 +76,17 @@ export async function findSuspicion(
   return undefined;
 }
 
-export function sqlOf(line: CheckedLine): string {
+/** Tells the user of a text that the data lacks, whether the program still asks for it or the model chose another. */
+export function suspicionWarning(suspicion: Suspicion, { lines }: Conclusion): { code: string; message: string } {
+  const isStillAsked = lines
+    .flatMap(({ line }) => comparisonsIn(tokenize(sqlOf(line)), true))
+    .some(({ column, text }) => unquoted(column) === suspicion.column && text === suspicion.text);
+  if (isStillAsked) return { code: "no_such_value", message: suspicion.report };
+  const message = `No row has ${quoteCell(suspicion.text)} in ${suspicion.column}, so the model changed that condition.`;
+  return { code: "condition_changed", message };
+}
+
+function sqlOf(line: CheckedLine): string {
   return line.arguments
     .flatMap(({ parameter, expression }) =>
       parameter?.kind === "sql" && expression.kind === "text" ? expression.value : [],

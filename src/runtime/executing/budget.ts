@@ -44,6 +44,8 @@ export class Budget {
     this.#modelCalls++;
     const reply = await this.meter.generate(model, request).catch((error: unknown) => {
       request.signal?.throwIfAborted();
+      // It gave nothing and changed nothing, so the Result is as if it had not been made.
+      if (request.optional) this.#modelCalls--;
       if (error instanceof StepError) throw error;
       throw new StepError(`The model ${model.name} failed: ${messageOf(error)}`, {
         code: "provider_failed",

@@ -23,6 +23,8 @@ export interface ModelRequest {
   readonly jsonSchema?: Readonly<Record<string, unknown>>;
   /** The step that is asking, which the engine fills in. A planner's request has none. */
   readonly step?: string;
+  /** The run has an outcome already, which stands if this call fails. */
+  readonly optional?: boolean;
   readonly signal?: AbortSignal;
   /** Called with the whole reply so far, which starts again from nothing if the request is retried. */
   readonly onText?: (textSoFar: string) => void;

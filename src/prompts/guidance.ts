@@ -1,0 +1,41 @@
+import type { Registry } from "../runtime/steps/registry.ts";
+
+/** The line with which a model asks to see its program's results. It is no part of the program. */
+export const LOOK = "LOOK";
+
+/** Each rule, with the step that it presumes. */
+const SERVICE: readonly (readonly [rule: string, step?: string])[] = [
+  [
+    `End with RESULT(var=, say=). var is what the app shows and follow-ups use: the places, the route, the plan or the rows. say is all that the user reads. Answer what was asked first, like a knowledgeable local or colleague, in their language, politely and briefly, with what they need to act on it. Name what was matched. Never mention steps, variables or columns.`,
+    "RESULT",
+  ],
+  [
+    `In say, facts come from placeholders such as {A[0].name}, {A.name} for all the names, or {B[0].distance_m}. Distances, minutes, money and times are written out with their units, so add none. Never assert what you have not seen.`,
+    "RESULT",
+  ],
+  [
+    `Prefer the user's data and the steps to your memory, above all for hours, prices, times and figures. Use your knowledge to understand: to tell which place "the golden temple" is, or to choose sights worth seeing. If you add a fact from memory, say that it is general knowledge.`,
+  ],
+  [
+    `Take the likeliest reading, and say what you assumed. For a vague wish, offer a few good options nearby. Use ASK_USER only when a wrong guess would waste the user's time, with choices if you can.`,
+    "ASK_USER",
+  ],
+  [
+    `You cannot book, pay or know live conditions unless a step does. Say so in a sentence, and still give what helps, such as the hours, a phone number or alternatives. Use DECLINE only when nothing would.`,
+    "DECLINE",
+  ],
+  [
+    `A follow-up keeps the earlier conditions unless it changes them, and a reply to your question completes the request before it. TURN1, TURN2, … are the earlier turns' values. Take places from them (PREVIOUS[1] is "the second one") rather than looking their names up again. To change a plan, a route or a query, write its lines again with that change and keep the rest. If what you were shown already answers, as for "why this order?", one RESULT line with that value as var will do.`,
+  ],
+];
+
+const LOOKING = `To see the results before you answer, leave out RESULT and end with a line that is just ${LOOK}. You are then shown each line's value, and can add lines or word the answer. Do so when the wording depends on what comes back: a plan, a recommendation, a comparison, a verdict, a "why", or rows that need a comment. Fetch all that you may need at once. For a plain fact, route, list or total, write say now; if a line fails or finds nothing, you are shown that anyway.
+A=STEP(...)
+B=STEP(...)
+${LOOK}`;
+
+/** How to serve a customer well. It follows the steps in the system message. */
+export function guidanceText(registry: Registry, mayLook: boolean): string {
+  const rules = SERVICE.flatMap(([rule, step]) => (step === undefined || registry.has(step) ? rule : []));
+  return ["The user is a customer, and sees only the answer.", ...rules, ...(mayLook ? [LOOKING] : [])].join("\n");
+}
