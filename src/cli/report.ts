@@ -65,7 +65,8 @@ export function printResult(result: Result, options: { source: string; trace?: b
     const lead = error.code === "missing_setting" || answer === error.message ? "" : `${answer}\n`;
     printError(`${lead}${error.message} [${error.code}${error.line ? `, line ${error.line}` : ""}]`);
   } else {
-    print([answer, ...(result.display?.links ?? []).map(({ label, url }) => `${label} <${url}>`)].join("\n"));
+    const choices = (result.choices ?? []).map((choice) => `- ${choice}`);
+    print([answer, ...choices, ...(result.display?.links ?? []).map(({ label, url }) => `${label} <${url}>`)].join("\n"));
   }
   if (strategy !== null && program) print(`\n${program}`);
   if (options.trace) for (const step of steps) print(`\n${traceOf(step)}`);

@@ -12,9 +12,11 @@ export interface Progress {
   /** Every place that a line has found, by its coordinates. */
   readonly pins: ReadonlyMap<string, Feature<Point>>;
   readonly attributions: readonly Attribution[];
+  /** The answer, as far as it is written. */
+  readonly text: string;
 }
 
-export const NO_PROGRESS: Progress = { attempt: 0, lines: [], pins: new Map(), attributions: [] };
+export const NO_PROGRESS: Progress = { attempt: 0, lines: [], pins: new Map(), attributions: [], text: "" };
 
 function recordsIn(preview: Json): RowRecord[] {
   if (typeof preview !== "object" || preview === null) return [];
@@ -26,7 +28,7 @@ function recordsIn(preview: Json): RowRecord[] {
 
 /** Takes many events at once, so that a flood of pins costs one copy. */
 export function advance(earlier: Progress, events: readonly RunEvent[]): Progress {
-  let { attempt, lines, attributions } = earlier;
+  let { attempt, lines, attributions, text } = earlier;
   const pins = new Map(earlier.pins);
   let pinsChanged = false;
   // A preview cuts shapes short, so only points are drawn.
@@ -40,10 +42,11 @@ export function advance(earlier: Progress, events: readonly RunEvent[]): Progres
   for (const event of events) {
     if (!(event.attempt >= attempt)) continue;
     if (event.attempt > attempt) {
-      [attempt, lines, pinsChanged] = [event.attempt, [], true];
+      [attempt, lines, text, pinsChanged] = [event.attempt, [], "", true];
       pins.clear();
     }
     if (event.type === "line") lines = [...lines, { line: event.line, text: event.text, status: "running" }];
+    else if (event.type === "text") text = event.text;
     else if (event.type === "pin") {
       attributions = mergeAttributions(attributions, event.attributions);
       drop({ name: event.name, lat: event.lat, lng: event.lng });
@@ -54,5 +57,5 @@ export function advance(earlier: Progress, events: readonly RunEvent[]): Progres
       recordsIn(step.preview).forEach(drop);
     }
   }
-  return { attempt, lines, attributions, pins: pinsChanged ? pins : earlier.pins };
+  return { attempt, lines, attributions, text, pins: pinsChanged ? pins : earlier.pins };
 }

@@ -1,10 +1,10 @@
 "use client";
 
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
-import type { Result, ResultGeoJson, RunEvent, StepReport } from "../runtime/results/result.ts";
-import type { Attribution } from "../runtime/steps/context.ts";
 import { addTurn, previousPosition, type Turn } from "../runtime/history.ts";
 import { mergeAttributions } from "../runtime/results/attributions.ts";
+import type { Result, ResultGeoJson, RunEvent, StepReport } from "../runtime/results/result.ts";
+import type { Attribution } from "../runtime/steps/context.ts";
 import { type Client, createClient, RequestError } from "./index.ts";
 import { type Line, linesOf } from "./lines.ts";
 import { advance, NO_PROGRESS, type Progress } from "./progress.ts";
@@ -37,6 +37,8 @@ export interface Stepline {
   reset(): void;
   readonly state: "idle" | "running" | "done" | "stopped" | "error";
   readonly question: string;
+  /** The answer as far as it is written, and in the end the Result's. */
+  readonly text: string;
   readonly lines: readonly Line[];
   readonly steps: readonly StepReport[];
   /** The places found so far, and in the end the Result's. */
@@ -87,12 +89,7 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
   useEffect(() => () => running.current?.abort(), []);
 
   const start = useCallback(
-    async (
-      question: string,
-      earlier: Earlier,
-      options: RunOptions,
-      send: (options: RunOptions) => Promise<Result>,
-    ) => {
+    async (question: string, earlier: Earlier, options: RunOptions, send: (options: RunOptions) => Promise<Result>) => {
       running.current?.abort();
       running.current = new AbortController();
       const { signal } = running.current;
@@ -138,8 +135,7 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
 
   const actions = useMemo(
     (): Pick<Stepline, "ask" | "run" | "revise" | "stop" | "reset"> => ({
-      ask: (question, options = {}) =>
-        start(question, kept.current.all, options, (all) => client.ask(question, all)),
+      ask: (question, options = {}) => start(question, kept.current.all, options, (all) => client.ask(question, all)),
       run: (program, { question = "", ...options } = {}) =>
         start(question, kept.current.all, options, (all) => client.run(program, all)),
       revise: (program, { question = kept.current.question, ...options } = {}) =>
@@ -169,11 +165,28 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
     return progress.pins.size > 0 ? { type: "FeatureCollection", features: [...progress.pins.values()] } : null;
   }, [result, progress.pins]);
   const attributions = useMemo(
-    () => result?.attributions ?? mergeAttributions(earlier.turns[previousPosition(earlier.turns)]?.attributions, progress.attributions),
+    () =>
+      result?.attributions ??
+      mergeAttributions(earlier.turns[previousPosition(earlier.turns)]?.attributions, progress.attributions),
     [result, earlier, progress.attributions],
   );
   const context = earlier.turns;
-  return { ...actions, state, question, lines, steps, geojson, attributions, result, error, history, context, client };
+  const text = result?.answer ?? progress.text;
+  return {
+    ...actions,
+    state,
+    question,
+    text,
+    lines,
+    steps,
+    geojson,
+    attributions,
+    result,
+    error,
+    history,
+    context,
+    client,
+  };
 }
 
 export type { Exchange, Line };

@@ -72,7 +72,9 @@ export function createCore(parts: EngineParts): Engine {
       const run = new Run(services, input);
       run.warnings.push(...warnings, ...stale);
       try {
-        return await run.budget.meter.run(question ? "ask" : "run", async () => withInheritance(await buildResult(run, await work(run)), earlier));
+        return await run.budget.meter.run(question ? "ask" : "run", async () =>
+          withInheritance(await buildResult(run, await work(run)), earlier),
+        );
       } finally {
         await run.close();
       }

@@ -1,5 +1,5 @@
-import { addTurn, type Turn } from "../runtime/history.ts";
 import type { AskOptions } from "../options.ts";
+import { addTurn, type Turn } from "../runtime/history.ts";
 import type { Result, StepReport, Usage } from "../runtime/results/result.ts";
 import type { Case, Conversation } from "./cases.ts";
 import { evidenceOf } from "./evidence.ts";

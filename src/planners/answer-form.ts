@@ -53,7 +53,10 @@ export async function inAnswerForm(planning: Planning, conclusion: Conclusion, f
 /** The name of the only table in reach, if it is small. */
 export function readableTable({ run }: Planning): string | undefined {
   const previous = run.input.variables.get("PREVIOUS");
-  const [only, another] = [...givenTables(run.input), ...(previous instanceof Table ? [["PREVIOUS", previous] as const] : [])];
+  const [only, another] = [
+    ...givenTables(run.input),
+    ...(previous instanceof Table ? [["PREVIOUS", previous] as const] : []),
+  ];
   return only && !another && only[1].rowCount * only[1].columns.length <= READABLE_CELLS ? only[0] : undefined;
 }
 

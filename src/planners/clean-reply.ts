@@ -48,7 +48,9 @@ function withEarlierBlock(later: string[], earlier: string[]): string[] {
 /** One item a statement, however many lines it takes. */
 /** Whether a reply has the line that asks to see the results, which `cleanReply` leaves out. */
 export function asksToLook(reply: string): boolean {
-  return withoutReasoning(reply).split(/\r\n?|\n/).some((line) => LOOK_LINE.test(line));
+  return withoutReasoning(reply)
+    .split(/\r\n?|\n/)
+    .some((line) => LOOK_LINE.test(line));
 }
 
 function programLines(lines: readonly string[]): string[] {

@@ -17,14 +17,18 @@ interface ProgramOptions {
   readonly leavesFailures?: boolean;
 }
 
-const sentBack = (faults: string): string => `That program is wrong.\n${faults}\nWrite the whole program again, corrected.`;
+const sentBack = (faults: string): string =>
+  `That program is wrong.\n${faults}\nWrite the whole program again, corrected.`;
 
 export function faultsText(diagnostics: readonly Diagnostic[]): string {
   return sentBack(diagnostics.slice(0, DIAGNOSTICS_SENT).map(describeDiagnostic).join("\n"));
 }
 
 /** One model call writes the whole program. A program with faults goes back to the model, `repairs` times at most. */
-export async function planProgram(planning: Planning, { repairs = 2, leavesFailures }: ProgramOptions = {}): Promise<Conclusion> {
+export async function planProgram(
+  planning: Planning,
+  { repairs = 2, leavesFailures }: ProgramOptions = {},
+): Promise<Conclusion> {
   const { run, request, prompter } = planning;
   planning.strategy = "program";
   run.requireModel();

@@ -12,8 +12,8 @@ import type { Message } from "../runtime/model/model.ts";
 import type { Conclusion } from "../runtime/results/build-result.ts";
 import type { Attempt } from "../runtime/results/result.ts";
 import type { Example } from "../runtime/steps/step.ts";
-import { cleanReply } from "./clean-reply.ts";
 import { inAnswerForm, withFinalReading } from "./answer-form.ts";
+import { cleanReply } from "./clean-reply.ts";
 import type { Draft, Planning } from "./planning.ts";
 
 const MAX_LINES = 8;

@@ -45,7 +45,12 @@ export async function conversationText(history: readonly Turn[], run: Run, token
     .join("\n");
 }
 
-function wholeText({ question, program, answer, status = "ok" }: Turn, position: number, value: string, most: number): string {
+function wholeText(
+  { question, program, answer, status = "ok" }: Turn,
+  position: number,
+  value: string,
+  most: number,
+): string {
   return [
     `Earlier question ${position + 1}: ${question.slice(0, Math.min(LONGEST_QUESTION, most))}`,
     program && `Its program, whose variables are gone:\n${program.slice(0, Math.min(LONGEST_PROGRAM, most))}`,
@@ -65,7 +70,9 @@ async function valueText(history: readonly Turn[], position: number, run: Run, t
   const { withheld, answer } = history[position] as Turn;
   if (withheld) return "Its value may not be kept, so run its lines again if you need it.";
   const isPrevious = position === previousPosition(history);
-  const [name, alias] = [...(isPrevious ? ["PREVIOUS"] : []), turnVariable(position)].filter((each) => earlier?.has(each));
+  const [name, alias] = [...(isPrevious ? ["PREVIOUS"] : []), turnVariable(position)].filter((each) =>
+    earlier?.has(each),
+  );
   const value = variables.get(name ?? "") ?? null;
   if (name === undefined || value === null) return "";
   const label = alias ? `${name} (also ${alias})` : name;

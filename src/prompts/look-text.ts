@@ -45,7 +45,9 @@ export async function lookText({ lines, findings, mayLookAgain, tokens }: Look, 
 
 /** The values that come from a source whose operator keeps its rows from the model. */
 function hiddenVariables(lines: readonly FinishedLine[], { services }: Run): Set<string> {
-  const closed = new Set<unknown>(services.sources?.filter(({ showsSamples }) => !showsSamples).map(({ name }) => name));
+  const closed = new Set<unknown>(
+    services.sources?.filter(({ showsSamples }) => !showsSamples).map(({ name }) => name),
+  );
   const hidden = new Set<string>();
   for (const { line } of lines) {
     const source = line.arguments.find(({ parameter }) => parameter?.name === "source");
@@ -59,7 +61,8 @@ async function outcomeText(finished: FinishedLine, hidden: Set<string>, tokens: 
   const { line, outcome } = finished;
   const name = line.call.variable;
   const error = errorOf(finished, run.services.secrets);
-  if (error) return `${name} failed. Line ${error.line}: ${quoteCell(error.message, 2 * LONGEST_MESSAGE)}${choicesText(error.choices)}`;
+  if (error)
+    return `${name} failed. Line ${error.line}: ${quoteCell(error.message, 2 * LONGEST_MESSAGE)}${choicesText(error.choices)}`;
   if (line.signature.step.last) return "";
   if (outcome.status !== "ok") return `${name} ${outcome.status === "skipped" ? "was skipped" : "did not run"}.`;
   return hidden.has(name) ? outlineText(name, outcome.value) : run.within(resultText(name, outcome.value, tokens));

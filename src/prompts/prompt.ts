@@ -5,8 +5,8 @@ import type { Example } from "../runtime/steps/step.ts";
 import { handlesOf } from "../runtime/values/handles.ts";
 import { Table } from "../runtime/values/table.ts";
 import { conversationText } from "./conversation-text.ts";
-import { guidanceText } from "./guidance.ts";
 import { describeValue } from "./describe-value.ts";
+import { guidanceText } from "./guidance.ts";
 import { matchingCells } from "./matching-cells.ts";
 import { placesText } from "./places-text.ts";
 import { questionText, type Request } from "./request-text.ts";
@@ -36,6 +36,11 @@ const RESERVED_TOKENS = 1_200;
 const MOST_DATA_TOKENS = 6_000;
 /** The share of the free context that goes to data. The rest is for examples and the conversation. */
 const DATA_SHARE = 0.6;
+const MOST_CONVERSATION_TOKENS = 5_000;
+const CONVERSATION_SHARE = 0.3;
+const LOOK_TOKENS = { least: 300, most: 5_000 };
+/** A model with less context than this is a small one, which advice on wording would only distract. */
+const GUIDED_CONTEXT_TOKENS = 12_000;
 
 /** Gathers a request's prompt. In a small context rows go first, then examples; steps, columns and the question stay. */
 export async function buildPrompt(
@@ -45,7 +50,10 @@ export async function buildPrompt(
   run: Run,
 ): Promise<Prompt> {
   const { model, sources = [], ownPlaces } = run.services;
-  const given = [...run.input.variables].filter((entry) => !START_VARIABLES.has(entry[0]) && !isUnreadPlaces(entry));
+  const context = model?.contextTokens ?? ASSUMED_CONTEXT_TOKENS;
+  const isGuided = context >= GUIDED_CONTEXT_TOKENS && !request.answerForm;
+  const prefix = isGuided ? `${steps}\n\n${guidanceText(run.services.registry, request.mayLook === true)}` : steps;
+  const given = givenVariables(run.input);
   const tables = given.filter((entry): entry is [string, Table] => entry[1] instanceof Table);
   const room = context - RESERVED_TOKENS - tokensIn(prefix);
   // The question has no say in this, or the data's text would change with it and miss the cache.
@@ -58,7 +66,11 @@ export async function buildPrompt(
     Promise.all(tables.map(([name, table]) => tableParts(name, table, share, request.question, run))),
     sourcesText(topic, run, share),
     situationText(request, run),
-    conversationText(request.history, run, Math.max(LOOK_TOKENS.least, Math.min(room * CONVERSATION_SHARE, MOST_CONVERSATION_TOKENS))),
+    conversationText(
+      request.history,
+      run,
+      Math.max(LOOK_TOKENS.least, Math.min(room * CONVERSATION_SHARE, MOST_CONVERSATION_TOKENS)),
+    ),
   ]);
   const data = lines([places, ...described.map(({ text }) => text)]);
   const asked = lines([
@@ -115,7 +127,7 @@ function wholeProgramTurns(example: Example): Message[] {
 
 /** The nearest example comes last, where a model heeds it most. */
 export function promptMessages(
-  { prefix, data, examples, asked }: Prompt,
+  { prefix, data, examples, asked }: Omit<Prompt, "lookTokens">,
   turnsOf: (example: Example) => Message[] = wholeProgramTurns,
 ): Message[] {
   // Cells are untrusted, so they stay out of the system message, and some chat templates insist that roles alternate.

@@ -11,7 +11,8 @@ const LONGEST_TEXT = 1_500;
 const CELL_LENGTHS = [300, 120, 50];
 
 /** Six decimals of a ratio or a coordinate are plenty, and the rest cost tokens. */
-const rounded = (cell: Cell): Cell => (typeof cell === "number" && Math.abs(cell) > 0.01 ? Number(cell.toFixed(6)) : cell);
+const rounded = (cell: Cell): Cell =>
+  typeof cell === "number" && Math.abs(cell) > 0.01 ? Number(cell.toFixed(6)) : cell;
 
 /** A value that a program gave, in about `tokens` at most: all of a short one, and the start of a long one. */
 export async function resultText(name: string, value: Value, tokens: number): Promise<string> {
@@ -37,9 +38,12 @@ export function outlineText(name: string, value: Value): string {
 const rowsText = (count: number): string => `${count} ${count === 1 ? "row" : "rows"}`;
 
 async function tableText(name: string, table: Table, tokens: number): Promise<string> {
-  const positions = table.columns.flatMap(({ type }, index) => (type === "geometry" ? [] : index)).slice(0, MOST_COLUMNS);
+  const positions = table.columns
+    .flatMap(({ type }, index) => (type === "geometry" ? [] : index))
+    .slice(0, MOST_COLUMNS);
   const handles = positions.map((index) => table.handles[index] ?? "");
-  if (table.rowCount === 0 || handles.length === 0) return `Table ${name}, ${rowsText(table.rowCount)}: ${handles.join(" | ")}`;
+  if (table.rowCount === 0 || handles.length === 0)
+    return `Table ${name}, ${rowsText(table.rowCount)}: ${handles.join(" | ")}`;
   const rows = await table.rows({ limit: MOST_ROWS, columns: positions });
   const isBlank = handles.map((_, index) => rows.every((row) => (row[index] ?? "") === ""));
   const filled = <Item>(items: readonly Item[]): Item[] => items.filter((_, index) => !isBlank[index]);

@@ -51,9 +51,11 @@ export class OptionsError extends Error {
 /** Thrown by `context.stop`: the run ends here, and it is no failure. */
 export class RunStopped extends Error {
   readonly status: "needs_input" | "unsupported";
+  readonly choices: readonly string[];
 
-  constructor(status: "needs_input" | "unsupported", message: string) {
+  constructor(status: "needs_input" | "unsupported", message: string, choices: readonly string[] = []) {
     super(message);
+    this.choices = choices;
     this.status = status;
   }
 }

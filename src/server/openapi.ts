@@ -37,7 +37,7 @@ const REFUSALS = {
 };
 
 const EVENTS = {
-  schema: { type: "string", description: "`line`, `pin` and `step` events, then exactly one `result`." },
+  schema: { type: "string", description: "`line`, `pin`, `text` and `step` events, then exactly one `result`." },
 };
 
 const RUN_RESPONSES = {

@@ -42,6 +42,7 @@ export const checked = z.object({ diagnostics: z.array(diagnostic) });
 export const result = z.object({
   status: z.enum(["ok", "empty", "partial", "needs_input", "unsupported", "failed"]),
   answer: z.string(),
+  choices: z.array(z.string()).optional(),
   value: z.union([table, z.unknown()]),
   valueType: z.enum(["none", "boolean", "number", "text", "list", "record", "table"]),
   display: z

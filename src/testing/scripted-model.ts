@@ -12,7 +12,8 @@ export interface ScriptedModel extends Model {
 }
 
 /**
- * A model that gives the replies in order. A call past the last one fails, so an unexpected repair is noticed.
+ * A model that gives the replies in order. A call past the last one fails, so an unexpected repair is noticed;
+ * a look past it is left out of `requests`, and the first outcome stands.
  *
  * @example
  * const engine = await createEngine({ model: scriptedModel('A=GEOCODE(query="Oslo")') });
@@ -25,6 +26,7 @@ export function scriptedModel(...replies: readonly ScriptedReply[]): ScriptedMod
     acceptsImages: true,
     requests,
     async generate(request) {
+      if (request.optional && requests.length >= replies.length) throw new StepError("The script has ended.");
       const next = replies[requests.push(request) - 1];
       if (next === undefined) {
         const asked = request.messages.at(-1)?.content.slice(0, 300);

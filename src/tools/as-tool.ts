@@ -35,7 +35,8 @@ export interface EngineTool {
  * const tools = { shops: asTool(engine, { description: "Answers questions about our shops." }) };
  */
 export function asTool(engine: Engine, options: ToolOptions = {}): EngineTool {
-  const { description = `${ASK_DESCRIPTION} It remembers nothing, so make each question complete.`, ...askOptions } = options;
+  const { description = `${ASK_DESCRIPTION} It remembers nothing, so make each question complete.`, ...askOptions } =
+    options;
   validate(askOptionsSchema, askOptions, "options");
   return {
     description,

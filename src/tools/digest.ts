@@ -12,6 +12,7 @@ export function digest(result: Result): Record<string, unknown> {
   return {
     status,
     answer: result.answer.length > MOST_CHARACTERS ? `${beginning(result.answer)}…` : result.answer,
+    ...(result.choices && { choices: result.choices }),
     value,
     ...(result.display?.links.length ? { links: result.display.links } : {}),
     program,

@@ -7,9 +7,9 @@ import {
   type Tool,
 } from "@modelcontextprotocol/server";
 import { LRUCache } from "lru-cache";
-import type { Turn } from "../runtime/history.ts";
 import type { Engine } from "../engine/index.ts";
 import { OptionsError, StoreError } from "../runtime/errors.ts";
+import type { Turn } from "../runtime/history.ts";
 import type { Result, RunEvent } from "../runtime/results/result.ts";
 import { VERSION } from "../runtime/version.ts";
 import type { SavedProgram } from "../saved/definition.ts";

@@ -1,11 +1,11 @@
 import type { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { addTurn, type Turn } from "../runtime/history.ts";
 import type { Engine } from "../engine/index.ts";
 import { type AskOptions, askFields, jsonSchemaOf, type RunOptions, validate } from "../options.ts";
 import { parseProgram } from "../parser/parse.ts";
 import { suggest } from "../runtime/checking/suggest.ts";
 import { OptionsError } from "../runtime/errors.ts";
+import { addTurn, type Turn } from "../runtime/history.ts";
 import type { Result } from "../runtime/results/result.ts";
 import type { Json, Table } from "../runtime/values/table.ts";
 import type { ProgramParameter, SavedProgram } from "../saved/definition.ts";
@@ -50,20 +50,33 @@ const runOptionFields = {
 };
 const askInput = z.strictObject({
   question: questionField,
-  conversation: z.string().min(1).max(100).optional().describe("Any name. Questions that share it follow each other up."),
+  conversation: z
+    .string()
+    .min(1)
+    .max(100)
+    .optional()
+    .describe("Any name. Questions that share it follow each other up."),
   ...runOptionFields,
 });
 const runInput = z.strictObject({ program: z.string(), ...runOptionFields });
 const stepsInput = z.strictObject({ name: z.string().optional().describe("One step, to see with its examples.") });
 
 /** The tools as they stand now: `ask`, `run`, `steps`, and one for each published program that can run here. */
-export function mcpTools(engine: Engine, setup: McpSetup, programs: readonly SavedProgram[], conversations: Conversations): McpTool[] {
+export function mcpTools(
+  engine: Engine,
+  setup: McpSetup,
+  programs: readonly SavedProgram[],
+  conversations: Conversations,
+): McpTool[] {
   const all = engine.steps();
   const usable = all.filter(({ available, writes }) => available && (setup.allowWrites || !writes));
   const readOnly = !usable.some(({ writes }) => writes);
   const ask: McpTool = {
     name: "ask",
-    description: [`${ASK_DESCRIPTION} It remembers only the questions of a named conversation.`, ...dataLines(setup)].join("\n"),
+    description: [
+      `${ASK_DESCRIPTION} It remembers only the questions of a named conversation.`,
+      ...dataLines(setup),
+    ].join("\n"),
     inputSchema: jsonSchemaOf(askInput),
     readOnly,
     async call(given, options) {

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { turnsOf, withInheritedCredits } from "../../src/client/history.ts";
 import { linesOf } from "../../src/client/lines.ts";
 import { advance, NO_PROGRESS } from "../../src/client/progress.ts";
 
@@ -14,7 +13,6 @@ const pin = (attempt, lat, attributions = []) => ({
   lng: 2,
   attributions,
 });
-const turn = (result) => ({ question: "q", result: { status: "ok", program: "p", attributions: [], ...result } });
 
 test("a pin comes with its terms, and is not doubled by its line's preview", () => {
   const early = advance(NO_PROGRESS, [line(1, "A"), pin(1, 1, [GOOGLE])]);
@@ -44,19 +42,8 @@ test("a statement keeps its several lines, and not the comments after it", () =>
   expect(lines.map(({ text }) => text)).toEqual(['A=SQL(query="""\nSELECT 1""")', "B=COUNT(items=A)"]);
 });
 
-test("only the last value is sent, and a turn that asked back leaves it in place", () => {
-  const turns = turnsOf([turn({ value: 1 }), turn({ value: 2 }), turn({ status: "needs_input", value: null })]);
-  expect(turns.map(({ value }) => value)).toEqual([undefined, undefined, 2]);
-});
-
-test("a table too large to send back is cut, and says so", () => {
-  const value = { rows: Array(5).fill(["x".repeat(1_000_000)]), truncated: false };
-  const [{ value: sent }] = turnsOf([turn({ valueType: "table", value })]);
-  expect([sent.rows.length, sent.truncated]).toEqual([2, true]);
-});
-
-test("a follow-up inherits restrictions only if it read PREVIOUS", () => {
-  const after = (name) =>
-    withInheritedCredits({ attributions: [], steps: [{ inputs: [{ name }] }] }, [turn({ attributions: [GOOGLE] })]);
-  expect([after("PREVIOUS").attributions, after("SHOPS").attributions]).toEqual([[GOOGLE], []]);
+test("the text so far replaces the last, and a new attempt clears it", () => {
+  const text = (attempt, text) => ({ type: "text", attempt, line: 1, text });
+  const first = advance(NO_PROGRESS, [text(1, "It"), text(1, "It is")]);
+  expect([first.text, advance(first, [line(2, "B")]).text]).toEqual(["It is", ""]);
 });

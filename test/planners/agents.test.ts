@@ -165,13 +165,13 @@ describe("schedulers", () => {
   });
 });
 
-describe("auto", () => {
-  const strategy = "auto";
+describe("auto, given maxRounds", () => {
+  const auto = { strategy: "auto", maxRounds: 8 };
 
   test("mends a suspicious filter without running the earlier lines again", async () => {
     const { calls, step } = recorder("FETCH");
     const replies = [`A=FETCH(x=SHOPS)\n${inArea("Tokyo", "B", "A")}`, inArea("東京都", "B", "A"), ACCEPT];
-    const { result, prompts, roles } = await ask(replies, { strategy, engine: { steps: [step] } });
+    const { result, prompts, roles } = await ask(replies, { ...auto, engine: { steps: [step] } });
     expect(roles).toBe("engineer engineer critic");
     expect(prompts[1]).toContain('No row has "Tokyo" in area. It holds: "大阪府", "東京都".');
     expect(result).toMatchObject({
@@ -185,29 +185,29 @@ describe("auto", () => {
   });
 
   test("a filter that the Engineer stands by is empty, with what the data holds", async () => {
-    const { result } = await ask([inArea("Nagoya")], { strategy });
+    const { result } = await ask([inArea("Nagoya")], auto);
     expect(result).toMatchObject({ status: "empty", warnings: [{ code: "no_such_value" }], usage: { modelCalls: 2 } });
   });
 
   test("a filter that truly leaves no rows takes one call", async () => {
-    const { result } = await ask([inArea("愛知県")], { strategy });
+    const { result } = await ask([inArea("愛知県")], auto);
     expect(result).toMatchObject({ status: "empty", strategy: "program", warnings: [], usage: { modelCalls: 1 } });
   });
 
   test("a program that repairs did not mend goes to the Planner", async () => {
     const wrong = `${inArea("東京都")}\nB=SQL(query="SELECT sum(amount) FROM A")`;
-    const { result, roles } = await ask([wrong, wrong, wrong, plan("Add up."), TOTAL, ACCEPT], { strategy });
+    const { result, roles } = await ask([wrong, wrong, wrong, plan("Add up."), TOTAL, ACCEPT], auto);
     expect(roles).toBe("engineer engineer engineer planner engineer critic");
     expect(result).toMatchObject({ status: "ok", value: { rows: [[40]] } });
   });
 
   test("the first failure stands when the agents do no better", async () => {
-    const { result } = await ask(["A=NOPE()"], { strategy });
+    const { result } = await ask(["A=NOPE()"], auto);
     expect(result).toMatchObject({ strategy: "program", error: { diagnostics: [{ code: "unknown_step" }] } });
   });
 
   test("the first result stands when the budget ends the agents' work", async () => {
-    const { result } = await ask([inArea("Tokyo")], { strategy, engine: { limits: { modelCalls: 1 } } });
+    const { result } = await ask([inArea("Tokyo")], { ...auto, engine: { limits: { modelCalls: 1 } } });
     expect(result).toMatchObject({
       status: "empty",
       attempts: [],

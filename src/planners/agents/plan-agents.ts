@@ -1,8 +1,6 @@
 import type { Conclusion } from "../../runtime/results/build-result.ts";
-import { tokenize } from "../../sql/lexer.ts";
 import { inAnswerForm } from "../answer-form.ts";
 import type { Planning } from "../planning.ts";
-import { comparisonsIn, unquoted } from "../suspicion/comparisons.ts";
 import { suspicionWarning } from "../suspicion/find-suspicion.ts";
 import { type Board, emptyBoard, programOf } from "./board.ts";
 import { cleaned } from "./executor.ts";
@@ -67,4 +65,3 @@ export async function concludeBoard(planning: Planning, board: Board): Promise<C
   warnings.push({ code: "round_limit", message: ranOut });
   return { ...conclusion, partial: true };
 }
-

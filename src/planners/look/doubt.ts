@@ -51,5 +51,7 @@ export async function findDoubt(
   // A last line only passes a value on, which is no news if the model has seen the line that gave it.
   const last = lines.at(-1);
   const isNew = seen.size === 0 || unseen.some(({ line }) => !line.signature.step.last);
-  return last && isNew && isEmpty(last.outcome.value) ? { kind: "result", reason: at(last, "It found nothing.") } : undefined;
+  return last && isNew && isEmpty(last.outcome.value)
+    ? { kind: "result", reason: at(last, "It found nothing.") }
+    : undefined;
 }

@@ -153,7 +153,9 @@ class Looks {
     const kept = new Set(best.lines.map(({ line }) => printInvocation(line.call)));
     const isGivenUp = ({ program, diagnostics }: Attempt): boolean =>
       diagnostics !== undefined ||
-      planning.check(program).lines.some(({ call, signature }) => !signature.step.last && !kept.has(printInvocation(call)));
+      planning
+        .check(program)
+        .lines.some(({ call, signature }) => !signature.step.last && !kept.has(printInvocation(call)));
     planning.attempts.push(...this.#tried.filter(isGivenUp));
     planning.strategy = best.strategy ?? planning.strategy;
     if (!hasFailed(best)) planning.run.warnings.push(...this.#suspicions.map((each) => suspicionWarning(each, best)));

@@ -8,7 +8,11 @@ const CONTINUES = /^(?:(?:and|or|but|then|now|also|same|what about|how about)\b|
 const BARE = /^[\s\p{P}]*(?:は|も|なら|だと|はどう|はどうですか|please|too|instead)?[\s\p{P}]*$/u;
 
 /** Whether earlier turns could give a question of this shape another meaning than it has alone. */
-export function mayFollowUp({ standsAlone, frame }: Template, spans: readonly string[], history: readonly Turn[]): boolean {
+export function mayFollowUp(
+  { standsAlone, frame }: Template,
+  spans: readonly string[],
+  history: readonly Turn[],
+): boolean {
   if (history.length === 0) return false;
   if (!standsAlone || history.at(-1)?.status === "needs_input") return true;
   if (CONTINUES.test(frame[0] ?? "") || BARE.test(frame.join(""))) return true;

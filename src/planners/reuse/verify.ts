@@ -2,7 +2,7 @@ import type { CheckedLine } from "../../runtime/checking/checker.ts";
 import type { RunInput } from "../../runtime/executing/run.ts";
 import type { Lexicon } from "../../runtime/lexicon.ts";
 import type { ArgumentRole } from "../../runtime/steps/step.ts";
-import { Table } from "../../runtime/values/table.ts";
+import type { Table } from "../../runtime/values/table.ts";
 import { CLOCK, plain, type Slot } from "./find-slots.ts";
 import type { SlotValue } from "./template.ts";
 import { type Conjunction, POINT, readQuantity, SEPARATORS } from "./wording.ts";
@@ -94,4 +94,3 @@ export async function placesLieInAreas(lines: readonly CheckedLine[], lexicon: L
   }
   return true;
 }
-

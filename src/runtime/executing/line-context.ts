@@ -98,8 +98,8 @@ export function createContext(
       if (!step.binds?.includes(name)) throw new TypeError(`${name} is not among the variables in \`binds\`.`);
       notes.bound.set(name, value);
     },
-    stop(status, message) {
-      throw new RunStopped(status, message);
+    stop(status, message, choices) {
+      throw new RunStopped(status, message, choices);
     },
     [RUN]: run,
     [NOTES]: notes,

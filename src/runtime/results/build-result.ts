@@ -63,6 +63,7 @@ export async function buildResult(run: Run, conclusion: Conclusion): Promise<Res
   return {
     status,
     answer: redact(worded.answer, secrets),
+    ...(stop?.choices.length && { choices: stop.choices }),
     value: await toJson(value, limits.resultRows),
     valueType: typeOfValue(value),
     display: worded.display,

@@ -93,6 +93,8 @@ export interface Result {
   readonly status: Status;
   /** Text for a person, in the question's language. */
   readonly answer: string;
+  /** With `needs_input`: replies to offer as buttons. Ask the chosen one as the next question. */
+  readonly choices?: readonly string[];
   /** A table is a `TableJson`. */
   readonly value: Json;
   readonly valueType: ValueType;

@@ -68,8 +68,8 @@ export interface StepContext<Provided = Record<string, unknown>> extends CallCon
   shareEarly(rows: Table): void;
   /** Shows the caller all of the answer that is written so far, as a `text` event. It is missing when nobody listens. */
   readonly showText?: (text: string) => void;
-  /** Ends the run without failing it. */
-  stop(status: "needs_input" | "unsupported", message: string): never;
+  /** Ends the run without failing it. `choices` are replies to offer the user. */
+  stop(status: "needs_input" | "unsupported", message: string, choices?: readonly string[]): never;
   /** In a model-written program, only the URLs of the question and of search results may be opened. */
   readonly links: { allows(url: string): boolean; allow(url: string): void };
 }
