@@ -10,7 +10,7 @@ const SERVICE: readonly (readonly [rule: string, step?: string])[] = [
     "RESULT",
   ],
   [
-    `In say, facts come from placeholders such as {A[0].name}, {A.name} for all the names, or {B[0].distance_m}. Distances, minutes, money and times are written out with their units, so add none. Never assert what you have not seen.`,
+    `In say, facts come from placeholders. Never assert what you have not seen, such as which way is quicker or that a place is open.`,
     "RESULT",
   ],
   [

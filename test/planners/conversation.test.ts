@@ -77,11 +77,11 @@ test.each([
   ["Where is Nara?", { status: "needs_input" }, "program"],
   ["Where is Nara?", { answer: "The nearest cafe is Nara." }, "program"],
   ["What about Nara?", {}, "program"],
-  ["奈良は？", {}, "program"],
+  ["仙台市は？", {}, "program"],
 ])("%s after %o is planned by %s", async (question, turn, strategy) => {
   const examples = [
     { question: "What about Osaka?", program: 'A=GEOCODE(query="Osaka")' },
-    { question: "大阪は？", program: 'A=GEOCODE(query="大阪")' },
+    { question: "大阪市は？", program: 'A=GEOCODE(query="大阪市")' },
   ];
   const model = scriptedModel("A=EVAL(expr=1)");
   const engine = await testEngine({ model, examples, env: { STEPLINE_REUSE: "examples" } });

@@ -178,5 +178,7 @@ test("a follow-up sees the last turn and its value", async () => {
   const question = "Map Oslo and Bergen";
   const { program, value } = JSON.parse(JSON.stringify(await engine.ask(question)));
   expect((await engine.ask("the second one?", { history: [{ question, program, value }] })).answer).toBe("Bergen");
-  expect(model.requests[1].messages.at(-1).content).toMatch(/Earlier question: Map Oslo[\s\S]*Table PREVIOUS: name/);
+  expect(model.requests[1].messages.at(-1).content).toMatch(
+    /Earlier question 1: Map Oslo[\s\S]*Table PREVIOUS .*: name/,
+  );
 });

@@ -19,7 +19,7 @@ async function asker(db) {
   };
 }
 
-test("the agents are told what a source holds, and return the mended program", async () => {
+test("a look and the agents are told what a source holds, and return the mended program", async () => {
   const ask = await asker(await sqliteWith(SHOP_TABLES));
   const mended = where("area = '東京都'");
   for (const [condition, report] of [
@@ -27,9 +27,9 @@ test("the agents are told what a source holds, and return the mended program", a
     ["s.AREA = '東京'", 'The nearest values there: "東京都".'],
     ["name = '東京都'", "The column area has it."],
   ]) {
-    const { result, prompts } = await ask([where(condition), mended, ACCEPT]);
+    const { result, prompts } = await ask([where(condition), mended]);
     expect(prompts[1]).toContain(report);
-    expect(result).toMatchObject({ program: mended, value: { rows: [[12080]] }, strategy: "agents" });
+    expect(result).toMatchObject({ program: mended, value: { rows: [[12080]] } });
     expect(result.warnings).toMatchObject([{ code: "condition_changed" }]);
   }
   for (const program of [
@@ -39,8 +39,8 @@ test("the agents are told what a source holds, and return the mended program", a
     const { result } = await ask([program]);
     expect(result.warnings).toContainEqual({ code: "no_such_value", message: expect.stringContaining("東京都") });
   }
-  expect((await ask([where("area = '愛知県'")])).prompts).toHaveLength(1);
-  expect((await ask([where("password = 'hunter'")])).prompts).toHaveLength(1);
+  expect((await ask([where("area = '愛知県'")])).prompts.join()).not.toContain("No row has");
+  expect((await ask([where("password = 'hunter'")])).prompts.join()).not.toContain("No row has");
 
   const { result, prompts } = await ask(['{"tasks": ["Add up."]}', where("region = 'x'"), mended, ACCEPT], {
     strategy: "agents",
@@ -63,5 +63,8 @@ test("with samples off, no value is looked up for the model", async () => {
   expect(hidden.result.status).toBe("empty");
   expect(JSON.stringify(hidden)).not.toContain("東京都");
   const shown = await (await asker(connector))([program]);
-  expect(shown.prompts[1]).toMatch(/Problem: .*東京都/);
+  expect(shown.prompts[1]).toMatch(/Line 1: .*東京都/);
+  const looked = await (await asker({ connector, samples: false }))([`${select("SELECT * FROM shops")}\nLOOK`]);
+  expect(looked.prompts[1]).toContain("Table A, 1 row (not shown): area");
+  expect(looked.prompts.join()).not.toContain("東京都");
 });

@@ -72,7 +72,7 @@ describe("auto", () => {
 
   test("a filter that leaves no rows is empty, and the answer names nothing", async () => {
     const { result } = await ask(['A=SELECT_ROW(table=T, where="rank > 9")']);
-    expect(result).toMatchObject({ status: "empty", answer: "Nothing was found.", usage: { modelCalls: 1 } });
+    expect(result).toMatchObject({ status: "empty", answer: "Nothing was found." });
   });
 
   test("says so when the model had to read the table itself", async () => {

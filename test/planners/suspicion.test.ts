@@ -16,7 +16,7 @@ const tables = { T: { header, rows }, BIG: { header: ["Title"], rows: many } };
 async function reportOn(program, options = {}) {
   const model = scriptedModel(program);
   await (await testEngine({ model, ...options })).ask("q", { tables });
-  return model.requests[1]?.messages.at(-1).content.match(/^Problem: (.*)/m)[1];
+  return model.requests[1]?.messages.at(-1).content.match(/^Line \d+: (.*)/m)?.[1];
 }
 const where = (condition) => `A=SELECT_ROW(table=T, where="${condition}")`;
 

@@ -58,7 +58,7 @@ test("a second look that was not recorded fails, so the first outcome stands", a
     ).reply.text = `A=SELECT_ROW(table=SHOPS, where="name = 'Umeda shop'")`;
   });
   const engine = await createRecordedEngine(file, { tables, env: {} });
-  expect(await engine.ask("Which shop sells most?")).toMatchObject({ value: { rows: [] }, usage: { modelCalls: 2 } });
+  expect(await engine.ask("Which shop sells most?")).toMatchObject({ value: { rows: [] }, usage: { modelCalls: 1 } });
   await engine.close();
 });
 
