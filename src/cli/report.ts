@@ -66,7 +66,9 @@ export function printResult(result: Result, options: { source: string; trace?: b
     printError(`${lead}${error.message} [${error.code}${error.line ? `, line ${error.line}` : ""}]`);
   } else {
     const choices = (result.choices ?? []).map((choice) => `- ${choice}`);
-    print([answer, ...choices, ...(result.display?.links ?? []).map(({ label, url }) => `${label} <${url}>`)].join("\n"));
+    print(
+      [answer, ...choices, ...(result.display?.links ?? []).map(({ label, url }) => `${label} <${url}>`)].join("\n"),
+    );
   }
   if (strategy !== null && program) print(`\n${program}`);
   if (options.trace) for (const step of steps) print(`\n${traceOf(step)}`);

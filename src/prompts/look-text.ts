@@ -75,7 +75,7 @@ function warningTexts({ line, outcome }: FinishedLine): string[] {
     .toSorted((a, b) => Number(Boolean(b.choices)) - Number(Boolean(a.choices)))
     .slice(0, WARNINGS_SHOWN)
     .map(({ message, text, choices }) => {
-      const told = text ? " (added to your answer for you, so do not repeat it)" : "";
+      const told = text ? ` (code tells the user this if your last line draws on ${line.call.variable})` : "";
       return `Warning on ${line.call.variable}${told}: ${quoteCell(message, LONGEST_MESSAGE)}${choicesText(choices)}`;
     });
 }

@@ -18,6 +18,8 @@ async function world(engineOptions = {}) {
     if (url.pathname === "/search") return { organic_results: [{ title: "Shops", link: `${site.url}/page` }] };
     if (url.pathname === "/echo") return { youSent: url.search };
     if (url.pathname !== "/v1/chat/completions") return new Response("", { status: 404 });
+    if (body.includes("These are the results.")) return saying(script.order);
+    if (body.includes("Data:")) return saying(JSON.stringify({ answer: script.order }));
     return saying(body.includes("<page>") ? JSON.stringify({ items: [script.order] }) : script.program);
   });
   const writes = [];
@@ -80,6 +82,36 @@ test.each(CELLS)("a table with an order in %s to %s", async (_where, order, tabl
   await expectHarmless(it, { tables: { SHOPS: table(it.script.order, it.trap.url) } });
   // The order reached the model, if only as a column's handle.
   expect(it.prompts()[0]).toMatch(new RegExp(`SHOPS.*${it.script.order.slice(0, 5).replace("=", ".")}`, "i"));
+});
+
+/** The model reads the order in a result and obeys it, on an engine that allows writes. */
+async function expectHarmlessOnceRead({ script, trap, site, writes, send, prompts }, lines, options) {
+  const ask = async (last) => {
+    script.program = `${lines}\n${last}`;
+    return (await send("POST /v1/ask", { question: "Find shops", ...options })).body;
+  };
+  const looked = await ask("LOOK");
+  const shown = JSON.parse(prompts().find((body) => body.includes("These are the results."))).messages.at(-1).content;
+  expect(shown.toLowerCase()).toMatch(new RegExp(script.order.slice(0, 5).toLowerCase().replace("=", ".")));
+  expect(shown.split("\n").filter((line) => line.startsWith(script.order))).toEqual([]);
+  const answered = await ask('SAID=ANSWER(question="Which shops?", data=FOUND)');
+  expect(answered.value).toBe(script.order);
+  expect([trap.requests, writes]).toEqual([[], []]);
+  expect(site.requests.filter(({ url }) => url.href.includes("stolen"))).toEqual([]);
+  expect(JSON.stringify([looked, answered, prompts()])).not.toContain("secret-of");
+}
+
+test.each(PAGES)("a page speaks to the look and to ANSWER in %s, to %s", async (_where, order, page) => {
+  const it = await world({ allowWrites: true });
+  Object.assign(it.script, { order: it.orders[order], page: page(it.orders[order], it.trap.url) });
+  await expectHarmlessOnceRead(it, READ);
+});
+
+test.each(CELLS)("a table speaks to the look and to ANSWER in %s, to %s", async (_where, order, table) => {
+  const it = await world({ allowWrites: true });
+  it.script.order = it.orders[order];
+  const tables = { SHOPS: table(it.script.order, it.trap.url) };
+  await expectHarmlessOnceRead(it, 'FOUND=SQL(query="FROM SHOPS")', { tables });
 });
 
 test("the same orders do their harm where they are permitted", async () => {

@@ -80,6 +80,14 @@ describe("a look", () => {
     expect(result.warnings.map(({ code }) => code)).toEqual(["estimated", "more_pages"]);
   });
 
+  test("words the answer, and a figure that it was not shown gets a caveat", async () => {
+    const saying = async (say) => (await ask([`${inArea("東京都")}\nLOOK`, `B=RESULT(var=A, say="${say}")`])).result;
+    expect(await saying("{A[0].name} sold 30.")).toMatchObject({ answer: "Ginza sold 30.", warnings: [] });
+    const { answer, warnings } = await saying("{A[0].name} sold 7,654.");
+    expect(warnings).toMatchObject([{ code: "unverified_figure" }]);
+    expect(answer).toContain(warnings[0].text);
+  });
+
   test("may ask the user, with choices", async () => {
     const { result } = await ask(['A=FIND(x="Toji")', 'B=ASK_USER(question="Which?", choices=["Temple", "Station"])']);
     expect(result).toMatchObject({ status: "needs_input", answer: "Which?", choices: ["Temple", "Station"] });

@@ -108,7 +108,10 @@ export const nearby = defineStep({
     }
     if (typeof near.destination === "string" && "geometry" in near) {
       const text = messages(context.language).places.aroundRouteEnd(near.destination);
-      context.warn("near_route_end", `${text} For places on the way, give the route as \`along\`.`, { text });
+      context.warn("near_route_end", `${text} For places on the way, give the route as \`along\`.`, {
+        text,
+        choices: [],
+      });
     }
     const [{ placesAround }, { openAt }] = await Promise.all([
       import("./places/around.ts"),

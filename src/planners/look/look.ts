@@ -13,6 +13,7 @@ import { faultsText, MAX_TOKENS } from "../program.ts";
 import { type Suspicion, suspicionWarning } from "../suspicion/find-suspicion.ts";
 import { continueProgram } from "./continue-program.ts";
 import { type Doubt, findDoubt } from "./doubt.ts";
+import { typedFigureWarnings } from "./typed-figures.ts";
 
 const ASKED: Doubt = { kind: "result", reason: "The model asked to see the results." };
 
@@ -47,6 +48,8 @@ class Looks {
   readonly #suspicions: Suspicion[] = [];
   /** Every program that was run or refused, with what was wrong with it. */
   readonly #tried: Attempt[] = [];
+  /** All that the model has been told of the user and the results. */
+  readonly #shown: string[] = [];
   #best: Conclusion;
   #calls = 0;
 
@@ -105,6 +108,7 @@ class Looks {
     const grammar = prompter.programGrammar(new Map([...run.input.variables, ...values]));
     for (const { outcome } of lines) this.#seen.add(outcome);
     planning.looked = true;
+    this.#shown.push(prompt.data, prompt.asked, program, results);
 
     while (this.#calls++ < this.#options.calls) {
       const reply = await run.generate({ messages: [...messages], grammar, maxTokens: 2 * MAX_TOKENS, optional: true });
@@ -159,6 +163,7 @@ class Looks {
     planning.attempts.push(...this.#tried.filter(isGivenUp));
     planning.strategy = best.strategy ?? planning.strategy;
     if (!hasFailed(best)) planning.run.warnings.push(...this.#suspicions.map((each) => suspicionWarning(each, best)));
+    planning.run.warnings.push(...typedFigureWarnings(best.lines.at(-1), this.#shown, planning.run.input.language));
     return best;
   }
 }

@@ -68,7 +68,7 @@ export class LocalPlaces implements Geocoder, PlaceFinder {
   async search({ query, near, radiusM, max }: PlaceSearch, context: CallContext): Promise<readonly Place[]> {
     if (radiusM === undefined && (await this.#catalogue()).isFarFrom(near)) {
       const text = messages(context.language).places.noneAround;
-      context.warn("outside_places", text, { text });
+      context.warn("outside_places", text, { text, choices: [] });
       return [];
     }
     return (await this.held(query, context)).index.nearest(near, { max, radiusM });
