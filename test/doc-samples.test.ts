@@ -41,7 +41,7 @@ test("every sample that needs no service runs", { timeout: 180_000 }, async () =
   expect(code, stdout + stderr).toBe(0);
   expect(stdout).toContain("All have run.");
   // A failed run is a Result and no exception.
-  expect(stdout).not.toMatch(/No answer: |回答できませんでした/);
+  expect(stdout).not.toMatch(/Sorry, |I could not find|すみません、/);
 });
 
 test("a sample cannot reach a service", async () => {

@@ -77,6 +77,20 @@ describe("say", () => {
     expect((await run(`B=RESULT(var=A, say="${field}")`)).error.diagnostics).toMatchObject([{ code }]);
   });
 
+  test("a total says that it passes over unknown prices", async () => {
+    const tables = {
+      A: {
+        header: ["name", "price"],
+        rows: [
+          ["Aoi", "¥500"],
+          ["Kiku", null],
+        ],
+      },
+    };
+    const { answer } = await run('B=RESULT(var=A, say="{sum(A.price)} in all.")', { tables });
+    expect(answer).toBe("¥500 in all.\nThe total covers only the prices that are known.");
+  });
+
   test("braces in a variable's text stay text", async () => {
     expect((await run("B=RESULT(var=1, say=T)", { variables: { T: "{NOW}" } })).answer).toBe("{NOW}");
   });

@@ -7,6 +7,7 @@ import { StepError } from "../errors.ts";
 import { evaluate, type Scope } from "../executing/evaluate.ts";
 import { ensureLength, invalid } from "../executing/operators.ts";
 import type { FinishedLine } from "../executing/outcome.ts";
+import type { CallContext } from "../steps/context.ts";
 import { handleOf } from "../values/handles.ts";
 import { Table } from "../values/table.ts";
 import { isEmpty, isList, isRecord, isTruthy, unwrap, type Value, type ValueRecord } from "../values/value.ts";
@@ -46,8 +47,16 @@ export function columnsSaid(line: CheckedLine): string[] {
 }
 
 /** Fills in a line's wording. It fails with a `StepError` when a placeholder is missing or empty. */
-export async function say(wording: Expression, finished: FinishedLine, writer: Writer): Promise<string> {
-  const text = (await new Sayer(finished, writer).say(wording)).trim();
+export async function say(
+  wording: Expression,
+  finished: FinishedLine,
+  writer: Writer,
+  warn: CallContext["warn"],
+): Promise<string> {
+  const sayer = new Sayer(finished, writer);
+  const text = (await sayer.say(wording)).trim();
+  if (sayer.skippedPrices)
+    warn("prices_unknown", "A total in `say` passes over blank prices.", { text: writer.words.answer.knownPricesOnly });
   if (!text) throw invalid("It is empty.");
   if (!/[:：]$/.test(text)) return text;
   // It leads into a list, and leaves the list out.
@@ -60,6 +69,8 @@ class Sayer {
   readonly #finished: FinishedLine;
   readonly #writer: Writer;
   readonly #scope: Scope;
+  /** A total of prices was given, although some of them are unknown. */
+  skippedPrices = false;
 
   constructor(finished: FinishedLine, writer: Writer) {
     this.#finished = finished;
@@ -114,6 +125,7 @@ class Sayer {
 
     const meaning = expressionMeaning(this.#finished, node);
     const row = await this.#rowOf(node);
+    if (meaning.kind === "money") this.skippedPrices ||= await this.#sumsBlanks(node);
     if (typeof value === "number") return this.#number(value, meaning, row, format, before, after);
     const time = FORMAT.exec(format)?.groups?.time;
     const part = time && timeText(String(value), this.#writer.reader, time === "time" ? "clock" : "date");
@@ -129,10 +141,19 @@ class Sayer {
     return this.#writer.list([...texts.filter(Boolean), ...(rest > 0 ? [this.#writer.words.answer.others(rest)] : [])]);
   }
 
+  async #sumsBlanks(node: Expression): Promise<boolean> {
+    const [items] = node.kind === "function" && node.name === "sum" ? node.items : [];
+    const cells = items && (await evaluate(items, this.#scope));
+    if (isList(cells)) return cells.includes(null);
+    return node.kind === "binary" && ((await this.#sumsBlanks(node.left)) || this.#sumsBlanks(node.right));
+  }
+
   /** For a column of names, the rows themselves, which may have a name in the reader's language. */
   async #named(node: Expression, value: Value): Promise<Value> {
-    if (node.kind !== "field" || node.name !== "name") return value;
+    if (node.kind !== "field" || !["name", "destination"].includes(node.name)) return value;
     const target = await evaluate(node.target, this.#scope);
+    // A leg of a route carries the other names of its end.
+    if (node.name === "destination") return isRecord(target) ? { ...target, name: value } : value;
     if (isRecord(target)) return target;
     return target instanceof Table && target.rowCount <= LONGEST_RUN ? target.records() : value;
   }

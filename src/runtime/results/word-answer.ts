@@ -29,7 +29,7 @@ export async function sayLine(
   const wording = wordingOf(finished.line);
   if (!wording) return undefined;
   try {
-    return await say(wording, finished, new Writer(input, input.language));
+    return await say(wording, finished, new Writer(input, input.language), context.warn);
   } catch (error) {
     if (!(error instanceof StepError)) throw error;
     // With `choices` it counts as a doubt. An empty value is one already.

@@ -11,7 +11,7 @@ const withTable = (program, header, rows) =>
 
 test("a name gives a place, an answer and GeoJSON with the longitude first", async () => {
   const result = await runGeocoding('A=GEOCODE(query="札幌")', inJapanese);
-  expect(result).toMatchObject({ status: "ok", warnings: [], answer: expect.stringContaining("北海道札幌市") });
+  expect(result).toMatchObject({ status: "ok", warnings: [], answer: expect.stringContaining("札幌市は北海道") });
   expect(result.value.header).toEqual(["name", "address", "lat", "lng", "precision"]);
   expect(result.geojson.features[0].geometry.coordinates).toEqual([141.35, 43.067]);
 });
