@@ -128,6 +128,7 @@ export class MotisRouter implements Router {
       .map(legOfItinerary)
       .filter(({ depart }) => !day || depart >= day.toJSDate())
       .sort((one, other) => cost(one) - cost(other))
+      .filter(({ steps = [] }, rank) => rank === 0 || steps.some((step) => step.kind === "ride"))
       .slice(0, count);
   }
 

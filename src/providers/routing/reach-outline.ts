@@ -6,7 +6,7 @@ const METRES_A_DEGREE = 111_195;
 const FINEST_CELL_M = 25;
 const MOST_CELLS_A_SIDE = 400;
 
-export interface Disc extends LatLng {
+interface Disc extends LatLng {
   readonly metres: number;
 }
 

@@ -3,7 +3,7 @@ import type { ReadProgress } from "./gtfs/archive.ts";
 import { type NamedStop, namedStops } from "./named-stops.ts";
 import { loadTimetable, saveTimetable } from "./store.ts";
 
-export interface TimetableSummary {
+interface TimetableSummary {
   /** West, south, east and north of the stops. */
   readonly bounds: [number, number, number, number];
   readonly stops: number;

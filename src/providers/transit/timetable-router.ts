@@ -124,10 +124,12 @@ export class TimetableRouter implements Router {
   }
 }
 
-/** A journey is not, if it takes far longer, or one already shown is at least as good in every way. */
+/** A journey is not, if it is only a walk, takes far longer, or one already shown is at least as good in every way. */
 function isWorthShowing(journey: Journey, shown: readonly Journey[]): boolean {
   const duration = ({ depart, arrive }: Journey): number => arrive - depart;
   const beats = ({ hops, depart, arrive }: Journey): boolean =>
     hops.length > 0 && hops.length <= journey.hops.length && depart >= journey.depart && arrive <= journey.arrive;
-  return duration(journey) <= duration(at(shown, 0)) + ALTERNATIVE_SECONDS && !shown.some(beats);
+  return (
+    journey.hops.length > 0 && duration(journey) <= duration(at(shown, 0)) + ALTERNATIVE_SECONDS && !shown.some(beats)
+  );
 }

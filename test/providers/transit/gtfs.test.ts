@@ -46,6 +46,7 @@ describe("reading a feed", () => {
     [edited("stops.txt", "35.05,135", "135,35.05"), "look swapped"],
     [edited("stop_times.txt", "08:10", "8.10"), 'stop_times.txt, row 3: arrival_time is "8.10"'],
     [edited("calendar.txt", "20260301", "03/01/2026"), 'start_date is "03/01/2026"'],
+    [edited("calendar.txt", "all,1", "all,"), 'monday is ""'],
     [edited("agency.txt", "Asia/Tokyo", "Japan time"), "not a time zone"],
     [edited("calendar.txt", "all", "other"), "no trip that runs on any day"],
   ])("refuses a bad one (%#)", async (files, message) => {

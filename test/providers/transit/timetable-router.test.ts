@@ -75,6 +75,13 @@ describe("a journey by a timetable", () => {
     expect(leg).toMatchObject({ depart: EIGHT.departAt, estimated: true, steps: [{ kind: "walk" }] });
   });
 
+  it("does not offer a slower walk as another way", async () => {
+    const router = await routerOf(feed(["1 B@08:00 B2@08:01"]));
+    const request = { points: ["B", "B2"].map(point), mode: "transit", ...EIGHT };
+    const ways = await router.alternatives(request, 2, callContext());
+    expect(ways.map(([{ steps }]) => steps[0].kind)).not.toContain("walk");
+  });
+
   it("offers a way with fewer changes, and then the next departure", async () => {
     const router = await routerOf(
       feed(["1 A@08:00 B@08:10", "2 B@08:12 C@08:20", "3 A@08:00 C@08:30", "3 A@08:15 C@08:45"]),

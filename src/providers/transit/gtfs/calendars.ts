@@ -14,14 +14,14 @@ export async function readCalendars(archive: Archive, { calendars, feeds }: Time
   };
   await archive.read("calendar", ["service_id", ...WEEKDAYS, "start_date", "end_date"], (row) => {
     const calendar = calendarOf(row.text("service_id"));
-    const days = WEEKDAYS.map((day) => row.choice(day, 1) === 1);
+    const days = WEEKDAYS.map((day) => row.number(day) > 0);
     const weekly = { days, from: row.date("start_date"), to: row.date("end_date") };
     if (calendar.weekly && JSON.stringify(calendar.weekly) !== JSON.stringify(weekly))
       throw row.fault(`service_id "${row.text("service_id")}" already has other days.`);
     calendar.weekly = weekly;
   });
   await archive.read("calendar_dates", ["service_id", "date", "exception_type"], (row) => {
-    calendarOf(row.text("service_id")).exceptions[row.date("date")] = row.choice("exception_type", 2) === ADDED;
+    calendarOf(row.text("service_id")).exceptions[row.date("date")] = row.number("exception_type") === ADDED;
   });
   return indexes;
 }

@@ -10,7 +10,7 @@ const NOT_AVAILABLE = 1;
 const FIELDS = 7;
 const MAX_DEPARTURES = 5_000_000;
 
-export interface Indexes {
+interface Indexes {
   readonly stops: ReadonlyMap<string, number>;
   readonly routes: ReadonlyMap<string, number>;
   readonly calendars: ReadonlyMap<string, number>;
