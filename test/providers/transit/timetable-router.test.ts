@@ -135,6 +135,15 @@ describe("reach by a timetable", () => {
     expect(fromB).toMatchObject({ nearest_name: "C", nearest_minutes: 15 });
   });
 
+  it("leaves out a place beyond the timetable's area rather than guessing", async () => {
+    const estimates = (_, points) => points.some(({ lat }) => lat > AT.B);
+    const routing = Object.assign(await routerOf(feed(LINE)), { estimates });
+    const program = 'X=REACHABLE(table=STOPS, from="35,135", minutes=60, mode="transit", at="2026-04-02 08:00")';
+    const result = await run(program, { steps: [reachable], variables: { STOPS }, providers: { routing } });
+    expect(recordsOf(result)).toMatchObject([{ name: "B" }]);
+    expect(result.warnings).toMatchObject([{ code: "no_route", message: expect.stringContaining("C, D") }]);
+  });
+
   it("draws an anticlockwise patch round each stop that is reached", async () => {
     const { coordinates } = await (await routerOf(feed(LINE))).area(
       point("A"),

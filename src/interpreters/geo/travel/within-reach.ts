@@ -25,11 +25,21 @@ export function farthestMetres({ minutes, mode }: Pick<Reach, "minutes" | "mode"
   return Math.ceil((FASTEST_KM_PER_HOUR[mode] * 1000 * minutes) / 60);
 }
 
+/** Where the start has a timetable, a guess for a place beyond it would pass for a real connection. */
+function inTimetable(rows: PlacedRow[], { origins, router }: Reach, context: CallContext): PlacedRow[] {
+  if (router.estimates?.("transit", origins)) return rows;
+  const beyond = new Set(rows.filter((row) => router.estimates?.("transit", [...origins, row])));
+  if (beyond.size > 0)
+    context.warn("no_route", `Left out as beyond the timetable's area: ${someOf([...beyond].map(({ name }) => name))}`);
+  return rows.filter((row) => !beyond.has(row));
+}
+
 async function candidatesIn(table: Table, reach: Reach, context: CallContext): Promise<PlacedRow[]> {
   const { origins, router, mode } = reach;
   const radius = farthestMetres(reach);
   const rows = await placedRows(table, "table", context);
-  const candidates = rows.filter((row) => origins.every((origin) => metresBetween(origin, row) <= radius));
+  const near = rows.filter((row) => origins.every((origin) => metresBetween(origin, row) <= radius));
+  const candidates = mode === "transit" ? inTimetable(near, reach, context) : near;
   if (!router.estimates?.(mode, origins) && candidates.length > context.limits.fanOut)
     throw exceeded("fanOut", context.limits);
   if (candidates.length * origins.length > MAX_ESTIMATES) {
