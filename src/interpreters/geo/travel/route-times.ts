@@ -5,7 +5,7 @@ import { messages } from "../../../kit/text.ts";
 import type { LatLng } from "../../../kit/values.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
 
-const SERVICE_DAY_ENDS = 3;
+const SERVICE_DAY_ENDS = 4;
 
 /** A time as the clocks at `point` show it. A day alone means the present time of day on it, not its midnight. */
 export async function momentAt(text: string, point: LatLng, context: CallContext): Promise<Date> {
