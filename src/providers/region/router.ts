@@ -22,6 +22,7 @@ export function overNetworks(networks: readonly Network[], beyond: Router): Rout
   return {
     name: [...names, ...(beyond === estimateRouter ? [] : [beyond.name])].join(", "),
     estimates: (mode, points) => !networkFor(mode, points) && (beyond.estimates?.(mode, points) ?? false),
+    affordableCells: (mode, points) => (networkFor(mode, points) ? undefined : beyond.affordableCells?.(mode, points)),
     honours: (mode, points) => networkFor(mode, points)?.modes[mode] ?? beyond.honours?.(mode, points) ?? [],
     route: async (request, context) => (await routerFor(request.mode, request.points)).route(request, context),
     alternatives: async (request, count, context) =>
