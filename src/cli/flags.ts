@@ -79,7 +79,7 @@ export function withReadingFlags(command: Command): Command {
 export function withEngineFlags(command: Command): Command {
   command
     .option("--table <NAME=FILE>", "a table that programs can use; may be repeated", collect)
-    .option("--places <file>", "your own places, as CSV or GeoJSON; may be repeated", collect)
+    .option("--places <file>", "your own places, as CSV, GeoJSON, KML or GPX; may be repeated", collect)
     .option("--steps <module>", "a TypeScript or JavaScript file that exports steps; may be repeated", collect)
     .option("--mcp <NAME=COMMAND or URL>", "an MCP server whose tools become steps; may be repeated", collect)
     .option("--endpoint <NAME=URL>", "a JSON endpoint for HTTP_JSON, with {arguments}; may be repeated", collect)

@@ -17,7 +17,8 @@ export function writeGpx(result: Exportable, notes: Set<string>): string {
       .filter(([key, cell]) => cell !== null && !["name", "lat", "lng"].includes(key))
       .map(([key, cell]) => `${key}: ${cellText(cell)}`);
     const about =
-      textElement("name", featureName(properties, result.geojson?.style)) + textElement("desc", details.join("\n"));
+      textElement("name", featureName(properties, result.geojson?.style, result.answer)) +
+      textElement("desc", details.join("\n"));
     const segments: string[] = [];
     for (const part of partsOf(geometry)) {
       if (part.type === "Point") {

@@ -53,7 +53,9 @@ export function writeKml(result: Exportable, notes: Set<string>): string {
     // Viewers read a description as HTML, so its text is escaped once for that and once for XML.
     textElement("description", creditsOf(result).map(escapeXml).join("<br>")),
     ...[...new Set(colours)].map(styleElement),
-    ...features.map((feature, index) => placemark(feature, featureName(feature.properties, style), colours[index])),
+    ...features.map((feature, index) =>
+      placemark(feature, featureName(feature.properties, style, result.answer), colours[index]),
+    ),
     "</Document></kml>\n",
   ].join("\n");
   if (features.length > MY_MAPS_FEATURES) {

@@ -238,6 +238,8 @@ export const en = {
       `Not measured, for want of coordinates in \`${argument}\`: ${names}`,
     misplaced: (count: number) =>
       `${count === 1 ? "One place was" : `${count} places were`} left out for having impossible coordinates.`,
+    beside: (along: string, off: string) => `${along} in, ${off} off the route`,
+    oneOnTheWay: (place: string) => `On the way is ${place}.`,
     noneAround: "The places that I know of are all far from there.",
     alongStraightLine: "I searched along a straight line, which the real way may not follow.",
     aroundRouteEnd: (name: string) => `I searched around ${name}, where the route ends.`,
@@ -297,6 +299,7 @@ export const en = {
     queryDropped: "No place here is known by that word, so all are listed.",
     roomsUnknown: (provider: string) => `Free rooms are unknown to ${provider}.`,
     roomsNeedDate: "Rooms are checked only with `check_in`.",
+    surelyOpen: (name: string) => `The first one known to be open is ${name}.`,
     askForTable: "Ask the restaurant whether a table is free.",
     needs: { hours: "opening hours", party: "largest party", price: "price" },
     pleaseCheck: (what: string, names: string) =>

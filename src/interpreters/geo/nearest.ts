@@ -5,6 +5,8 @@ import { type Column, Table } from "../../kit/values.ts";
 import { describeNearest } from "./places/describe.ts";
 import { checkSources, sourceOf } from "./places/sources.ts";
 
+const ENGLISH_NAME = { header: "nearest_name_en", type: "text", carried: true } as const;
+
 function addedColumns(hasMode: boolean, hasRadius: boolean): Omit<Column, "handle">[] {
   return [
     { header: "nearest_name", type: "text" },
@@ -78,6 +80,8 @@ export const nearest = defineStep({
       { radiusM, travel: mode && router && { mode, router, at } },
       context,
     );
-    return table.beside(Table.fromRecords(cells, addedColumns(mode !== undefined, radiusM !== undefined)));
+    const hasEnglish = cells.some((row) => row.nearest_name_en) || table.handles.includes(ENGLISH_NAME.header);
+    const added = [...addedColumns(mode !== undefined, radiusM !== undefined), ...(hasEnglish ? [ENGLISH_NAME] : [])];
+    return table.beside(Table.fromRecords(cells, added));
   },
 });

@@ -66,12 +66,11 @@ export class LocalPlaces implements Geocoder, PlaceFinder {
   }
 
   async search({ query, near, radiusM, max }: PlaceSearch, context: CallContext): Promise<readonly Place[]> {
-    if (radiusM === undefined && (await this.#catalogue()).isFarFrom(near)) {
-      const text = messages(context.language).places.noneAround;
-      context.warn("outside_places", text, { text, choices: [] });
-      return [];
-    }
-    return (await this.held(query, context)).index.nearest(near, { max, radiusM });
+    const found = (await this.held(query, context)).index.nearest(near, { max, radiusM });
+    if (radiusM !== undefined || !found[0] || !(await this.#catalogue()).isFarFrom(near, found[0])) return found;
+    const text = messages(context.language).places.noneAround;
+    context.warn("outside_places", text, { text, choices: [] });
+    return [];
   }
 
   async details(place: Place, _fields: readonly PlaceField[], context: CallContext): Promise<Place | undefined> {

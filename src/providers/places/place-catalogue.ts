@@ -62,15 +62,11 @@ export class PlaceCatalogue {
     return this.#everything.within(point, radiusM);
   }
 
-  /** Whether a point is so far from every place that the files cannot be about its area. */
-  isFarFrom(point: LatLng): boolean {
-    this.#everything ??= new PointIndex(this.entries);
-    const [nearest] = this.#everything.nearest(point, { max: 1 });
-    if (!nearest) return false;
+  /** Whether a point is so far from its nearest match that the files cannot be about its area. */
+  isFarFrom(point: LatLng, nearest: LatLng): boolean {
     const gap = metresBetween(point, nearest);
-    if (gap <= FAR_M) return false;
     // A few rows with a wrong coordinate must not stretch the area.
-    return this.#everything.within(nearest, gap).length >= this.entries.length * 0.98;
+    return gap > FAR_M && this.around(nearest, gap).length >= this.entries.length * 0.98;
   }
 
   matching(query: string, context: CallContext): PointIndex<Place> {

@@ -20,7 +20,7 @@ const PATTERNS = {
 };
 
 /** What NEARBY and NEAREST add says nothing of which row it is. */
-const MEASURED = /^(nearest_(name|m|minutes)|nearby_count|distance_m)$/;
+const MEASURED = /^(nearest_(name|name_en|m|minutes)|nearby_count|distance_m)$/;
 
 /** Where a table keeps what makes a place; -1 for what it lacks. */
 export type PlaceColumns = Readonly<Record<keyof typeof HANDLES, number>>;

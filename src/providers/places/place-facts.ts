@@ -15,7 +15,7 @@ const HANDLES = {
 };
 const LISTS = new Map(Object.entries(HANDLES).map(([fact, handles]) => [fact, handles.split(" ")]));
 
-export type Fact = keyof typeof HANDLES;
+type Fact = keyof typeof HANDLES;
 type Cells = Readonly<Record<string, unknown>>;
 
 /** The handles of the cells that were worked out from a row's own. A symbol survives spreading, and is never a column. */

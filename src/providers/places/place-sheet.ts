@@ -12,9 +12,9 @@ import {
   servingTags,
   withWider,
 } from "./categories.ts";
+import { kindToldBy, withFacts } from "./derived-cells.ts";
 import { labelColumn, middleOf, type PlaceColumns, placeColumnsIn, pointIn, textIn } from "./place-columns.ts";
-import { DERIVED, type Fact, factIn, feeIn, handlesOfFact, type OwnPlace, tagsImplied } from "./place-facts.ts";
-import { romanised } from "./romanise.ts";
+import { handlesOfFact, type OwnPlace, tagsImplied } from "./place-facts.ts";
 import type { Category } from "./vocabulary.ts";
 
 const OTHER_NAME =
@@ -26,12 +26,6 @@ const OSM_DETAILS = /^(name_en|brand|branch|opening_hours|website|phone|wheelcha
 const OSM_EXTRAS =
   /^(name_(ja|ja_latn|ja_rm)|brand_en|contact_(phone|website)|charge|toilets|atm|takeaway|outdoor_seating|internet_access|smoking|changing_table)$/;
 const MORE_KINDS = /^(サブ)?(ジャンル|カテゴリー?|分類|種別)_?\d*$|^[大中小]分類$|^sub_?category$|^folder$/;
-/** What gives away the kind of a row whose name does not. */
-const TELLTALES: readonly (readonly [RegExp, string])[] = [
-  [/チェックイン|1泊2食|素泊|客室/, "hotel"],
-  [/ラストオーダー|ランチ|定食|会席|懐石|コース料理|御膳|料理店|料亭|京料理|ご賞味|メニュー/, "restaurant"],
-  [/専門店|老舗|製造・?販売|販売して|取り揃え/, "shop"],
-];
 const SCENERY = /^(park|mountain|lake|beach|market|church|hot spring)$/;
 const TELLING = /^(利用可能日時特記事項|営業時間|料金(_.+)?)$/;
 const OSM_ADDRESS = "province city suburb quarter neighbourhood street block_number housenumber".split(" ");
@@ -205,7 +199,7 @@ export class PlaceSheet {
     const own = [...named.flatMap(withWider), ...(stated ?? [])];
     if (own.length === 0 && !stated) {
       const text = [...this.#telling.map((column) => textIn(row, column)), this.descriptionOf(row)].join("\n");
-      const told = kindCalled(TELLTALES.find(([pattern]) => pattern.test(text))?.[1] ?? "");
+      const told = kindToldBy(text);
       if (told) own.push(...categoriesNamed(this.namesOf(row)[0] ?? "", [told]), told);
     }
     const ofFile = this.#fileKind;
@@ -216,34 +210,14 @@ export class PlaceSheet {
 
   placeOf(entry: Entry): OwnPlace {
     const place = this.#ownCells(entry);
-    const text = (fact: Fact): string | undefined => factIn(place, fact);
     const kinds = place.category && this.isOsm ? [] : this.kindsOf(entry.row);
-    const isPaidAtTheDoor = !kinds.some(({ id }) => /^(restaurant|cafe|hotel|parking)$/.test(id));
-    const isJapanese = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/u.test(place.name);
-    const facts = {
-      category: kinds[0]?.id,
-      name_en:
-        text("name_en") ??
-        (isJapanese ? (text("romanised") ?? romanised(place.name, text("reading") ?? "")) : undefined),
-      price: isPaidAtTheDoor ? feeIn(place) : undefined,
-      phone: text("phone"),
-      url: text("url"),
-    };
-    // A column that the file has keeps its own cells, blank or not.
-    const added = Object.entries(facts).filter(
-      ([handle, cell]) =>
-        cell !== undefined && !(handle in place) && (handle === "name_en" || !this.#handles.includes(handle)),
+    const isCut = this.isOsm && this.#handles.length > MANY_COLUMNS;
+    return withFacts(
+      place,
+      kinds,
+      this.#handles,
+      isCut ? Object.keys(place).filter((key) => OSM_EXTRAS.test(key)) : [],
     );
-    const isNew = (handle: string): boolean => !this.#handles.includes(handle);
-    const extras =
-      this.isOsm && this.#handles.length > MANY_COLUMNS
-        ? Object.keys(place).filter((handle) => OSM_EXTRAS.test(handle))
-        : [];
-    return {
-      ...place,
-      ...Object.fromEntries(added),
-      [DERIVED]: [...added.map(([handle]) => handle).filter(isNew), ...extras],
-    };
   }
 
   #ownCells({ row, lat, lng }: Entry): Place {

@@ -37,6 +37,16 @@ function organic(count, first = 0) {
 }
 
 describe("SerpApi", () => {
+  test("Google's own redirects are a failure that is not cached, or a warning beside real links", async () => {
+    const hidden = { title: "Hidden", link: "/goto?url=abc" };
+    const replies = [[hidden], [hidden, ...organic(1).organic_results]];
+    const api = await fake("serpapi", () => ({ ...organic(0), organic_results: replies.shift() }));
+    expect((await api.run()).error.code).toBe("provider_failed");
+    const second = await api.run();
+    expect(recordsOf(second)).toHaveLength(1);
+    expect(second.warnings).toMatchObject([{ code: "search_incomplete" }]);
+  });
+
   test("results become a table, with credit, and are asked for once", async () => {
     const api = await fake("serpapi", () => organic(2));
     const program = 'PAGES=SEARCH_GOOGLE_WEB(query="fish & chips #1", to="Leeds")';

@@ -2,8 +2,8 @@ import { DateTime } from "luxon";
 import { atClock } from "../time/at-clock.ts";
 import type { HoursText } from "./hours-columns.ts";
 import type { OpenInterval, Period } from "./intervals.ts";
+import type { IsHoliday } from "./japanese-dates.ts";
 import { type Closure, readSchedule, type Schedule, type Selector, type Span } from "./japanese-rules.ts";
-import type { IsHoliday } from "./japanese-tokens.ts";
 
 /** Yes, no, or `undefined` for perhaps. */
 type Verdict = boolean | undefined;

@@ -1,5 +1,6 @@
 import type { HoursText } from "./hours-columns.ts";
-import { type Covers, japaneseTokens, type Token } from "./japanese-tokens.ts";
+import type { Covers } from "./japanese-dates.ts";
+import { japaneseTokens, type Token } from "./japanese-tokens.ts";
 
 export interface Span {
   readonly start: number;

@@ -1,10 +1,6 @@
-import type { DateTime } from "luxon";
 import { type Phrase, scan } from "../time/scan.ts";
 import { withoutAsides } from "./japanese-asides.ts";
-
-export type IsHoliday = (day: DateTime) => boolean;
-/** Whether words such as 月曜日 cover a day; `undefined` when they may, as 年末年始 may cover 28 December. */
-export type Covers = (day: DateTime, isHoliday: IsHoliday) => boolean | undefined;
+import { BUSY, BUSY_TIMES, between, type Covers, date, edge, within } from "./japanese-dates.ts";
 
 /** Times are minutes past midnight. */
 export type Token =
@@ -51,15 +47,7 @@ function span(kind: "span" | "break", from?: string, to?: string): Token[] | und
   return [{ kind, start, end: end <= start ? end + 1440 : end }];
 }
 
-const within = (value: number, first: number, last: number): boolean =>
-  first <= last ? value >= first && value <= last : value >= first || value <= last;
 const weekday = (name = ""): number => WEEK.indexOf(name) + 1;
-/** Dates within a year are compared as numbers: 1229 is 29 December. */
-const between =
-  (first: number, last: number): Covers =>
-  (day) =>
-    within(day.month * 100 + day.day, first, last);
-const date = (month?: string, day?: string): number => Number(month) * 100 + Number(day);
 const about = (first: number, last: number, surely: Covers = () => false): Token[] => [
   {
     kind: "dates",
@@ -75,35 +63,11 @@ const roughly = (widest: [number, number], sure: [number, number]): Token[] => [
       between(...sure)(day, isHoliday) || (between(...widest)(day, isHoliday) ? undefined : false),
   },
 ];
-/** The first and last day that the start or the end of a season may fall on. */
-function edge(month = "", day: string | undefined, part: string | undefined, usual: string): [number, number] {
-  const [first, last] = THIRDS[part ?? ""] ?? (part === "末" ? ["31", "31"] : [day ?? usual, day ?? usual]);
-  return [date(month, first), date(month, last)];
-}
-const THIRDS: Readonly<Record<string, [string, string]>> = {
-  初旬: ["1", "10"],
-  上旬: ["1", "10"],
-  中旬: ["11", "20"],
-  下旬: ["21", "31"],
-};
 const EDGE = "(\\d\\d?)(?:[/月](\\d\\d?)日?|月(?:([初上中下]旬|末)日?)?)";
 const ASK =
   "(?:詳細は|詳しくは)?(?:(?:ホームページ|HP|公式サイト)等?(?:を|で|にて)(?:ご?確認|ご?案内|告知)|(?:要|お)問い?合わ?せ)(?:ください|下さい)?";
 const phrase = (source: string, read: Phrase<Token>[1]): Phrase<Token> => [new RegExp(source, "y"), read];
 const IF_HOLIDAY = `(?:ただし、?)?(?:[${WEEK}]曜日?が)?(?:祝休?日|休日|祝祭日)(?:[・、]振替休日)?(?:の場合|にあたる場合|の時|のとき)?は?、?`;
-
-/** The widest dates of the times of year at which places give up their closing day. */
-const BUSY_TIMES: Readonly<Record<string, Covers>> = {
-  祝日: (day, isHoliday) => isHoliday(day),
-  春休み: between(315, 410),
-  夏休み: between(715, 831),
-  冬休み: between(1220, 110),
-  年末年始: between(1225, 107),
-  お盆: between(808, 818),
-  ゴールデンウィーク: between(427, 507),
-  GW: between(427, 507),
-};
-const BUSY = `(?:${Object.keys(BUSY_TIMES).join("|")}|\\d\\d?月?~\\d\\d?月|\\d\\d?月)`;
 
 function exception(list = ""): Token[] {
   const times = (list.match(new RegExp(BUSY, "g")) ?? []).map((time) => {

@@ -82,8 +82,9 @@ export async function placesMeeting<Found extends Place>(
 ): Promise<readonly Found[]> {
   if (conditions.length === 0) return search(max);
   let kept: { place: Found; verdicts: (boolean | undefined)[] }[] = [];
+  let found: readonly Found[] = [];
   for (let wanted = Math.max(max, FIRST_BATCH); ; wanted *= GROWTH) {
-    const found = await search(wanted);
+    found = await search(wanted);
     kept = [];
     for (const [index, place] of found.entries()) {
       if (kept.length === max) break;
@@ -111,12 +112,31 @@ export async function placesMeeting<Found extends Place>(
       text,
     });
   }
+  const isAnySure = kept.some(({ verdicts }) => !verdicts.includes(undefined));
+  if (kept.length > 0 && !isAnySure) await offerSureOne(found.slice(0, context.limits.fanOut), conditions, context);
   const shown: Found[] = [];
   for (const { place, verdicts } of kept) {
     const cells = await Promise.all(conditions.map((condition, index) => condition.cells?.(place, verdicts[index])));
     shown.push(Object.assign({}, place, ...cells));
   }
   return shown;
+}
+
+/** Most hours are unknown in many sources, and one place that is surely open is worth more than several that may be. */
+async function offerSureOne(
+  found: readonly Place[],
+  conditions: readonly Condition[],
+  context: CallContext,
+): Promise<void> {
+  const [only, another] = conditions;
+  if (only?.needs !== "hours" || another) return;
+  for (const place of found) {
+    if (!(await only.holds(place))) continue;
+    const name = context.language !== "ja" && typeof place.name_en === "string" ? place.name_en : place.name;
+    const text = messages(context.language).conditions.surelyOpen(name);
+    context.warn("known_open", text, { text });
+    return;
+  }
 }
 
 function warnOfRest(checked: number, context: CallContext): void {

@@ -6,23 +6,40 @@ import { headRecords } from "../travel/wording.ts";
 const LISTED = 10;
 
 /** What is worth saying of a place that a search found. */
-export const PLACE_DETAILS = ["distance_m", "along_m", "open"] as const;
-export const OFFER_DETAILS = [...PLACE_DETAILS, "price", "rating"] as const;
+export const PLACE_DETAILS = ["distance_m", "along_m", "open", "price"] as const;
+export const OFFER_DETAILS = [...PLACE_DETAILS, "rating"] as const;
 
 export function describePlaces(value: Table, language: string, wording: Wording): string | undefined {
   const { places, answer } = messages(language);
   const rows = headRecords(value);
   const isAlong = value.indexOf("along_m") >= 0;
+  if (isAlong && rows.length > 0) return describeAlong(value, language, wording);
   const centre = wording.name(wording.argument("near"));
   const [first] = rows;
   if (value.rowCount === 1 && first) {
-    if (isAlong || !centre || !wording.name(first)) return undefined;
+    if (!centre || !wording.name(first)) return undefined;
     const distance = wording.cell("distance_m", first.distance_m);
     return places.nearest(wording.name(first), centre, distance, wording.details({ ...first, distance_m: null }));
   }
-  const heading = isAlong ? places.onTheWay(value.rowCount) : places.nearestFirst(value.rowCount, centre);
+  const heading = places.nearestFirst(value.rowCount, centre);
   const [open, unknown] = [true, null].map((verdict) => rows.filter((row) => row.open === verdict).length);
   return wording.builtIn(unknown ? answer.sentences([heading, places.openAndUnknown(open ?? 0, unknown)]) : heading);
+}
+
+function describeAlong(value: Table, language: string, wording: Wording): string {
+  const { places, answer } = messages(language);
+  const lines = headRecords(value, LISTED).map((row) => {
+    const where = places.beside(wording.cell("along_m", row.along_m), wording.cell("distance_m", row.distance_m));
+    const details = wording.details({ ...row, distance_m: null, along_m: null });
+    return wording.name(row) + places.aside([where, ...[details].flat()].filter(Boolean));
+  });
+  const rest = value.rowCount - lines.length;
+  if (value.rowCount === 1) return places.oneOnTheWay(lines[0] ?? "");
+  return [
+    places.onTheWay(value.rowCount),
+    ...lines.map((text, index) => `${index + 1}. ${text}`),
+    ...(rest > 0 ? [answer.more(rest)] : []),
+  ].join("\n");
 }
 
 export function describeNearest(value: Table, language: string, wording: Wording): string | undefined {
@@ -36,7 +53,7 @@ export function describeNearest(value: Table, language: string, wording: Wording
       wording.cell("nearest_minutes", row.nearest_minutes),
       count && places.withinRadius(count),
     ];
-    return `${name} → ${wording.cell("nearest_name", row.nearest_name)}${places.aside(details.filter(Boolean))}`;
+    return `${name} → ${wording.name({ name: row.nearest_name ?? null, name_en: row.nearest_name_en ?? null })}${places.aside(details.filter(Boolean))}`;
   });
   if (value.rowCount <= 1) return lines[0];
   const rest = value.rowCount - lines.length;

@@ -58,6 +58,7 @@ export async function nearestCells(
     const { place = around[at]?.closest[0], minutes } = matches.get(row) ?? {};
     cells[row.position] = {
       nearest_name: place?.name ?? null,
+      nearest_name_en: typeof place?.name_en === "string" ? place.name_en : null,
       nearest_m: place ? wholeMetres(row, place) : null,
       nearest_minutes: minutes ?? null,
       nearby_count: around[at]?.count ?? null,

@@ -1,15 +1,15 @@
 import { foldName } from "../../../kit/text.ts";
-import { type LatLng, metresBetween, type Table } from "../../../kit/values.ts";
+import { type LatLng, metresBetween, type Table, type Value } from "../../../kit/values.ts";
 import type { PlacedRow } from "./placed-rows.ts";
 
-export type Named = LatLng & { readonly name: string };
+export type Named = LatLng & { readonly name: string; readonly name_en?: Value };
 
 /** Two sources put one shop's pin about this far apart. */
 export const SAME_SPOT_M = 50;
 const COORDINATE = /^(lat|lng)$/;
 
 /** Whether places from two sources are one. `金閣寺` is `鹿苑寺（金閣寺）`, and a row may use a place's English name. */
-export function isSamePlace(one: Named, other: Named & { readonly name_en?: unknown }): boolean {
+export function isSamePlace(one: Named, other: Named): boolean {
   const metres = metresBetween(one, other);
   if (metres > SAME_SPOT_M) return false;
   const key = foldName(one.name);

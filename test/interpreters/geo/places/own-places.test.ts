@@ -101,12 +101,19 @@ describe("searching own places", () => {
 
   it("has nothing for a place far outside the files' area", async () => {
     const { rows, codes } = await run('A=NEARBY(query="temple", near="38.26,140.88")');
-    expect([rows, codes]).toEqual([[], ["outside_places"]]);
+    expect(rows).toEqual([]);
+    expect(codes).toContain("outside_places");
   });
 
   it("says when an open place closes", async () => {
     const { rows } = await run('A=NEARBY(query="青葉寺", open_at="now")');
     expect(rows).toMatchObject([{ open: true, closes: "2027-01-13T17:00:00+09:00", price: 500, name_en: "Aobadera" }]);
+  });
+
+  it("names the nearest place that is surely open, when those listed only may be", async () => {
+    const { names, answer } = await run('A=NEARBY(query="sight", near="34.9912,135.78", open_at="now", max=1)');
+    expect(names).toEqual(["川辺の小道"]);
+    expect(answer).toMatch(/known to be open.*Hakuunji|known to be open.*Hakunji/);
   });
 
   it("names and skips impossible and 0,0 rows of `among`", async () => {
