@@ -9,11 +9,12 @@ import {
   table,
 } from "../../kit/steps.ts";
 import { messages } from "../../kit/text.ts";
-import { coordinatesOf, handleOf, single, textOf, type Value } from "../../kit/values.ts";
+import { coordinatesOf, handleOf, single, Table, textOf, type Value } from "../../kit/values.ts";
 import { onceALine } from "./early-lookups.ts";
 import { GEOCODE_EXAMPLES } from "./geocode-examples.ts";
 import { ADDED_COLUMNS, asRows, type Clue, cluesIn, withPlaces } from "./geocode-rows.ts";
 import { locateAll, lookUp, notFound, type Surroundings } from "./locate.ts";
+import { withoutImpossible } from "./places/placed-rows.ts";
 
 export const geocode = defineStep({
   name: "GEOCODE",
@@ -80,7 +81,7 @@ async function readInput(
 ) {
   const subject = [query, to, context.variables.QUERY].find(isGiven);
   if (subject === undefined) throw new StepError("GEOCODE needs a `query`.", { code: "invalid_argument" });
-  const { rows, bare } = await asRows(subject);
+  const { rows, bare } = await asRows(subject instanceof Table ? await withoutImpossible(subject, context) : subject);
   const clues = await cluesIn(rows, column, bare);
   const surroundings: Surroundings = {
     near: coordinatesOf(context.variables.GPS ?? null),

@@ -1,6 +1,6 @@
 import { StepError } from "../errors.ts";
 import type { CallContext } from "../steps/context.ts";
-import { coordinatesOf, type LatLng, type Place } from "../values/place.ts";
+import { coordinatesOf, type LatLng, type Place, withPoints } from "../values/place.ts";
 import { Table } from "../values/table.ts";
 import { fieldOf, isList, isRecord, type Value, type ValueRecord } from "../values/value.ts";
 import { exceeded } from "./budget.ts";
@@ -13,7 +13,7 @@ export type Mention = string | ValueRecord;
 /** The places that a value mentions, up to `limit` rows of each table. */
 export async function mentionsIn(value: Value, limit?: number): Promise<Mention[]> {
   if (value === null) return [];
-  if (value instanceof Table) return value.records({ limit });
+  if (value instanceof Table) return withPoints(await value.records({ limit }));
   if (typeof value === "string" || isRecord(value)) return [value];
   if (!isList(value)) throw invalid(`${describeValue(value)} is not a place.`);
   if (value.length === 2 && value.every((item) => typeof item === "number")) return [value.join(",")];

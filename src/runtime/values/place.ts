@@ -1,5 +1,5 @@
 import { StepError } from "../errors.ts";
-import { fieldOf, isRecord, numberOf, type Value } from "./value.ts";
+import { fieldOf, isRecord, numberOf, type Value, type ValueRecord } from "./value.ts";
 
 export type LatLng = { readonly lat: number; readonly lng: number };
 
@@ -33,6 +33,33 @@ export function coordinatesOf(value: Value): LatLng | undefined {
   const fault = coordinateFault({ lat, lng });
   if (fault) throw new StepError(fault, { code: "invalid_argument" });
   return { lat, lng };
+}
+
+const COORDINATE_HANDLES = [
+  ["lat", "lng"],
+  ["lat", "lon"],
+  ["latitude", "longitude"],
+  ["緯度", "経度"],
+] as const;
+
+/**
+ * A table's rows with their positions in `lat` and `lng`. A row at 0,0 has none, and nor has one that is off the Earth,
+ * unless most are: then the whole table is wrong, and is left to be refused.
+ */
+export function withPoints(rows: readonly ValueRecord[]): ValueRecord[] {
+  const [north, east] = COORDINATE_HANDLES.find((pair) => pair.every((handle) => handle in (rows[0] ?? {}))) ?? [];
+  if (!north || !east) return [...rows];
+  const points = rows.map((row) => {
+    const [lat, lng] = [numberOf(row[north] ?? null), numberOf(row[east] ?? null)];
+    return lat === undefined || lng === undefined ? undefined : { lat, lng };
+  });
+  const faults = points.filter((point) => point && coordinateFault(point)).length;
+  const areFew = faults * 2 <= points.filter(Boolean).length;
+  return rows.map((row, index) => {
+    const point = points[index];
+    const isLost = point && ((point.lat === 0 && point.lng === 0) || (areFew && coordinateFault(point)));
+    return isLost ? { ...row, lat: null, lng: null } : { ...row, ...point };
+  });
 }
 
 const EARTH_RADIUS_M = 6_371_008.8;

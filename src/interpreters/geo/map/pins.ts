@@ -2,10 +2,12 @@ import { labelColumn, placeColumnsIn, pointIn, textIn } from "../../../kit/geo.t
 import { type CallContext, isMappable, StepError } from "../../../kit/steps.ts";
 import { messages } from "../../../kit/text.ts";
 import { coordinateFault, Table } from "../../../kit/values.ts";
+import { withoutImpossible } from "../places/placed-rows.ts";
 import { someOf } from "../places/warnings.ts";
 
 /** A map is drawn from `lat` and `lng`, so columns such as `緯度` and `longitude` are copied to those. */
-export async function withLatLng(table: Table, context: CallContext): Promise<Table> {
+export async function withLatLng(given: Table, context: CallContext): Promise<Table> {
+  const table = await withoutImpossible(given, context);
   const columns = placeColumnsIn(table.handles);
   if (isMappable(table) || columns.lat < 0 || columns.lng < 0) return table;
   if (table.rowCount > context.limits.resultRows) {

@@ -6,8 +6,8 @@ import { headRecords } from "../travel/wording.ts";
 const LISTED = 10;
 
 /** What is worth saying of a place that a search found. */
-export const PLACE_DETAILS = ["distance_m", "along_m", "open", "price"] as const;
-export const OFFER_DETAILS = [...PLACE_DETAILS, "rating"] as const;
+export const PLACE_DETAILS = ["distance_m", "along_m", "open"] as const;
+export const OFFER_DETAILS = [...PLACE_DETAILS, "price", "rating"] as const;
 
 export function describePlaces(value: Table, language: string, wording: Wording): string | undefined {
   const { places, answer } = messages(language);

@@ -1,7 +1,7 @@
 import { labelColumn, placeColumnsIn, pointIn, textIn } from "../../../kit/geo.ts";
 import { type CallContext, StepError } from "../../../kit/steps.ts";
 import { messages } from "../../../kit/text.ts";
-import { coordinateFault, type LatLng, type Row, type Table } from "../../../kit/values.ts";
+import { coordinateFault, type LatLng, type Row, Table } from "../../../kit/values.ts";
 import { someOf } from "./warnings.ts";
 
 const MOST_ROWS = 1_000_000;
@@ -51,4 +51,21 @@ export async function placedRows(table: Table, argument: string, context: CallCo
   if (placed.length === 0) throw new StepError(message, { code: "place_not_found" });
   context.warn("no_coordinates", message, { partial: true });
   return placed;
+}
+
+/** The table with the few coordinates that cannot be emptied, and named in a warning. Where most cannot be, it is as it was. */
+export async function withoutImpossible(table: Table, context: CallContext): Promise<Table> {
+  const columns = placeColumnsIn(table.handles);
+  // `x` and `y` may be anything, and a table that is not in memory is too large to copy.
+  if (columns.lat < 0 || columns.lng < 0 || table.handles[columns.lat] === "y" || table.storage) return table;
+  const points = table.head.map((row) => pointIn(row, columns));
+  const faults = points.map((point) => point && coordinateFault(point));
+  const label = labelColumn(table, columns);
+  const named = table.head.flatMap((row, at) =>
+    faults[at] ? `${textIn(row, label) || `#${at + 1}`}: ${faults[at]}` : [],
+  );
+  if (named.length === 0 || named.length * 2 > points.filter(Boolean).length) return table;
+  context.warn("no_coordinates", `These coordinates were not used. ${someOf(named)}`, { partial: true });
+  const rows = table.head.map((row, at) => (faults[at] ? row.with(columns.lat, null).with(columns.lng, null) : row));
+  return new Table(table.columns, rows, table.style);
 }

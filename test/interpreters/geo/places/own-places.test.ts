@@ -1,4 +1,5 @@
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import { exportResult } from "../../../../src/exports/export-result.ts";
 import { createEngine } from "../../../../src/index.ts";
 import { north, STATION } from "../../../providers/places/fixtures.ts";
 import { recordsOf } from "../../../support/run.ts";
@@ -130,6 +131,29 @@ describe("searching own places", () => {
     expect(names).toEqual(["A", "B"]);
     expect(warnings.map(({ message }) => message).join()).toMatch(/Dam.*None/);
   });
+});
+
+it.each(["GEOCODE(query=T)", "MAP(table=T)", "DISTANCE(to=T)", "NEAREST(table=T, among=T)"])(
+  "%s names one impossible row, and uses the rest",
+  async (call) => {
+    const T = {
+      header: ["名称", "緯度", "経度"],
+      rows: [
+        ["A", 35, 135],
+        ["Qzx Dam", 36, 13674703],
+        ["B", 36, 135],
+      ],
+    };
+    const { status, rows, warnings } = await run(`A=${call}`, { tables: { T } });
+    expect(status).toBe("partial");
+    expect(rows.length).toBeGreaterThan(1);
+    expect(warnings[0].message).toContain("Qzx Dam");
+  },
+);
+
+it("names places in English in the KML of an English answer", async () => {
+  const result = await engine.run('A=NEARBY(query="temple")', NOW);
+  expect(await new Response((await exportResult(result, "kml")).bytes).text()).toContain("<name>Aobadera</name>");
 });
 
 describe("NEARBY(along=)", () => {
