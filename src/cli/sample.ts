@@ -40,7 +40,28 @@ const templeDay = (temple: string, station: string, must: string): string =>
   `TEMPLES=NEARBY(query="${temple}", near="${station}", radius_m=4500, max=5)
 DAY=PLAN_TRIP(start="${station}", depart="tomorrow 09:00", return_by="17:00", must=["${must}"], optional=TEMPLES, mode="bike")`;
 
+const directions = (from: string, to: string): string =>
+  `WAY=ROUTE(from="${from}", to="${to}", mode="walk")
+TURNS=DIRECTIONS(route=WAY)`;
+
 export const SAMPLE_SUGGESTIONS = inBoth(
+  {
+    en: [
+      "Walking directions from Shibuya Crossing to Shibuya Niku Yokocho",
+      directions("Shibuya Crossing", "Shibuya Niku Yokocho"),
+    ],
+    ja: ["渋谷駅前交差点から渋谷肉横丁まで歩く道順は？", directions("渋谷駅前交差点", "渋谷肉横丁")],
+  },
+  {
+    en: [
+      "Which cafes are open now near Shibuya Crossing?",
+      'CAFES=NEARBY(query="cafe", near="Shibuya Crossing", open_at="now", max=8)',
+    ],
+    ja: [
+      "渋谷駅前交差点の近くで今開いているカフェは？",
+      'CAFES=NEARBY(query="カフェ", near="渋谷駅前交差点", open_at="now", max=8)',
+    ],
+  },
   {
     en: [
       "Plan tomorrow by bike from Kyoto Station: Nijo Castle and some temples",

@@ -45,7 +45,7 @@ async function describePlaces(engine: Engine): Promise<string> {
   const { value, error } = await engine.run("A=SELECT_ROW(table=PLACES, rows=[1, 2, -1])");
   if (error) return intro;
   const kinds = await engine.run(
-    'A=SQL(query="SELECT kind, count(*) AS places FROM PLACES GROUP BY 1 ORDER BY 2 DESC, 1")',
+    'A=SQL(query="SELECT category, count(*) AS places FROM PLACES GROUP BY 1 ORDER BY 2 DESC, 1")',
   );
   const kindsText = kinds.error ? "" : `\nIts commonest kinds:\n${valueText(kinds.value)}`;
   return `${intro} They are also the table PLACES. Some of it:\n${valueText(value)}${kindsText}`;

@@ -1,5 +1,6 @@
 import type { Position } from "geojson";
 import { type LatLng, metresBetween, type Place } from "../../runtime/values/place.ts";
+import { loadGazetteer } from "../geocoding/gazetteer/gazetteer.ts";
 import { heldToArea } from "../geocoding/gazetteer/held-to-area.ts";
 import { type Candidate, type GeocodeQuery, matched } from "../geocoding/geocoder.ts";
 import { type Address, groupOf, type Reading, readingsOf } from "./address-text.ts";
@@ -9,6 +10,7 @@ import { type MapFeature, readLayer } from "./map-features.ts";
 
 /** Stretches of one name that are farther apart than this are different streets. */
 const SAME_STREET_M = 1500;
+const TOWN_REACH_M = 20_000;
 const CANDIDATES = 10;
 const HOUSE_REACH_M = 30;
 const STREET_REACH_M = 150;
@@ -17,11 +19,21 @@ const STREET_REACH_M = 150;
 export async function findAddress(blocks: BlockReader, { name, within }: GeocodeQuery): Promise<readonly Candidate[]> {
   for (const reading of readingsOf(name)) {
     const named = (await blocks.read<Address>(groupOf(reading.key))).filter(({ key }) => key === reading.key);
-    const found = candidatesIn(named, reading);
+    const found = await toldApart(candidatesIn(named, reading));
     const area = within ?? reading.area;
     if (found.length > 0) return area ? heldToArea(found, area) : found;
   }
   return [];
+}
+
+/** Streets of one name differ by their towns. */
+async function toldApart(places: readonly Candidate[]): Promise<readonly Candidate[]> {
+  if (places.length < 2) return places;
+  const gazetteer = await loadGazetteer();
+  return places.map((place) => {
+    const town = place.address === place.name && gazetteer.nearestTown(place, TOWN_REACH_M);
+    return town ? { ...place, address: `${place.name}, ${town.name}` } : place;
+  });
 }
 
 function candidatesIn(named: readonly Address[], { number }: Reading): Candidate[] {

@@ -1,7 +1,9 @@
 import polyline from "@mapbox/polyline";
 import type { Feature } from "geojson";
-import type { StyleSpecification } from "maplibre-gl";
+import type { LayerSpecification, Map as LibreMap, SourceSpecification, StyleSpecification } from "maplibre-gl";
+import type { RegionTiles } from "../../../src/server/tiles.ts";
 import type { Language } from "../language.ts";
+import { STREET_COLOURS, STREETS_FROM_ZOOM, streetLayers } from "./street-style.ts";
 
 export const THEMES = {
   light: { water: "#cfe3ea", land: "#f6f4ee", border: "#b9bfbb", town: "#7b8583", text: "#1b2829", halo: "#ffffff" },
@@ -28,8 +30,52 @@ export function paperTile({ border }: Theme): ImageData | undefined {
   return pen.getImageData(0, 0, GRID_PX, GRID_PX);
 }
 
-/** Coastlines, borders and towns from the package itself, for a map with no network. */
-export async function builtInStyle(theme: Theme, language: Language): Promise<StyleSpecification> {
+const OSM_CREDIT = '<a href="https://www.openstreetmap.org/copyright" target="_blank">© OpenStreetMap contributors</a>';
+const OPENFREEMAP = "https://tiles.openfreemap.org/planet";
+
+const coloursOf = (theme: Theme) => STREET_COLOURS[theme === THEMES.dark ? "dark" : "light"];
+
+function regionSource({ tiles, ...extent }: RegionTiles): SourceSpecification {
+  // `URL` would escape the braces of the template.
+  return { type: "vector", tiles: [new URL(".", document.baseURI) + tiles], ...extent, attribution: OSM_CREDIT };
+}
+
+function regionLayers(theme: Theme, language: Language): LayerSpecification[] {
+  const paint = { "fill-color": coloursOf(theme).land };
+  return [
+    { id: "region-ground", type: "fill", source: "region", "source-layer": "ground", paint },
+    ...streetLayers("region", coloursOf(theme), language, SYSTEM_FONT),
+  ];
+}
+
+/** Draws OpenFreeMap's streets under the region's. Nothing is asked of it while they are hidden. */
+export function showOnlineStreets(map: LibreMap, isShown: boolean, theme: Theme, language: Language): void {
+  if (isShown === Boolean(map.getSource("online"))) return;
+  const colours = coloursOf(theme);
+  const layers: LayerSpecification[] = [
+    {
+      id: "online-ground",
+      type: "background",
+      minzoom: STREETS_FROM_ZOOM,
+      paint: { "background-color": colours.land },
+    },
+    ...streetLayers("online", colours, language, SYSTEM_FONT),
+  ];
+  if (isShown) {
+    map.addSource("online", { type: "vector", url: OPENFREEMAP });
+    for (const layer of layers) map.addLayer(layer, map.getLayer("region-ground") ? "region-ground" : "towns");
+  } else {
+    for (const { id } of layers) map.removeLayer(id);
+    map.removeSource("online");
+  }
+}
+
+/** Coastlines, borders and towns from the package itself, and the streets of the server's region: a map with no network. */
+export async function builtInStyle(
+  theme: Theme,
+  language: Language,
+  region?: RegionTiles,
+): Promise<StyleSpecification> {
   const { water, land, border, town } = theme;
   const [boundaries, towns] = await Promise.all([import("virtual:boundaries"), import("virtual:towns")]);
   // Japan is drawn from its prefectures, whose coast is finer.
@@ -50,7 +96,11 @@ export async function builtInStyle(theme: Theme, language: Language): Promise<St
     ({ type: "geojson", data: { type: "FeatureCollection", features }, maxzoom: 11, attribution }) as const;
   return {
     version: 8,
-    sources: { land: source(shapes, "Natural Earth"), towns: source(points, "GeoNames, Geolonia") },
+    sources: {
+      land: source(shapes, "Natural Earth"),
+      towns: source(points, "GeoNames, Geolonia"),
+      ...(region && { region: regionSource(region) }),
+    },
     layers: [
       {
         id: "water",
@@ -66,6 +116,7 @@ export async function builtInStyle(theme: Theme, language: Language): Promise<St
         paint: { "line-color": border, "line-width": 0.7 },
       },
       { id: "paper", type: "background", minzoom: PAPER, paint: { "background-pattern": "paper" } },
+      ...(region ? regionLayers(theme, language) : []),
       {
         id: "towns",
         type: "symbol",

@@ -3,10 +3,12 @@ import maplibre, { type GeoJSONSource, type PointLike } from "maplibre-gl";
 import "maplibre-gl/dist/maplibre-gl.css";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { defineTexts, useLanguage } from "../language.ts";
+import { useSession } from "../session.ts";
 import { useMedia } from "../use-media.ts";
 import { builtInStyle, paperTile, SYSTEM_FONT, THEMES } from "./basemap.ts";
 import { CLICKABLE, layersOf } from "./layers.ts";
 import { areaNames, boundsOf, boundsOfRow, type MapProps } from "./marks.ts";
+import { OnlineStreets } from "./online-streets.tsx";
 
 const useTexts = defineTexts(
   { noTiles: "The map's style could not be loaded, so these are the built-in outlines." },
@@ -45,6 +47,7 @@ export default function LibreMap({
   styleUrl,
 }: MapProps & { styleUrl?: string }): ReactNode {
   const [texts, language] = [useTexts(), useLanguage()];
+  const { region, onlineStreets } = useSession().page ?? {};
   const container = useRef<HTMLDivElement>(null);
   const [map, setMap] = useState<maplibre.Map>();
   const [styleFailed, setStyleFailed] = useState(false);
@@ -58,7 +61,7 @@ export default function LibreMap({
   useEffect(() => {
     const made = new maplibre.Map({
       container: container.current as HTMLElement,
-      ...START[language],
+      ...(region ? { bounds: region.bounds } : START[language]),
       fadeDuration: 0,
       dragRotate: false,
       // On a phone the map is part of a page that scrolls.
@@ -83,7 +86,7 @@ export default function LibreMap({
       made.on("idle", () => container.current?.setAttribute("aria-busy", "false"));
       setMap(made);
     });
-    Promise.resolve(url ?? builtInStyle(theme, language)).then(
+    Promise.resolve(url ?? builtInStyle(theme, language, region)).then(
       (style) => state === "loading" && made.setStyle(style),
       setFault,
     );
@@ -92,7 +95,7 @@ export default function LibreMap({
       setMap(undefined);
       made.remove();
     };
-  }, [url, theme, language]);
+  }, [url, theme, language, region]);
 
   useEffect(() => {
     if (!map) return;
@@ -102,7 +105,9 @@ export default function LibreMap({
     const bounds = boundsOf(marks.features);
     if (!bounds) return;
     // Outlines alone give a lone pin no bearings at street scale.
-    const maxZoom = url || bounds[0] !== bounds[2] || bounds[1] !== bounds[3] ? 15 : 6.5;
+    const isInRegion = region && new maplibre.LngLatBounds(region.bounds).contains([bounds[0], bounds[1]]);
+    const hasStreets = url || onlineStreets === "on";
+    const maxZoom = isInRegion ? 16.5 : hasStreets || bounds[0] !== bounds[2] || bounds[1] !== bounds[3] ? 15 : 6.5;
     const fit = (duration: number): void => {
       const { clientWidth, clientHeight } = map.getContainer();
       const [right, top] = [Math.min(130, clientWidth / 6), Math.min(56, clientHeight / 6)];
@@ -118,7 +123,7 @@ export default function LibreMap({
       resizing.unsubscribe();
       moving.unsubscribe();
     };
-  }, [map, marks, url, hasLegend]);
+  }, [map, marks, url, hasLegend, region, onlineStreets]);
 
   useEffect(() => {
     const features = marks.features.filter(({ properties }) => properties.row === selection.row);
@@ -131,12 +136,13 @@ export default function LibreMap({
   useEffect(() => {
     const point = here && { type: "Point" as const, coordinates: [here.lng, here.lat] };
     map?.getSource<GeoJSONSource>("here")?.setData(point ?? collection([]));
-    if (here && isEmpty) map?.easeTo({ center: here, zoom: url ? 13 : 8 });
-  }, [map, here, isEmpty, url]);
+    if (here && isEmpty) map?.easeTo({ center: here, zoom: url || region ? 14 : 8 });
+  }, [map, here, isEmpty, url, region]);
 
   return (
     <>
       <div ref={container} className="canvas" aria-busy="true" />
+      {map && !styleUrl && onlineStreets !== "off" && <OnlineStreets map={map} theme={theme} />}
       {styleFailed && <p className="map-note notice warn">{texts.noTiles}</p>}
     </>
   );
