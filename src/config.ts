@@ -85,7 +85,7 @@ async function openParts(
   const isSlow = ownModel !== undefined && isSlowModel(settings, modelDefaults);
   const services: Services = {
     ...steps,
-    ...(await openProviders(options.providers, settings, { local, region }, resources)),
+    ...(await openProviders(options, settings, { local, region }, resources)),
     model: givenModel ?? ownModel,
     limits: {
       ...DEFAULT_LIMITS,

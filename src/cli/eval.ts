@@ -29,7 +29,7 @@ export function modelSetup({ services, settings, reuse }: Configuration): Record
 
 export async function evaluateSet(file: string, flags: EvalFlags): Promise<void> {
   const cases = parseCases(await readText(file));
-  const { strategy = "auto", scheduler, maxRounds, table, places, steps, config } = flags;
+  const { strategy = "auto", scheduler, maxRounds, table, places, area, steps, config } = flags;
   const measure = async (engine: Engine, configuration: Configuration): Promise<void> => {
     requireKnownSteps(cases, engine.steps());
     // Only their names, since an address may hold a password.
@@ -41,6 +41,7 @@ export async function evaluateSet(file: string, flags: EvalFlags): Promise<void>
       maxRounds,
       table,
       places,
+      area,
       steps,
       sources,
       config,

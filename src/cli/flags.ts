@@ -29,6 +29,7 @@ export interface Flags extends OptionFlags, ReadOptions, SourceFlags, OutsideFla
   readonly json?: boolean;
   readonly table?: readonly string[];
   readonly places?: readonly string[];
+  readonly area?: string;
   readonly steps?: readonly string[];
   /** Set by `--sample`, and by no flag of its own. */
   readonly examples?: readonly NewExample[];
@@ -80,6 +81,7 @@ export function withEngineFlags(command: Command): Command {
   command
     .option("--table <NAME=FILE>", "a table that programs can use; may be repeated", collect)
     .option("--places <file>", "your own places, as CSV, GeoJSON, KML or GPX; may be repeated", collect)
+    .option("--area <NAME or W,S,E,N>", "the service area, in which names are sought first")
     .option("--steps <module>", "a TypeScript or JavaScript file that exports steps; may be repeated", collect)
     .option("--mcp <NAME=COMMAND or URL>", "an MCP server whose tools become steps; may be repeated", collect)
     .option("--endpoint <NAME=URL>", "a JSON endpoint for HTTP_JSON, with {arguments}; may be repeated", collect)

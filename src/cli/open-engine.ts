@@ -34,6 +34,7 @@ export async function withEngine(
       mcpServers: { ...config.mcpServers, ...mcpServersOf(flags) },
       allowWrites: flags.allowWrites,
       places: flags.places?.map((path) => ({ path, ...readOptionsOf(flags) })),
+      area: flags.area,
       examples: flags.examples,
       region: flags.region,
       contact: flags.contact,

@@ -32,6 +32,8 @@ export interface EngineOptions {
   readonly places?: readonly TableInput[];
   /** The folder of a region that `stepline region build` made: its places, addresses, streets and timetables. */
   readonly region?: string;
+  /** The app's service area: a town, a region or a country, or `[west, south, east, north]`. Names resolve inside it first. */
+  readonly area?: string | readonly [west: number, south: number, east: number, north: number];
   /** An email address or URL. It turns on the keyless public services, which ask for one. */
   readonly contact?: string;
   readonly examples?: readonly NewExample[];
@@ -61,6 +63,7 @@ export const engineOptionsSchema = z.strictObject({
   sources: z.record(z.string(), z.unknown()).optional(),
   places: z.array(tableSchema).optional(),
   region: z.string().min(1).optional(),
+  area: z.union([z.string().min(1).max(500), z.tuple([z.number(), z.number(), z.number(), z.number()])]).optional(),
   contact: z.string().optional(),
   examples: z.array(z.unknown()).optional(),
   store: z.string().optional(),

@@ -1,6 +1,7 @@
 import { resolveTime } from "../interpreters/geo/time/resolve-time.ts";
 import { isExactName } from "../providers/geocoding/gazetteer/exact-name.ts";
-import { loadGazetteer } from "../providers/geocoding/gazetteer/gazetteer.ts";
+import { isLandmarkName } from "../providers/geocoding/landmarks/exact-name.ts";
+import { loadLandmarks } from "../providers/geocoding/landmarks/landmarks.ts";
 import { categoryCalled, isKindOf } from "../providers/places/categories.ts";
 import type { LocalPlaces } from "../providers/places/local-places.ts";
 import type { Lexicon } from "../runtime/lexicon.ts";
@@ -15,7 +16,9 @@ export function createLexicon(local: LocalPlaces | undefined): Lexicon {
   return {
     async isPlace(name, within) {
       if (categoryCalled(name.replace(/^(?:the|an?) /i, ""))) return false;
-      return (await local?.hasName(name, within)) || isExactName(await loadGazetteer(), name, within);
+      if (await local?.hasName(name, within)) return true;
+      const landmarks = await loadLandmarks();
+      return isExactName(landmarks.gazetteer, name, within) || isLandmarkName(landmarks, name, within);
     },
     isCategory(words, kind) {
       const category = categoryCalled(words);

@@ -18,7 +18,7 @@ import { ROUTING_SETUP, routerFromSettings } from "../providers/routing/from-set
 import { SEARCH_SETUP, searchFromSettings } from "../providers/search/from-settings.ts";
 import type { Settings } from "../providers/settings.ts";
 import type { Services } from "../runtime/executing/run.ts";
-import { withoutUndefined } from "./engine-options.ts";
+import { type EngineOptions, withoutUndefined } from "./engine-options.ts";
 import type { Resources } from "./resources.ts";
 
 const SETUP = {
@@ -34,12 +34,21 @@ const SETUP = {
 
 /** The providers that the settings describe, except where the caller has given its own. */
 export async function openProviders(
-  given: Partial<Providers> | undefined,
+  { providers: given, area: areaInput }: Pick<EngineOptions, "providers" | "area">,
   settings: Settings,
   { local, region }: { readonly local?: LocalPlaces; readonly region?: Region },
   resources: Resources,
 ): Promise<Pick<Services, "providers" | "setup" | "locate" | "ownPlaces" | "placesTable" | "townAt">> {
-  const geocoder = geocoderFromSettings(settings, { local, addresses: region?.addresses, provider: given?.geocoding });
+  const area =
+    areaInput === undefined
+      ? undefined
+      : await (await import("../providers/geocoding/service-area.ts")).readServiceArea(areaInput);
+  const geocoder = geocoderFromSettings(settings, {
+    local,
+    addresses: region?.addresses,
+    provider: given?.geocoding,
+    area,
+  });
   const geocoding = region?.withAddresses(geocoder) ?? geocoder;
   const router = given?.routing ?? routerFromSettings(settings);
   const finders = placesFromSettings(settings, { local, provider: given?.places });

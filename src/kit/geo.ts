@@ -1,7 +1,7 @@
 // Geocoders, place finders and routers.
 
 export type * from "../providers/geocoding/geocoder.ts";
-export { KeyRejected } from "../providers/geocoding/key-rejected.ts";
+export { nearness } from "../providers/geocoding/geocoder.ts";
 export { nameKey } from "../providers/geocoding/name-key.ts";
 export { HOTELS_SETUP, PLACES_SETUP, RESTAURANTS_SETUP } from "../providers/places/from-settings.ts";
 export type { HotelSearch } from "../providers/places/hotel-finder.ts";
@@ -15,3 +15,5 @@ export type * from "../providers/routing/leg-steps.ts";
 export { legsOf, stagesOf, waysBy } from "../providers/routing/legs.ts";
 export * from "../providers/routing/router.ts";
 export { NOTABLE_GAP_M } from "../providers/routing/snapping.ts";
+export { tryInTurn } from "../runtime/executing/try-in-turn.ts";
+export { ADDRESS_PARTS, type Attempt, attemptsFor } from "../runtime/values/row-address.ts";

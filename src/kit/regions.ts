@@ -1,4 +1,5 @@
-// The built-in outlines. Only for code that is loaded on first use.
+// The built-in outlines and landmarks. Only for code that is loaded on first use.
 
 export { BOUNDARIES_ATTRIBUTION, boundaryOf } from "../providers/boundaries.ts";
-export { regionCodeOf } from "../providers/geocoding/region-code.ts";
+export { prominenceOf } from "../providers/geocoding/landmarks/prominence.ts";
+export { regionCodesOf } from "../providers/geocoding/region-code.ts";

@@ -1,5 +1,5 @@
 const GEOCODING_SETUP =
-  "To find landmarks and street addresses, set GOOGLE_MAPS_API_KEY, pass --contact with your email address to use Wikipedia and Photon, or give your own places with --places FILE.";
+  "To find more places and street addresses, set GOOGLE_MAPS_API_KEY, pass --contact with your email address to use Wikipedia and Photon, or give your own places with --places FILE.";
 
 const HOURS_WORDS: Readonly<Record<string, string>> = {
   Mo: "Mon",
@@ -204,7 +204,14 @@ export const en = {
   /** Finding a place by its name, and a name for a point. */
   geocoding: {
     setup: GEOCODING_SETUP,
-    takenAsOwnPlace: (name: string, match: string) => `"${name}" was taken to mean ${match} in your places.`,
+    takenAs: (name: string, match: string) => `"${name}" was taken to mean ${match}.`,
+    nearMatches: (name: string, others: readonly string[]) => `Names like "${name}": ${others.join("; ")}.`,
+    outsideArea: (place: string, area: string | undefined) => `${place} is outside ${area ?? "the service area"}.`,
+    distant: (name: string, match: string, km: number) => `"${name}" was taken to mean ${match}, ${km} km away.`,
+    rough: (name: string) => `The position of ${name} may be several kilometres off.`,
+    placedAtTown: (names: string) => `Only the town is known for: ${names}.`,
+    onlyAreaKnown: (name: string, area: string) =>
+      `Only the area of "${name}" is known, so its point is the centre of ${area}.`,
     nearestTown: (name: string, km: string) =>
       `${name} is the nearest town in the gazetteer, with its centre ${km} km away. The point may lie outside it.`,
     notFound: (names: readonly string[], more: number, within: string, searched: string) =>
@@ -551,7 +558,10 @@ export const en = {
       `\`${column}\` has ${values} values. The ${colours} commonest have a colour each, and the rest are grey.`,
     noCoordinates: (names: string, _count: number) => `Not on the map for want of coordinates: ${names}`,
     truncated: (shown: number, total: number) => `The map shows the first ${shown} of ${total} rows.`,
-    builtInRegionsOnly: " Names were read as countries or Japanese prefectures. For other areas, give `shapes`.",
+    sameRegion: (first: string, second: string, column: string) =>
+      `"${first}" and "${second}" are two spellings of one region. Give them one spelling in \`${column}\`, and then add up their rows.`,
+    builtInRegionsOnly:
+      " Names were read as countries, states, provinces or prefectures. For other areas, give `shapes`.",
     sharedRegion: (column: string, names: string) =>
       `Several shapes have the same \`${column}\`, and are drawn as one region: ${names}`,
     noBoundary: (missed: number, total: number, names: string, hint: string) =>

@@ -184,7 +184,13 @@ export const ja: Messages = {
 
   geocoding: {
     setup: GEOCODING_SETUP,
-    takenAsOwnPlace: (name, match) => `「${name}」は地点ファイルの${match}と解釈しました。`,
+    takenAs: (name, match) => `「${name}」は${match}と解釈しました。`,
+    nearMatches: (name, others) => `「${name}」に近い名前: ${others.join(" / ")}`,
+    outsideArea: (place, area) => `${place}は${area ?? "対象エリア"}の外にあります。`,
+    distant: (name, match, km) => `「${name}」は${km} km離れた${match}と解釈しました。`,
+    rough: (name) => `${name}の位置は数kmずれている可能性があります。`,
+    placedAtTown: (names) => `次の場所は市区町村までしか分かりません: ${names}`,
+    onlyAreaKnown: (name, area) => `「${name}」は地域までしか分からないため、位置は${area}の中心です。`,
     nearestTown: (name, km) =>
       `${name}は地名辞典で最も近い市町村です（中心まで${km} km）。この地点はその区域外の可能性があります。`,
     notFound: (names, more, within, searched) =>
@@ -479,7 +485,9 @@ export const ja: Messages = {
       `「${column}」には${values}種類の値があります。多い順に${colours}種類を色分けし、残りは灰色にしました。`,
     noCoordinates: (names, count) => `座標がないため${count}件は地図に表示していません: ${names}`,
     truncated: (shown, total) => `${total}行のうち、最初の${shown}行を地図に表示しています。`,
-    builtInRegionsOnly: "名前は国または都道府県として読みました。それ以外の地域には `shapes` を指定してください。",
+    sameRegion: (first, second, column) =>
+      `「${first}」と「${second}」は同じ地域の別表記です。「${column}」の表記をそろえてから集計してください。`,
+    builtInRegionsOnly: "名前は国、州、都道府県として読みました。それ以外の地域には `shapes` を指定してください。",
     sharedRegion: (column, names) => `「${column}」が同じ図形が複数あり、1つの地域として描きました: ${names}`,
     noBoundary: (missed, total, names, hint) =>
       `${total}件中${missed}件の地域は境界が見つかりませんでした: ${names}。${hint}`,

@@ -5,8 +5,19 @@ import polyline from "@mapbox/polyline";
 import type { MultiPolygon } from "geojson";
 import { once } from "../runtime/once.ts";
 import type { Attribution } from "../runtime/steps/context.ts";
+import { BlockFile } from "./block-file.ts";
 
 export const BOUNDARY_DECIMALS = 3;
+/** Its first block lists the provinces: block, line, country, ISO code and names. Each other block has a country's outlines. */
+export const PROVINCES_FILE = "provinces.bin";
+
+export interface Province {
+  /** What `boundaryOf` calls it, since many have no ISO code. */
+  readonly id: string;
+  readonly country: string;
+  readonly code: string;
+  readonly names: readonly string[];
+}
 
 export const BOUNDARIES_ATTRIBUTION: Attribution = {
   provider: "Natural Earth",
@@ -20,11 +31,26 @@ const load = once(async (): Promise<Map<string, string[][]>> => {
   return new Map(Object.entries(JSON.parse(brotliDecompressSync(packed).toString())));
 });
 
-/** The outline of a country (`FR`) or a Japanese prefecture (`JP-13`). */
+const loadProvinces = once(() => BlockFile.open(PROVINCES_FILE));
+
+/** The world's states and provinces, except Japan's prefectures. */
+export async function allProvinces(): Promise<Province[]> {
+  return (await loadProvinces()).lines(0).map((text) => {
+    const [block, line, country = "", code = "", ...names] = text.split("\t");
+    return { id: `${block}:${line}`, country, code, names };
+  });
+}
+
+async function polygonsOf(code: string): Promise<string[][] | undefined> {
+  const [block = 0, line] = code.split(":").map(Number);
+  return line === undefined ? (await load()).get(code) : JSON.parse((await loadProvinces()).lines(block)[line] ?? "[]");
+}
+
+/** The outline of a country (`FR`), a Japanese prefecture (`JP-13`), or a province by its `id`. */
 export async function boundaryOf(code: string): Promise<MultiPolygon | undefined> {
-  const coordinates = (await load())
-    .get(code)
-    ?.map((rings) => rings.map((ring) => polyline.toGeoJSON(ring, BOUNDARY_DECIMALS).coordinates));
+  const coordinates = (await polygonsOf(code))?.map((rings) =>
+    rings.map((ring) => polyline.toGeoJSON(ring, BOUNDARY_DECIMALS).coordinates),
+  );
   return coordinates && { type: "MultiPolygon", coordinates };
 }
 

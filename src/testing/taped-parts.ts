@@ -6,7 +6,7 @@ import { digest, type Tape } from "./tape.ts";
 
 export const PROVIDER_NAMES = ["search", "pages", "geocoding", "places", "restaurants", "hotels", "routing"] as const;
 /** The providers' methods that call outside. Each takes its context last. */
-const CALLS = ["search", "read", "geocode", "reverse", "route", "matrix", "area"];
+const CALLS = ["search", "read", "geocode", "nearMatches", "reverse", "route", "matrix", "area"];
 /** A router's methods that say at once what it can do in a mode. */
 const FACTS = ["estimates", "honours"];
 const CREDENTIAL = /(^|[_-]|api|access)(key|token|secret|password|signature)$|^(appid|sig)$/i;

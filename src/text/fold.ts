@@ -10,13 +10,13 @@ export function foldCase(text: string): string {
 }
 
 /**
- * Also ignores Latin accents, and whether 茅ヶ崎 is written with ヶ, ヵ or ケ. Kana keep their voicing marks.
+ * Also ignores Latin accents, variation selectors, and whether 茅ヶ崎 is written with ヶ, ヵ or ケ. Kana keep their voicing marks.
  * The gazetteer's sort key builds on this, so rebuild the gazetteer after a change.
  */
 export function foldAccents(text: string): string {
   return foldCase(text)
     .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/[\u0300-\u036f]|\p{Variation_Selector}/gu, "")
     .normalize("NFC")
     .replace(/[ヶヵゖゕ]/g, "ケ");
 }

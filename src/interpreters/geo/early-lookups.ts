@@ -14,6 +14,7 @@ const LOOKUPS = new WeakMap<AbortSignal, Map<string, Lookup>>();
 export function onceALine(geocoder: Geocoder): Geocoder {
   return {
     name: geocoder.name,
+    nearMatches: geocoder.nearMatches?.bind(geocoder),
     async geocode(query, context) {
       const lookups = LOOKUPS.get(context.signal) ?? new Map<string, Lookup>();
       LOOKUPS.set(context.signal, lookups);

@@ -1,9 +1,10 @@
-import { DERIVED } from "../../kit/geo.ts";
+import { ADDRESS_PARTS, type Attempt, attemptsFor, DERIVED, placeColumnsIn } from "../../kit/geo.ts";
 import { describeValue, mentionsIn, StepError } from "../../kit/steps.ts";
 import {
   type Cell,
   type ColumnSpec,
   coordinatesOf,
+  handleOf,
   type LatLng,
   type Place,
   type RowRecord,
@@ -16,6 +17,8 @@ import { withCarried } from "./places/carried.ts";
 export interface Clue {
   /** The text to look up, unless the row has a `point` or is blank. */
   readonly query?: string;
+  /** `query` first, and then the looser texts to fall back on. */
+  readonly attempts?: readonly Attempt[];
   readonly point?: LatLng;
   readonly name: Cell;
   readonly address: Cell;
@@ -25,8 +28,8 @@ export interface Clue {
 /** The handles that each field may go by, in order of preference. */
 const HANDLES = {
   name: ["name", "名称", "名前", "施設名", "店舗名", "店名"],
-  address: ["address", "住所", "所在地"],
-  town: ["place", "location", "city", "town", "場所", "地名", "市区町村", "都市"],
+  address: ADDRESS_PARTS.street.split(" "),
+  town: ["place", "location", "場所", "地名", ...ADDRESS_PARTS.town.split(" ")],
   lat: ["lat", "latitude", "緯度"],
   lng: ["lng", "lon", "longitude", "経度"],
   precision: ["precision"],
@@ -50,7 +53,15 @@ export async function cluesIn(rows: Table, column?: string, bare?: readonly (str
     return handle === undefined ? undefined : rows.column(handle);
   };
   const [names, addresses, towns, lats, lngs, precisions] = await Promise.all(Object.values(HANDLES).map(read));
-  const only = rows.columns.length === 1 ? await read(rows.handles) : undefined;
+  const only =
+    rows.columns.length === 1
+      ? await read(rows.handles)
+      : await read([rows.handles[placeColumnsIn(rows.handles).name] ?? ""]);
+  // The row's area says nothing of a column such as `destination`.
+  const isOwn = column === undefined || [HANDLES.name, HANDLES.address, HANDLES.town].flat().includes(handleOf(column));
+  const handles = Object.values(ADDRESS_PARTS).flatMap((part) => part.split(" "));
+  const present = isOwn ? handles.filter((handle) => rows.handles.includes(handle)) : [];
+  const parts = new Map(await Promise.all(present.map(async (handle) => [handle, await rows.column(handle)] as const)));
   const chosen = column === undefined || rows.columns.length === 0 ? undefined : await rows.column(column);
   const sources = chosen ? [chosen] : [addresses, names ?? towns ?? only].filter((cells) => cells !== undefined);
   if (sources.length === 0 && !(lats && lngs) && !bare && rows.rowCount > 0) {
@@ -61,7 +72,12 @@ export async function cluesIn(rows: Table, column?: string, bare?: readonly (str
     const text = [bare?.[row], ...sources.map((cells) => cells[row])].map(textIn).find(Boolean);
     const point = coordinatesOf({ lat: lats?.[row] ?? null, lng: lngs?.[row] ?? null }) ?? coordinatesOf(text ?? null);
     const [name = null, address = null, precision = null] = [names?.[row], addresses?.[row], precisions?.[row]];
-    return { ...(point ? { point } : { query: text }), name, address, precision };
+    const part = (handle: string): string | undefined => {
+      const cell = parts.get(handle)?.[row];
+      return typeof cell === "string" || typeof cell === "number" ? String(cell).trim() : undefined;
+    };
+    const attempts = text && !point ? attemptsFor(text, part) : [];
+    return { ...(point ? { point } : { query: attempts[0]?.query, attempts }), name, address, precision };
   });
 }
 

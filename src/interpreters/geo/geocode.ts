@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { tryInTurn } from "../../kit/geo.ts";
 import {
   anyValue,
   type CallContext,
@@ -13,7 +14,7 @@ import { coordinatesOf, handleOf, single, Table, textOf, type Value } from "../.
 import { onceALine } from "./early-lookups.ts";
 import { GEOCODE_EXAMPLES } from "./geocode-examples.ts";
 import { ADDED_COLUMNS, asRows, type Clue, cluesIn, withPlaces } from "./geocode-rows.ts";
-import { locateAll, lookUp, notFound, type Surroundings } from "./locate.ts";
+import { locateAll, lookUp, nearMatches, notFound, type Surroundings } from "./locate.ts";
 import { withoutImpossible } from "./places/placed-rows.ts";
 
 export const geocode = defineStep({
@@ -55,20 +56,19 @@ export const geocode = defineStep({
     await lookUp(onceALine(context.providers.geocoding), names, surroundings, context);
   },
   async run(input, context) {
-    const { rows, clues, names, surroundings } = await readInput(input, context);
+    const { rows, clues, surroundings } = await readInput(input, context);
     const geocoder = onceALine(context.providers.geocoding);
-    const found = await locateAll(geocoder, names, surroundings, context);
+    const attempts = clues.map((clue) => clue.attempts ?? []);
+    const found = await tryInTurn(attempts, (names) => locateAll(geocoder, names, surroundings, context), context);
 
-    const misses = names.filter((name) => !found.has(name));
+    const misses = [...new Set(clues.flatMap(({ query }, row) => (query && !found[row] ? query : [])))];
+    const [choices] = (await nearMatches(misses, geocoder, surroundings, context)).values();
     const faults = [
-      ...[...found.values()].filter((outcome) => outcome instanceof StepError),
-      ...(misses.length > 0 ? [notFound(misses, geocoder, surroundings.within, context.language)] : []),
+      ...new Set(found.filter((outcome) => outcome instanceof StepError)),
+      ...(misses.length > 0 ? [notFound(misses, geocoder, surroundings.within, context.language, choices)] : []),
       ...blankRows(clues, context),
     ];
-    const places = clues.map((clue) => {
-      const outcome = found.get(clue.query ?? "");
-      return outcome instanceof StepError ? undefined : outcome;
-    });
+    const places = found.map((outcome) => (outcome instanceof StepError ? undefined : outcome));
     if (faults[0] && !clues.some((clue, row) => clue.point ?? places[row])) throw faults[0];
     for (const { code, message, text } of faults) context.warn(code, message, { partial: true, text });
     return withPlaces(rows, clues, places);

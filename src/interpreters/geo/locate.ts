@@ -1,8 +1,9 @@
-import { type Candidate, type Geocoder, KeyRejected } from "../../kit/geo.ts";
+import type { Candidate, Geocoder } from "../../kit/geo.ts";
 import { type CallContext, endsTheRun, exceeded, type Locate, StepError } from "../../kit/steps.ts";
 import { messages } from "../../kit/text.ts";
-import type { LatLng, Place } from "../../kit/values.ts";
-import { type Choice, namesakesAmong, settle } from "./settle.ts";
+import { coordinatesOf, type LatLng, metresBetween, type Place } from "../../kit/values.ts";
+import { type Doubt, doubtsOf, MOST_CHOICES, NAME_WITH_POINT, warnOf } from "./place-doubts.ts";
+import { namesakesAmong, settle } from "./settle.ts";
 
 export interface Surroundings {
   /** The name of the area to look in. */
@@ -15,20 +16,23 @@ export interface Surroundings {
 const NAMES_AT_ONCE = 8;
 const LONGEST_NAME = 500;
 const NAMES_IN_A_MESSAGE = 10;
-const RIVALS_IN_A_MESSAGE = 5;
-/** A line keeps only so many warnings, and doubts must leave room for the misses. */
-const WARNINGS_OF_A_KIND = 10;
-
-interface Doubt {
-  readonly code: string;
-  readonly message: string;
-}
+/** Seeking near matches reads many names, so it is done for a line's first few misses. */
+const MISSES_WITH_NEAR_MATCHES = 3;
+const SAME_POINT_M = 20;
 
 /** Resolves the names in `place()` arguments. */
 export function createLocate(geocoder: Geocoder): Locate {
   return async (names, context, near) => {
     const found = await locateAll(geocoder, names, { near }, context);
-    return names.map((name) => found.get(name) ?? notFound([name], geocoder, undefined, context.language));
+    const choices = await nearMatches(
+      names.filter((name) => !found.has(name)),
+      geocoder,
+      { near },
+      context,
+    );
+    return names.map(
+      (name) => found.get(name) ?? notFound([name], geocoder, undefined, context.language, choices.get(name)),
+    );
   };
 }
 
@@ -52,7 +56,7 @@ export async function locateAll(
     const [outcome, choice] = [outcomes[index], choices[index]];
     if (outcome instanceof StepError) found.set(name, outcome);
     if (!choice) continue;
-    doubts.push(...doubtsOf(name, choice, surroundings.within, context.language));
+    doubts.push(...doubtsOf(name, choice, surroundings, context.language));
     const place = placeFor(name, choice.place);
     found.set(name, place);
     context.pin?.(place);
@@ -81,12 +85,12 @@ export async function lookUp(
       return new StepError(`A place's name may have at most ${LONGEST_NAME} characters.`, { code: "invalid_argument" });
     if (name.trim() === "") return [];
     try {
-      const candidates = await geocoder.geocode({ name: name.trim(), within, near }, context);
+      const candidates = await candidatesFor(name.trim(), geocoder, { within, near }, context);
       const [only, rival] = context.pin ? namesakesAmong(candidates) : [];
       if (only && !rival) context.pin?.(placeFor(name, only));
       return candidates;
     } catch (error) {
-      if (!endsTheRun(error) && !(error instanceof KeyRejected)) return error as StepError;
+      if (!endsTheRun(error)) return error as StepError;
       fatal = error;
       throw error;
     }
@@ -95,36 +99,43 @@ export async function lookUp(
   return (await import("p-limit")).default(NAMES_AT_ONCE).map(names, find);
 }
 
-function warnOf(doubts: readonly Doubt[], { warn, language }: CallContext): void {
-  for (const code of new Set(doubts.map((doubt) => doubt.code))) {
-    const texts = [...new Set(doubts.filter((doubt) => doubt.code === code).map((doubt) => doubt.message))];
-    for (const message of texts.slice(0, WARNINGS_OF_A_KIND)) warn(code, message);
-    const more = texts.length - WARNINGS_OF_A_KIND;
-    if (more > 0) warn(code, messages(language).geocoding.moreWarnings(more, code));
-  }
+/** A name that comes with its point, as a choice that was offered does, is the place of that name there. */
+async function candidatesFor(
+  name: string,
+  geocoder: Geocoder,
+  { within, near }: Surroundings,
+  context: CallContext,
+): Promise<readonly Candidate[]> {
+  const [, called, lat, lng] = NAME_WITH_POINT.exec(name) ?? [];
+  const point = called && coordinatesOf(`${lat},${lng}`);
+  if (!point) return geocoder.geocode({ name, within, near }, context);
+  const places = await geocoder.geocode({ name: called, near: point }, context);
+  const { $match, ...place }: Candidate = places.find((one) => metresBetween(one, point) <= SAME_POINT_M) ?? {
+    name: called,
+    ...point,
+  };
+  return [place];
 }
 
-function doubtsOf(name: string, { place, rivals }: Choice, within: string | undefined, language: string): Doubt[] {
-  const say = messages(language).geocoding;
-  const doubts: Doubt[] = [];
-  const warn = (code: string, message: string): unknown => doubts.push({ code, message });
-  const label = (candidate: Candidate): string =>
-    candidate.address ?? `${candidate.name} (${candidate.lat.toFixed(3)}, ${candidate.lng.toFixed(3)})`;
-  if (place.$match?.inexact) {
-    const match = place.precision === "exact" ? `${place.name} (${label(place)})` : label(place);
-    warn("approximate_place", say.inexact(name, match));
+/** The known names that are like each of the first names that were not found. It warns of them too. */
+export async function nearMatches(
+  misses: readonly string[],
+  geocoder: Geocoder,
+  { within, near }: Surroundings,
+  context: CallContext,
+): Promise<Map<string, readonly string[]>> {
+  const found = new Map<string, readonly string[]>();
+  for (const name of misses.slice(0, MISSES_WITH_NEAR_MATCHES)) {
+    const names = (await geocoder.nearMatches?.({ name, within, near }, context)) ?? [];
+    const choices = names.filter((other) => other !== name).slice(0, MOST_CHOICES);
+    if (choices.length === 0) continue;
+    found.set(name, choices);
+    context.warn("near_matches", messages(context.language).geocoding.nearMatches(name, choices), {
+      subject: name,
+      choices,
+    });
   }
-  if (place.$match?.areaUnchecked) {
-    warn("area_unchecked", say.areaUnchecked(within ?? ""));
-  }
-  if (place.$match?.namesake) {
-    warn("ambiguous_place", say.namesake(name, label(place), String(place.precision)));
-  }
-  if (rivals.length > 0) {
-    const others = rivals.slice(0, RIVALS_IN_A_MESSAGE).map(label);
-    warn("ambiguous_place", say.ambiguous(name, label(place), others));
-  }
-  return doubts;
+  return found;
 }
 
 /** Says which names were not found, where they were sought, and what to set up to find more. */
@@ -133,9 +144,14 @@ export function notFound(
   geocoder: Geocoder,
   within: string | undefined,
   language: string,
+  choices?: readonly string[],
 ): StepError {
   const shown = names.slice(0, NAMES_IN_A_MESSAGE);
   const more = names.length - shown.length;
   const message = messages(language).geocoding.notFound(shown, more, within ?? "", geocoder.name);
-  return new StepError(message, { code: "place_not_found", text: messages(language).answer.notFound(shown, more) });
+  return new StepError(message, {
+    code: "place_not_found",
+    text: messages(language).answer.notFound(shown, more),
+    choices,
+  });
 }

@@ -44,13 +44,16 @@ function likelyMeasure(rows: Table, region: string): string {
 
 export const map = defineStep({
   name: "MAP",
-  summary: "Styles a map by columns; region= shades countries or prefectures.",
+  summary: "Styles a map by columns; region= shades countries, states or prefectures.",
   input: z.object({
     table: table().describe("Places, shapes, or figures by region."),
     color: z.string().optional().describe("The column to colour by, or one colour such as `red` or `#0072b2`."),
     size: z.string().optional().describe("The column of numbers to size pins by."),
     label: z.string().optional().describe("The column to label with."),
-    region: z.string().optional().describe("The column that names each row's country, Japanese prefecture or shape."),
+    region: z
+      .string()
+      .optional()
+      .describe("The column that names each row's country, state, province, prefecture or shape."),
     shapes: table().optional().describe("Your own boundaries for `region`: a table with a geometry column."),
   }),
   output: table(),

@@ -24,7 +24,9 @@ export const reverseGeocode = defineStep({
     },
   ],
   describe({ name, address, lat, lng, precision }, language, wording) {
-    const where = address?.includes(name) ? address : [name, address].filter(Boolean).join(", ");
+    // The centre of a town is not near any one address in it.
+    const isAlone = address !== null && (address.includes(name) || (precision !== "exact" && /\d/.test(name)));
+    const where = isAlone ? address : [name, address].filter(Boolean).join(", ");
     const { answer, geocoding } = messages(language);
     if (wording.name(wording.argument("at")) === answer.here) return geocoding.youAreAt(where, precision === "exact");
     return geocoding.pointIsAt(lat, lng, where, precision === "exact");
@@ -40,6 +42,11 @@ export const reverseGeocode = defineStep({
     // These columns replace a row's own, so the point stays where it is and a named row keeps its name.
     const isNamed = at.name !== "" && !/^[-+\d\s.,]+$/.test(at.name.normalize("NFKC"));
     const name = isNamed ? at.name : found.name;
+    const isCentre = at.precision === "district" || at.precision === "town";
+    if (isCentre && /\d/.test(name.normalize("NFKC"))) {
+      const text = messages(context.language).geocoding.onlyAreaKnown(name, at.address ?? found.name);
+      context.warn("approximate_place", text, { text, subject: name });
+    }
     return { name, address: found.address ?? found.name, lat, lng, precision: found.precision ?? "exact" };
   },
 });

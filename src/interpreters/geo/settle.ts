@@ -1,4 +1,4 @@
-import { type Candidate, nameKey } from "../../kit/geo.ts";
+import { type Candidate, nameKey, nearness } from "../../kit/geo.ts";
 import { type LatLng, metresBetween } from "../../kit/values.ts";
 
 export interface Choice {
@@ -65,7 +65,7 @@ export function settle(names: readonly (readonly Candidate[])[], near?: LatLng):
 /** A search's later results may be other things altogether, such as a café named after the temple. */
 export function namesakesAmong(candidates: readonly Candidate[]): Candidate[] {
   const firstName = nameKey(candidates[0]?.name ?? "");
-  return candidates.filter(({ name, $match }) => $match?.country !== undefined || nameKey(name) === firstName);
+  return candidates.filter(({ name, $match }) => $match?.prominence !== undefined || nameKey(name) === firstName);
 }
 
 function optionsOf(candidates: readonly Candidate[], near: LatLng | undefined): Option[] {
@@ -73,8 +73,7 @@ function optionsOf(candidates: readonly Candidate[], near: LatLng | undefined): 
   const isScored = namesakes.every(({ $match }) => $match?.prominence !== undefined);
   return namesakes.map((place, rank) => {
     const prominence = isScored ? (place.$match?.prominence ?? 0) : -rank * A_RANK_LOWER;
-    const km = near ? metresBetween(near, place) / 1000 : Number.POSITIVE_INFINITY;
-    const prior = prominence + 2 / (1 + (km / 30) ** 2) + 0.5 / (1 + (km / 500) ** 2);
+    const prior = prominence + nearness(place, near);
     return { place, prior, score: prior, ties: tiesOf(place) };
   });
 }

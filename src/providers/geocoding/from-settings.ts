@@ -1,44 +1,33 @@
 import { once } from "../../runtime/once.ts";
 import { baseUrlSetting, type Settings } from "../settings.ts";
-import { chain, type Link } from "./chain.ts";
+import type { Link } from "./chain.ts";
 import type { Geocoder } from "./geocoder.ts";
+import { type OwnPlaces, resolver } from "./resolver.ts";
+import type { ServiceArea } from "./service-area.ts";
 
-/** `lastResort` has the user's places that are only named after the place sought, such as a bus stop. */
-type OwnPlaces = Geocoder & { readonly lastResort?: Geocoder };
-
-/** The user's places, then `provider` or else the providers that are set up, then the built-in gazetteer. */
-export function geocoderFromSettings(
-  settings: Settings,
-  {
-    local,
-    addresses,
-    provider,
-  }: { readonly local?: OwnPlaces; readonly addresses?: Geocoder; readonly provider?: Geocoder } = {},
-): Geocoder {
-  const gazetteer = onFirstUse(
-    "the built-in gazetteer",
-    async () => (await import("./gazetteer/geocoder.ts")).gazetteerGeocoder,
-  );
-  return chain([
-    ...(local ? [{ geocoder: inAreas(local) }] : []),
-    ...(addresses ? [{ geocoder: addresses }] : []),
-    ...(provider ? [{ geocoder: provider }] : configured(settings)),
-    { geocoder: gazetteer },
-    ...(local?.lastResort ? [{ geocoder: inAreas(local.lastResort) }] : []),
-  ]);
+interface Given {
+  readonly local?: OwnPlaces;
+  readonly addresses?: Geocoder;
+  readonly provider?: Geocoder;
+  readonly area?: ServiceArea;
 }
 
-/** A places file may have no addresses, or have them in another language than the area's name. */
-function inAreas(own: Geocoder): Geocoder {
-  return {
-    name: own.name,
-    reverse: own.reverse?.bind(own),
-    async geocode(query, context) {
-      const places = await own.geocode(query, context);
-      if (!query.within || places.length === 0) return places;
-      return (await import("./gazetteer/held-to-area.ts")).heldToArea(places, query.within);
-    },
+/** The user's places, then `provider` or else the providers that are set up, then the built-in gazetteer. */
+export function geocoderFromSettings(settings: Settings, { local, addresses, provider, area }: Given = {}): Geocoder {
+  const load = once(async () => (await import("./built-in.ts")).builtInGeocoder);
+  const builtIn: Geocoder = {
+    ...onFirstUse("the built-in gazetteer", load),
+    nearMatches: async (query, context) => (await load()).nearMatches(query, context),
   };
+  return resolver(
+    local,
+    [
+      ...(addresses ? [{ geocoder: addresses }] : []),
+      ...(provider ? [{ geocoder: provider }] : configured(settings)),
+      { geocoder: builtIn },
+    ],
+    area,
+  );
 }
 
 function configured(settings: Settings): Link[] {

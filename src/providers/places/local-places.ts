@@ -56,6 +56,10 @@ export class LocalPlaces implements Geocoder, PlaceFinder {
     return (await this.#catalogue()).geocode(query, false, context);
   }
 
+  async nearMatches({ name }: GeocodeQuery, context: CallContext): Promise<readonly string[]> {
+    return (await this.#catalogue()).nearMatches(name, context);
+  }
+
   /** Whether a place is called exactly this; with `within`, one whose address names that area. */
   async hasName(name: string, within?: string): Promise<boolean> {
     return (await this.#catalogue()).hasName(name, within);

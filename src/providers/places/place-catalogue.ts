@@ -4,7 +4,7 @@ import type { CallContext } from "../../runtime/steps/context.ts";
 import { type LatLng, metresBetween, type Place } from "../../runtime/values/place.ts";
 import type { Table } from "../../runtime/values/table.ts";
 import { foldName } from "../../text/fold.ts";
-import type { GeocodeQuery } from "../geocoding/geocoder.ts";
+import { type Candidate, type GeocodeQuery, matched } from "../geocoding/geocoder.ts";
 import { OSM_ATTRIBUTION } from "../openstreetmap.ts";
 import { matchEntries, matchedPlace } from "./match-entries.ts";
 import { NameIndex } from "./name-index.ts";
@@ -94,21 +94,24 @@ export class PlaceCatalogue {
     return matches;
   }
 
-  geocode({ name, within, near }: GeocodeQuery, borrowed: boolean, context: CallContext): Place[] {
+  geocode({ name, within, near }: GeocodeQuery, borrowed: boolean, context: CallContext): Candidate[] {
     this.#names ??= new NameIndex(this.entries);
     const called = this.#names.called(name, { borrowed });
-    const named = inArea(called.length > 0 ? called : this.#names.sightsEndingWith(name), within);
+    const fitting = called.length > 0 ? called : this.#names.sightsEndingWith(name);
+    const mistyped = borrowed && fitting.length === 0;
+    const named = inArea(mistyped ? this.#names.mistyped(name) : fitting, within);
     const distinct: Entry[] = [];
     for (const entry of near ? nearestFirst(named, { near, max: Infinity }) : named) {
       if (distinct.every((other) => metresBetween(entry, other) > SAME_PLACE_M)) distinct.push(entry);
       if (distinct.length === CANDIDATES) break;
     }
     const places = distinct.map((entry) => located(entry, context));
-    if (places[0] && (borrowed || called.length === 0)) {
-      const message = messages(context.language).geocoding.takenAsOwnPlace(name, describe(places[0]));
-      context.warn("approximate_match", message);
-    }
-    return places;
+    return borrowed || called.length === 0 ? places.map((place) => matched(place, { weak: true, mistyped })) : places;
+  }
+
+  nearMatches(name: string, context: CallContext): string[] {
+    this.#names ??= new NameIndex(this.entries);
+    return this.#names.resembling(name).map((entry) => located(entry, context).name);
   }
 
   hasName(name: string, within = ""): boolean {
@@ -122,10 +125,6 @@ export class PlaceCatalogue {
     const [entry] = this.#everything.nearest(point, { max: 1, radiusM: REVERSE_REACH_M });
     return entry && located(entry, context);
   }
-}
-
-function describe({ name, category }: Place): string {
-  return category ? `${name} (${category})` : name;
 }
 
 function located(entry: Entry, context: CallContext): Place {

@@ -130,7 +130,7 @@ test("numeric country codes are not taken for prefectures", async () => {
 });
 
 test("two spellings of one region are not drawn over each other", async () => {
-  expect((await shade(["東京都", "Tokyo"])).error.message).toContain("GROUP_BY");
+  expect((await shade(["東京都", "Tokyo"])).error.message).toContain("two spellings");
 });
 
 test("the user's shapes match by whichever column holds the names, without leading zeros", async () => {

@@ -1,12 +1,11 @@
 import { statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { gazetteerGeocoder } from "../../../src/providers/geocoding/gazetteer/geocoder.ts";
-import { regionCodeOf } from "../../../src/providers/geocoding/region-code.ts";
+import { builtInGeocoder } from "../../../src/providers/geocoding/built-in.ts";
+import { regionCodesOf } from "../../../src/providers/geocoding/region-code.ts";
 import { metresBetween } from "../../../src/runtime/values/place.ts";
 import { callContext } from "../../support/context.ts";
 
-const lookUp = (name, within, language = "en") =>
-  gazetteerGeocoder.geocode({ name, within }, callContext({ language }));
+const lookUp = (name, within, language = "en") => builtInGeocoder.geocode({ name, within }, callContext({ language }));
 
 test("the gazetteer takes at most 3 MB", () => {
   expect(statSync("data/gazetteer.tsv.br").size).toBeLessThanOrEqual(3_000_000);
@@ -59,16 +58,16 @@ test.each([
   expect(metresBetween((await lookUp(name))[0], { lat, lng })).toBeLessThan(km * 1000);
 });
 
-test.each(["東京タワー", "仙台駅", "仙台市博物館", "Tokyo Station", "Shibuya 109", "Paris, Japan", "miss", "?", "𠮷"])(
+test.each(["仙台市立こども絵本館", "Tokyo Bakery", "Shibuya 731", "Paris, Japan", "miss", "?", "𠮷"])(
   "%s is not taken for a town",
   async (name) => expect(await lookUp(name)).toEqual([]),
 );
 
 test.each([
-  ["〒980-0021 宮城県仙台市青葉区中央１丁目", "青葉区"],
-  ["東京都港区芝公園4ー2ー8", "港区"],
+  ["〒980-0021 宮城県仙台市青葉区中央１丁目", "中央"],
+  ["東京都港区芝公園4ー2ー8", "芝公園"],
   ["10 Downing Street, London SW1A 2AA", "ロンドン"],
-])("%s is placed at its town, and marked as inexact", async (address, name) => {
+])("%s is placed at its district or town, and marked as inexact", async (address, name) => {
   expect((await lookUp(address, undefined, "ja"))[0]).toMatchObject({ name, $match: { inexact: true } });
 });
 
@@ -85,15 +84,15 @@ test("an unknown area is reported rather than applied", async () => {
 
 test("the sources are credited", async () => {
   const context = callContext();
-  await gazetteerGeocoder.geocode({ name: "萩市" }, context);
+  await builtInGeocoder.geocode({ name: "萩市" }, context);
   expect(context.attributions.map(({ provider }) => provider)).toEqual(["GeoNames", "Geolonia"]);
 });
 
 test("a point gets the nearest town with a warning, and open sea gets nothing", async () => {
   const context = callContext();
-  expect(await gazetteerGeocoder.reverse({ lat: 38.26, lng: 140.88 }, context)).toMatchObject({ name: "Sendai" });
+  expect(await builtInGeocoder.reverse({ lat: 38.26, lng: 140.88 }, context)).toMatchObject({ name: "Sendai" });
   expect(context.warnings).toMatchObject([{ code: "approximate_place" }]);
-  expect(await gazetteerGeocoder.reverse({ lat: -45, lng: -130 }, context)).toBeUndefined();
+  expect(await builtInGeocoder.reverse({ lat: -45, lng: -130 }, context)).toBeUndefined();
 });
 
 test.each([
@@ -103,7 +102,7 @@ test.each([
   ["Hyogo Prefecture", "JP-28"],
   ["1", "JP-01"],
   ["48", undefined],
-  ["Texas", undefined],
+  ["Narnia", undefined],
 ])("the region code of %s is %s", async (name, code) => {
-  expect(await regionCodeOf(name)).toBe(code);
+  expect(await regionCodesOf([name], false)).toEqual([code]);
 });

@@ -37,7 +37,7 @@ test("the user's position biases the search", async () => {
 });
 
 test("a partial match is used with a warning", async () => {
-  const { result } = await withGoogle(() => ok({ ...TOWER, partial_match: true }));
+  const { result } = await withGoogle(() => ok({ ...TOWER, partial_match: true }), 'A=GEOCODE(query="Tower Annex B")');
   expect(codesOf(result)).toEqual(["approximate_place"]);
 });
 
@@ -53,6 +53,16 @@ test.each([
   ["REQUEST_DENIED", () => ({ status: "REQUEST_DENIED", error_message: `The key ${KEY} is invalid.`, results: [] })],
   ["OVER_DAILY_LIMIT", () => ({ status: "OVER_DAILY_LIMIT", results: [] })],
   ["HTTP 403", ({ url }) => new Response(`<p>Forbidden: ${url.href}</p>`, { status: 403 })],
+])("after %s the gazetteer answers, with a warning that hides the key", async (reason, handle) => {
+  const { result } = await withGoogle(handle, 'A=GEOCODE(query="Sendai")');
+  expect(result).toMatchObject({
+    status: "ok",
+    warnings: [{ code: "provider_failed", message: expect.stringContaining(`Google Geocoding: ${reason}`) }],
+  });
+  expect(inspect(result, { depth: null })).not.toContain("test_key");
+});
+
+test.each([
   ["INVALID_REQUEST", ({ url }) => ({ status: "INVALID_REQUEST", error_message: url.search })],
   ["unexpected reply", () => new Response("<html>Sign in to this network</html>")],
 ])("%s fails at once, names Google and hides the key, though the gazetteer knows the name", async (reason, handle) => {
@@ -64,7 +74,7 @@ test.each([
 });
 
 test("after a rejected key, the rest of a list is not sent", async () => {
-  const names = JSON.stringify(Array.from({ length: 60 }, (_, index) => `Pier ${index}`));
+  const names = JSON.stringify(Array.from({ length: 60 }, (_, index) => `Berth ${index}`));
   const { result, requests } = await withGoogle(() => ({ status: "REQUEST_DENIED" }), `A=GEOCODE(query=${names})`);
   expect(result.status).toBe("failed");
   expect(requests.length).toBeLessThanOrEqual(8);

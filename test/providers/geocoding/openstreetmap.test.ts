@@ -52,7 +52,7 @@ describe("Photon", () => {
         (await withPhoton([feature({ name: "中央" }, lat, lng)], 'A=GEOCODE(query="仙台市青葉区中央1-1")')).result,
       )[0].lat;
     expect(await latitude(38.2611, 140.88)).toBe(38.2611);
-    expect(await latitude(33.59, 130.39)).toBeCloseTo(38.28, 1);
+    expect(await latitude(33.59, 130.39)).toBeCloseTo(38.26, 1);
   });
 
   test("a namesake outside the area loses to the gazetteer's inside it", async () => {

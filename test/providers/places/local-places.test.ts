@@ -121,11 +121,12 @@ describe("names", () => {
   it.each([
     ["四条", "四条"],
     ["伏見稲荷", "伏見稲荷大社"],
-  ])("%s may be a district, so it is a last resort, with a warning", async (name, found) => {
+  ])("%s may be a district, so it is a last resort, and marked as weak", async (name, found) => {
     const context = callContext();
     expect(await places.geocode({ name }, context)).toEqual([]);
-    expect(namesOf(await places.lastResort.geocode({ name }, context))).toContain(found);
-    expect(codesOf(context)).toEqual(["approximate_match"]);
+    const loose = await places.lastResort.geocode({ name }, context);
+    expect(namesOf(loose)).toContain(found);
+    expect(loose[0].$match.weak).toBe(true);
   });
 
   it("names the place at a point only when one is close", async () => {

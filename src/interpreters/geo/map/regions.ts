@@ -1,9 +1,11 @@
-import { BOUNDARIES_ATTRIBUTION, boundaryOf, regionCodeOf } from "../../../kit/regions.ts";
+import { BOUNDARIES_ATTRIBUTION, boundaryOf, regionCodesOf } from "../../../kit/regions.ts";
 import { type CallContext, StepError } from "../../../kit/steps.ts";
 import { foldCase, messages } from "../../../kit/text.ts";
 import { type Cell, Table } from "../../../kit/values.ts";
 
 const NAMED = 10;
+/** With fewer of its regions drawn than this, a map misleads more than it shows. */
+const LEAST_DRAWN = 0.15;
 const MAX_SHAPES = 100_000;
 
 /** Each name's region, and each region's outline. Two spellings of one region have the same key. */
@@ -25,13 +27,16 @@ function withoutCode(name: string): string {
     .replace(/^\d{1,5}[\s_.:-]*(?=\p{L})/u, "");
 }
 
-async function builtInAtlas(given: readonly string[], context: CallContext): Promise<Atlas> {
+async function builtInAtlas(given: readonly string[], region: string, context: CallContext): Promise<Atlas> {
   context.attribute(BOUNDARIES_ATTRIBUTION);
   const names = given.map(withoutCode);
   // Beside 392, the number 36 is Australia or a shop, and not the 36th prefecture.
   const otherNumbers = names.some((name) => /^\d{3,}$/.test(name));
   return {
-    keys: await Promise.all(names.map((name) => (otherNumbers && /^\d+$/.test(name) ? undefined : regionCodeOf(name)))),
+    keys: await regionCodesOf(
+      names.map((name) => (otherNumbers && /^\d+$/.test(name) ? "" : name)),
+      /^(?:us_)?(?:states?|provinces?|州)(?:_code|_name)?$/i.test(region),
+    ),
     shapeOf: async (code) => (await boundaryOf(code)) as Cell | undefined,
   };
 }
@@ -77,7 +82,7 @@ async function atlasOf(shapes: Table, names: readonly string[], region: string, 
   };
 }
 
-/** The table with each row's region drawn in `geometry`: from `shapes`, or else the countries and prefectures. */
+/** The table with each row's region drawn in `geometry`: from `shapes`, or else the countries and provinces. */
 export async function withRegions(
   table: Table,
   region: string,
@@ -87,14 +92,18 @@ export async function withRegions(
   const regroup = `A map by region needs one row for each: GROUP_BY \`${region}\` first.`;
   if (table.rowCount > context.limits.resultRows) throw invalid(`The table has ${table.rowCount} rows. ${regroup}`);
   const names = (await table.column(region)).map((cell) => String(cell ?? ""));
-  const { keys, shapeOf } = shapes ? await atlasOf(shapes, names, region, context) : await builtInAtlas(names, context);
+  const { keys, shapeOf } = shapes
+    ? await atlasOf(shapes, names, region, context)
+    : await builtInAtlas(names, region, context);
 
-  const seen = new Set<string>();
+  const seen = new Map<string, string>();
   const outlines: Cell[][] = [];
   for (const [index, key] of keys.entries()) {
     const shape = key === undefined ? undefined : await shapeOf(key);
-    if (key && shape && seen.has(key)) throw invalid(`${names[index]} is in more than one row. ${regroup}`);
-    if (key) seen.add(key);
+    const [name = "", earlier] = [names[index], shape && key ? seen.get(key) : undefined];
+    if (earlier === name) throw invalid(`${name} is in more than one row. ${regroup}`);
+    if (earlier !== undefined) throw invalid(messages(context.language).map.sameRegion(earlier, name, region));
+    if (key) seen.set(key, name);
     outlines.push([shape ?? null]);
   }
 
@@ -103,7 +112,7 @@ export async function withRegions(
     const listed = missed.slice(0, NAMED).join(", ") + (missed.length > NAMED ? ", …" : "");
     const hint = shapes ? "" : messages(context.language).map.builtInRegionsOnly;
     const message = messages(context.language).map.noBoundary(missed.length, names.length, listed, hint);
-    if (missed.length === names.length) throw invalid(message);
+    if (names.length - missed.length <= (shapes ? 0 : names.length * LEAST_DRAWN)) throw invalid(message);
     context.warn("unmatched_region", message, { partial: true });
   }
   // A map draws a table's first geometry column, so that is the one to replace.

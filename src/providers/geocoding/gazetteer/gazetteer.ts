@@ -3,7 +3,9 @@ import { createRequire } from "node:module";
 import { promisify } from "node:util";
 import { brotliDecompress } from "node:zlib";
 import { once } from "../../../runtime/once.ts";
+import type { Attribution } from "../../../runtime/steps/context.ts";
 import { type LatLng, metresBetween } from "../../../runtime/values/place.ts";
+import type { PlaceType } from "../kind-words.ts";
 import { nameKey } from "../name-key.ts";
 import {
   DEGREE,
@@ -27,6 +29,10 @@ export interface Entry extends LatLng {
   readonly code: string | undefined;
   /** It was found by a foreign or former name, or a nickname. */
   readonly byVariant?: boolean;
+  /** Set on a place from the landmark files. With `isRough`, its point is only its neighbourhood's. */
+  readonly landmark?: { readonly type: PlaceType; readonly isRough: boolean };
+  /** Its sources besides the gazetteer's. */
+  readonly credits?: readonly Attribution[];
 }
 
 const NEWLINE = 10;
@@ -45,6 +51,14 @@ export function isInside(entry: Entry, area: Entry): boolean {
   return lineage(entry).some(({ id }) => id === area.id);
 }
 
+export function isNature({ landmark }: Entry): boolean {
+  return /^(?:mountain|lake|island|gorge|waterfall|cape|nature|expanse)$/.test(landmark?.type ?? "");
+}
+
+export function isInJapan(entry: Entry): boolean {
+  return lineage(entry).some(({ code }) => code === "JP");
+}
+
 /** The packed file, read in place. */
 export class Gazetteer {
   readonly #bytes: Buffer;
@@ -58,9 +72,19 @@ export class Gazetteer {
     for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) this.#starts.push(at + 1);
   }
 
+  /** The number of lines, of which each place's id is one. */
+  get size(): number {
+    return this.#starts.length - 1;
+  }
+
+  /** Whether a line is a place's, as opposed to an alias's. */
+  isPlace(id: number): boolean {
+    return (this.#fields(id)[1] ?? "") in KINDS;
+  }
+
   /** The places whose name has this `nameKey`, most prominent first. Codes such as `TX` count only when asked for. */
   find(key: string, { codes = false } = {}): Entry[] {
-    const count = this.#starts.length - 1;
+    const count = this.size;
     let [low, high] = [0, count];
     while (low < high) {
       const middle = (low + high) >>> 1;
@@ -72,7 +96,7 @@ export class Gazetteer {
       const [, mark, target = ""] = this.#fields(id);
       const spelling: Spelling | undefined = SPELLINGS[mark as keyof typeof SPELLINGS];
       if (spelling === "code" && !codes) continue;
-      const entry = this.#entry(spelling ? Number.parseInt(target, ID_RADIX) : id);
+      const entry = this.entry(spelling ? Number.parseInt(target, ID_RADIX) : id);
       const prominence = entry.prominence - PENALTY[spelling ?? "name"];
       found.push({ ...entry, prominence, byVariant: spelling === "variant" });
     }
@@ -92,12 +116,12 @@ export class Gazetteer {
         if (metres < least) [nearest, least] = [town.id, metres];
       }
     }
-    return nearest === undefined ? undefined : lineage(this.#entry(nearest)).find(({ kind }) => kind === "town");
+    return nearest === undefined ? undefined : lineage(this.entry(nearest)).find(({ kind }) => kind === "town");
   }
 
   #gatherTowns(): Map<number, { id: number; lat: number; lng: number }[]> {
     const bands = new Map<number, { id: number; lat: number; lng: number }[]>();
-    for (let id = 0; id < this.#starts.length - 1; id++) {
+    for (let id = 0; id < this.size; id++) {
       // Read from the bytes: decoding every line would hold up the first question that has a location.
       const kindAt = this.#nextField(this.#starts[id] ?? 0);
       const kind = KINDS[String.fromCharCode(this.#bytes[kindAt] ?? 0) as keyof typeof KINDS];
@@ -135,13 +159,13 @@ export class Gazetteer {
     return this.#bytes.toString("utf8", this.#starts[id], (this.#starts[id + 1] ?? 0) - 1).split("\t");
   }
 
-  #entry(id: number): Entry {
+  entry(id: number): Entry {
     const [name = "", kind, parent, lat, lng, prominence, ja, code] = this.#fields(id);
     return {
       id,
       name,
       kind: KINDS[kind as keyof typeof KINDS],
-      parent: parent ? this.#entry(Number.parseInt(parent, ID_RADIX)) : undefined,
+      parent: parent ? this.entry(Number.parseInt(parent, ID_RADIX)) : undefined,
       lat: Number(lat) / DEGREE,
       lng: Number(lng) / DEGREE,
       prominence: Number(prominence) / PROMINENCE_UNIT,

@@ -7,7 +7,11 @@ import { type Entry, type Gazetteer, isInside } from "./gazetteer.ts";
 export interface Reading {
   readonly entries: readonly Entry[];
   readonly townOnly?: boolean;
+  /** What follows the town in a Japanese address. */
+  readonly street?: string;
 }
+
+export type Towns = Pick<Gazetteer, "find">;
 
 /** Towns have no outline here, so a place this near a town's centre counts as in it. */
 const TOWN_RADIUS_M = 30_000;
@@ -27,7 +31,7 @@ export function liesIn(entry: Entry, area: Entry): boolean {
 }
 
 /** Reads `Sendai`, `Paris, Texas`, `Paris TX`, `福井県池田町` and street addresses. An unknown landmark has no reading. */
-export function readName(gazetteer: Gazetteer, name: string): Reading {
+export function readName(gazetteer: Towns, name: string): Reading {
   const text = name.normalize("NFKC").trim();
   // "Ind." is Indiana, while "IND" is India.
   const isShortened = /^[A-Z](?:\.[A-Z])?[a-z]+\.$/.test(text);
@@ -39,7 +43,7 @@ export function readName(gazetteer: Gazetteer, name: string): Reading {
   return largestFirst ?? readSmallestFirst(gazetteer, text);
 }
 
-function named(gazetteer: Gazetteer, text: string, codes: boolean): Entry[] {
+function named(gazetteer: Towns, text: string, codes: boolean): Entry[] {
   const key = nameKey(text);
   const exact = gazetteer.find(key, { codes });
   const [words, kind] = KIND_WORDS.find(([pattern]) => pattern.test(key)) ?? [];
@@ -53,7 +57,7 @@ function withoutPostcode(text: string): string {
 }
 
 /** The Japanese order: each name lies inside the one before, and a street address may follow the municipality. */
-function readLargestFirst(gazetteer: Gazetteer, key: string, areas?: readonly Entry[]): Reading | undefined {
+function readLargestFirst(gazetteer: Towns, key: string, areas?: readonly Entry[]): Reading | undefined {
   let address: Reading | undefined;
   for (let length = Math.min(key.length, LONGEST_JAPANESE_NAME); length >= 2; length--) {
     const [head, rest] = [key.slice(0, length), key.slice(length)];
@@ -67,13 +71,14 @@ function readLargestFirst(gazetteer: Gazetteer, key: string, areas?: readonly En
     // 仙台市博物館 is a landmark; 仙台市青葉区中央 and 宮城県名取市増田 are addresses.
     const isAddress = /\d|丁目|番地|大字|町$/.test(rest) || areas !== undefined || /市.+区$/.test(head);
     const towns = entries.filter(isSettlement);
-    if (isAddress && /[市区町村]$/.test(head) && towns.length > 0) address ??= { entries: towns, townOnly: true };
+    if (isAddress && /[市区町村]$/.test(head) && towns.length > 0)
+      address ??= { entries: towns, townOnly: true, street: rest };
   }
   return address;
 }
 
 /** The Western order: each name lies inside the ones after it, and a street address may come first. */
-function readSmallestFirst(gazetteer: Gazetteer, text: string): Reading {
+function readSmallestFirst(gazetteer: Towns, text: string): Reading {
   const parts = text.split(/[,、()\n]/).filter((part) => nameKey(part) !== "");
   let areas: Entry[] | undefined;
   let street = "";
@@ -81,7 +86,10 @@ function readSmallestFirst(gazetteer: Gazetteer, text: string): Reading {
     // Postcodes share a part with the town or the state: "75007 Paris", "TX 75460".
     const words = part.split(/\s+/).filter((word) => word !== "" && !/\d/.test(word));
     const outer = areas;
-    const found = readWords(gazetteer, words, parts.length > 1).filter(
+    const named = readWords(gazetteer, words, parts.length > 1);
+    // CA is California and Canada, but only one of them has such a ZIP code.
+    const states = /\b[A-Z]{2}\s+\d{5}(?:-\d{4})?\s*$/.test(part) ? named.filter(isAmericanState) : [];
+    const found = (states.length > 0 ? states : named).filter(
       (entry) => !outer || outer.some((area) => liesIn(entry, area)),
     );
     // "5 Oxford" at the head of an address is a street, and "Shibuya 109" a building.
@@ -94,8 +102,12 @@ function readSmallestFirst(gazetteer: Gazetteer, text: string): Reading {
   return { entries: /\d/.test(street) ? (areas ?? []).filter(isSettlement) : [], townOnly: true };
 }
 
+function isAmericanState({ code }: Entry): boolean {
+  return code?.startsWith("US-") === true;
+}
+
 /** A name alone, or followed by its area with no comma. */
-function readWords(gazetteer: Gazetteer, words: readonly string[], codes: boolean): Entry[] {
+function readWords(gazetteer: Towns, words: readonly string[], codes: boolean): Entry[] {
   const whole = named(gazetteer, words.join(" "), codes);
   if (whole.length > 0) return whole;
   for (let split = Math.max(1, words.length - LONGEST_AREA_WORDS); split < words.length; split++) {
