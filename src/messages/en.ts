@@ -550,6 +550,15 @@ export const en = {
   },
 
   /** Maps. */
+  tables: {
+    keysMerged: (one: string, other: string) =>
+      `Values that differ only in case, such as ${one} and ${other}, were treated as the same.`,
+    datesLeftOut: (cell: string) => `Dates such as ${cell} were left out, since it is unclear which part is the month.`,
+    unitsDiffer: (one: string, other: string) =>
+      `Figures in different units (${one} and ${other}) were put together without conversion.`,
+    plainNumbers: "plain numbers",
+    doubtfulPairs: (pairs: string) => `These were matched by their likeness, so please check them: ${pairs}.`,
+  },
   map: {
     rowsLeftOff: (maxRows: number, left: number) =>
       `The map shows the first ${maxRows} rows of a table (limits.resultRows), and leaves out ${left}.`,

@@ -477,6 +477,13 @@ export const ja: Messages = {
     otherChanges: (changes) => `ほかの方法：${changes.join("／")}。`,
   },
 
+  tables: {
+    keysMerged: (one, other) => `${one} と ${other} のように大文字・小文字だけが違う値は、同じものとして扱いました。`,
+    datesLeftOut: (cell) => `${cell} のような日付は、どちらが月か分からないため除きました。`,
+    unitsDiffer: (one, other) => `単位の違う数値（${one} と ${other}）を、換算せずにまとめています。`,
+    plainNumbers: "単位なし",
+    doubtfulPairs: (pairs) => `次の組は表記が似ているため対応づけました。ご確認ください：${pairs}。`,
+  },
   map: {
     rowsLeftOff: (maxRows, left) =>
       `地図には表の最初の${maxRows}行（limits.resultRows）を表示し、残りの${left}行は省いています。`,

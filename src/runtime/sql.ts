@@ -24,13 +24,20 @@ export class SqlText {
 
 export type NamedTables = Readonly<Record<string, Table>>;
 
+export interface SqlOptions {
+  readonly signal?: AbortSignal;
+  readonly timeoutMs: number;
+  /** What `now()` and its kin give, and in which zone. */
+  readonly now?: Date;
+  readonly timezone?: string;
+  readonly language?: string;
+  /** Told of cells that may make the result wrong. */
+  readonly warn?: (code: string, message: string, options: { readonly text: string }) => void;
+}
+
 /** One run's private use of the table engine. Tables that it returns can be read until it is closed. */
 export interface SqlSession {
   /** Runs one read-only DuckDB query. Each table appears under its name, with its handles and `row_no` as columns. */
-  query(
-    query: string | SqlText,
-    tables: NamedTables,
-    options: { signal: AbortSignal; timeoutMs: number },
-  ): Promise<Table>;
+  query(query: string | SqlText, tables: NamedTables, options: SqlOptions): Promise<Table>;
   close(): Promise<void>;
 }

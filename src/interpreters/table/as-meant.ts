@@ -153,7 +153,7 @@ function orderedUse(
     !/^(?:\|\||::|[-+*/])$/.test(edits.text(at + 1));
   if (!startsCondition || bounds.length === 0 || !bounds.every(isBound)) return undefined;
   return ({ kind, open, close }) => {
-    // As text, a time is compared on the cell's own clock, which is what a bound without an offset means.
+    // The workspace compares times, since it knows which bounds have an offset.
     if (kind === "instant") return;
     edits.wrap(first, last, open, close);
     for (const at of bounds) edits.wrap(at, at, open, close);

@@ -35,7 +35,9 @@ export async function readingOf(table: Table, column: Column): Promise<Reading |
 
   if (mostly((cell) => INSTANT.test(cell))) return { kind: "instant", open: "TRY_CAST(", close: " AS TIMESTAMPTZ)" };
   if (!mostly(isNumber) && mostly(isDate)) {
-    const unread = cells.find((cell) => /\d/.test(cell) && findDate(cell) === undefined);
+    const unread = cells.find(
+      (cell) => /\d/.test(cell) && !NUMERIC_DATE.test(cell.split(" ")[0] ?? "") && findDate(cell) === undefined,
+    );
     const doubt = unread && `${column.header} was ordered as dates, and cells such as "${unread}" count as empty.`;
     return { kind: "date", open: "date_of(", close: ")", doubt };
   }

@@ -87,7 +87,15 @@ export function createContext(
     countProviderCall: () => run.budget.countProviderCall(),
     async sql(query, tables = {}) {
       abort.signal.throwIfAborted();
-      return run.sql.query(query, tables, { signal: abort.signal, timeoutMs: limits.queryMs });
+      const { now, timezone, language } = run.input;
+      return run.sql.query(query, tables, {
+        signal: abort.signal,
+        timeoutMs: limits.queryMs,
+        now,
+        timezone,
+        language,
+        warn,
+      });
     },
     fetch: (url, init) =>
       fetchForStep(run.services.fetch ?? fetch, url, init, {

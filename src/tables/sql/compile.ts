@@ -35,7 +35,7 @@ export async function compile(query: string | SqlText, offered: NamedTables): Pr
   );
   const bound = await bind(rewritten, DUCKDB);
   return {
-    sql: bound.sql,
+    sql: isWord(tokens[0], "summarize", "describe") ? `SELECT * FROM (${bound.sql})` : bound.sql,
     parameters: bound.values,
     tables: new Map([...tables, ...bound.tables]),
     hidden: { rowNo: names.has("row_no"), order: names.has(ORDER) },

@@ -9,15 +9,18 @@ import {
 } from "@duckdb/node-api";
 import { quoteText } from "../../sql/dialects.ts";
 import { findNumber } from "../../text/amount.ts";
-import { findDate } from "../cells/read-date.ts";
+import { DATE_ORDERS, findDate, readDate } from "../cells/read-date.ts";
 import type { Query } from "./protocol.ts";
+import { DECIMAL_MACROS } from "./rewrite/decimals.ts";
+import { INSTANT_MACROS } from "./rewrite/instants.ts";
+import { NUMERIC_DATE } from "./rewrite/survey.ts";
 
 const SETTINGS = {
   autoinstall_known_extensions: "false",
   autoload_known_extensions: "false",
   memory_limit: "512MB",
   max_temp_directory_size: "8GB",
-  default_collation: "nocase",
+  default_collation: "nocase.nfc",
 };
 
 // Cells that a plain cast reads never reach JavaScript, which is a hundred times slower.
@@ -28,6 +31,7 @@ const MACROS = String.raw`
   CREATE MACRO date_of(x) AS CASE
     WHEN regexp_matches(x::VARCHAR, '^\d{4}-\d\d-\d\d') THEN TRY_CAST(left(x::VARCHAR, 10) AS DATE)
     ELSE TRY_CAST(find_date(x::VARCHAR) AS DATE) END;
+  CREATE MACRO with_date_order(x, wanted) AS coalesce(date_in_order(wanted || ' ' || x), x);
   CREATE MACRO caseless_contains(whole VARCHAR, part VARCHAR) AS contains(lower(whole), lower(part)),
     (whole, part) AS contains(whole, part);
   CREATE MACRO caseless_starts_with(whole, part) AS starts_with(lower(whole::VARCHAR), lower(part::VARCHAR));
@@ -42,14 +46,22 @@ export async function openDatabase(access: Query["access"]): Promise<DuckDBInsta
   const connection = await instance.connect();
   registerReader(connection, "find_number", DOUBLE, findNumber);
   registerReader(connection, "find_date", VARCHAR, findDate);
-  await connection.run(`${MACROS}
+  registerReader(connection, "date_in_order", VARCHAR, dateInOrder);
+  await connection.run(`${MACROS} ${DECIMAL_MACROS} ${INSTANT_MACROS}
     SET GLOBAL TimeZone = 'UTC';
     SET allowed_directories = [${access ? quoteText(access.folder) : ""}];
     SET allowed_paths = [${access?.files.map(quoteText).join(", ") ?? ""}];
     SET enable_external_access = false;
+    SET allowed_configs = ['TimeZone', 'default_collation'];
     SET lock_configuration = true`);
   connection.closeSync();
   return instance;
+}
+
+/** Takes an order, a space and a cell, and reads the cell's date if nothing else can. */
+function dateInOrder(text: string): string | undefined {
+  const [order, cell] = [DATE_ORDERS.find((each) => text.startsWith(each)), text.slice(4)];
+  return findDate(cell) ? undefined : readDate(new RegExp(NUMERIC_DATE).exec(cell)?.[0] ?? "", order);
 }
 
 function registerReader(

@@ -9,35 +9,76 @@ import {
   VARCHAR,
 } from "@duckdb/node-api";
 import { quoteText, type Scalar } from "../../sql/dialects.ts";
+import { setClock } from "./clock.ts";
 import { ensureReadOnly } from "./guard.ts";
 import { loadTable } from "./load-table.ts";
 import { HEAD_ROWS, type Query, type Rows } from "./protocol.ts";
 import { parquetRelation } from "./relations.ts";
-import { columnType, toCell } from "./result-cells.ts";
+import { type CellReader, cellReader, columnType } from "./result-cells.ts";
+import { withoutCasts } from "./rewrite/instants.ts";
+import { hasAccents, rewrite } from "./rewrite/rewrite.ts";
+import { parseSql } from "./syntax-tree.ts";
 
 /** Runs a query on a connection of its own. */
 export async function execute(connection: DuckDBConnection, query: Query): Promise<Rows> {
-  const { sql, parameters, tables, hidden, output, maxRows } = query;
-  if (!query.trusted)
-    await ensureReadOnly(
-      connection,
-      sql,
+  const { sql, parameters, tables, hidden } = query;
+  const tree = query.trusted ? undefined : await parseSql(connection, sql);
+  if (tree)
+    ensureReadOnly(
+      tree,
       tables.map(({ name }) => name),
     );
+  await setClock(connection, query);
   for (const table of tables) await loadTable(connection, table, hidden);
+  const rewritten = tree && tables.length > 0 ? await rewrite(connection, tree, query) : undefined;
+  // Composing every cell makes a scan of Japanese text five times slower, so large tables are spared it if they can be.
+  if (query.access && !hasAccents(query) && !rewritten?.hasDecomposedKeys)
+    await connection.run("SET SESSION default_collation = 'nocase'");
+  if (rewritten?.sql === undefined) return { ...(await resultOf(connection, query)), doubts: rewritten?.doubts };
+
+  // Columns keep the names that they have as written. So does a fault, and what binds only as written runs so.
+  const shapeOf = (text: string): Promise<Described[]> => describe(connection, text, parameters);
+  const written = await shapeOf(sql).catch(() => undefined);
+  const binds = await shapeOf(rewritten.sql).then(Boolean, () => false);
+  const result = await resultOf(connection, binds ? { ...query, sql: rewritten.sql } : query);
+  const columns = result.columns.map(({ name, type }, index) => ({
+    name: written?.[index]?.name ?? withoutCasts(name),
+    type,
+    isExact: binds && rewritten.exact[index],
+  }));
+  return { ...result, columns, sql: binds ? rewritten.sql : undefined, doubts: rewritten.doubts };
+}
+
+interface Described {
+  readonly name: string;
+  readonly type: string;
+}
+
+async function describe(
+  connection: DuckDBConnection,
+  sql: string,
+  parameters: readonly Scalar[],
+): Promise<Described[]> {
+  const shape = await (await prepare(connection, `DESCRIBE ${sql}`, parameters)).runAndReadAll();
+  return shape.getRows().map(([name, type]) => ({ name: String(name), type: String(type) }));
+}
+
+async function resultOf(connection: DuckDBConnection, query: Query): Promise<Rows> {
+  const { sql, parameters, output, maxRows } = query;
+  const toCell = cellReader(query.timezone ?? "UTC");
   if (output === undefined) {
     // The count can start only once the first result has been read to its end.
     const bounded = query.count ? `SELECT * FROM (${sql}) LIMIT ${maxRows + 1}` : sql;
-    const first = await readRows(await prepare(connection, bounded, parameters), maxRows, query.count);
+    const first = await readRows(await prepare(connection, bounded, parameters), toCell, maxRows, query.count);
     if (first.rowCount !== undefined || !query.count) return first;
     const counted = await (await prepare(connection, `SELECT count(*) FROM (${sql})`, parameters)).runAndReadAll();
     return { ...first, rowCount: Number(counted.value(0, 0)) };
   }
 
-  const shape = await (await prepare(connection, `DESCRIBE ${sql}`, parameters)).runAndReadAll();
-  const described = shape
-    .getRows()
-    .map(([name, type], index) => ({ name: String(name), type: String(type), alias: `c${index}` }));
+  const described = (await describe(connection, sql, parameters)).map((each, index) => ({
+    ...each,
+    alias: `c${index}`,
+  }));
   // Parquet would round a sum of integers, which is a HUGEINT, to a double.
   const kept = described.map(({ type, alias }) =>
     type === "HUGEINT" ? `${alias}::DECIMAL(38, 0) AS ${alias}` : alias,
@@ -50,6 +91,7 @@ export async function execute(connection: DuckDBConnection, query: Query): Promi
   const limit = rowCount > maxRows ? HEAD_ROWS : maxRows;
   const { columns, rows } = await readRows(
     await connection.prepare(`SELECT COLUMNS('^c\\d+$') FROM (${parquetRelation(output)}) LIMIT ${limit}`),
+    toCell,
     limit,
   );
   return { columns: columns.map(({ type }, index) => ({ name: described[index]?.name ?? "", type })), rows, rowCount };
@@ -70,7 +112,12 @@ async function prepare(
   return statement;
 }
 
-async function readRows(statement: DuckDBPreparedStatement, maxRows: number, drain = false): Promise<Rows> {
+async function readRows(
+  statement: DuckDBPreparedStatement,
+  toCell: CellReader,
+  maxRows: number,
+  drain = false,
+): Promise<Rows> {
   const result = await statement.stream();
   const chunks = [];
   let rowCount = 0;

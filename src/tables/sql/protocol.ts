@@ -13,6 +13,8 @@ export interface BoundTable {
   readonly columns: readonly { readonly handle: string; readonly type: ColumnType }[];
   /** The rows, or a query that gives their columns followed by `ORDER`. */
   readonly source: readonly Row[] | string;
+  /** The first rows of such a query. */
+  readonly head?: readonly Row[];
 }
 
 export interface Query {
@@ -31,13 +33,28 @@ export interface Query {
   readonly maxRows: number;
   /** Whether to count the rows of such a result. */
   readonly count: boolean;
+  /** What the clock shows, as ISO text. */
+  readonly now?: string;
+  readonly timezone?: string;
+  /** Whether to look for keys that differ only in case. */
+  readonly checksKeys?: boolean;
+}
+
+/** Something in a column that may make the result wrong, with cells that show it. */
+export interface Doubt {
+  readonly code: "keys_merged" | "ambiguous_date";
+  readonly column: string;
+  readonly cells: readonly string[];
 }
 
 export interface Rows {
-  readonly columns: readonly { readonly name: string; readonly type: ColumnType }[];
+  readonly columns: readonly { readonly name: string; readonly type: ColumnType; readonly isExact?: boolean }[];
   readonly rows: readonly Row[];
   /** Missing when the result is too large and was not counted. */
   readonly rowCount?: number;
+  /** The query as it ran, if that is not as it was sent. */
+  readonly sql?: string;
+  readonly doubts?: readonly Doubt[];
 }
 
 export interface Fault {

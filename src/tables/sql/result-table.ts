@@ -19,7 +19,7 @@ export function resultColumns({ columns }: Rows, inputs: readonly Table[]): Colu
 /** Rounds computed numbers to 15 digits, so that 0.1 + 0.2 is 0.3. Cells that only pass through are left alone. */
 export function resultRows({ columns, rows }: Rows, inputs: readonly Table[]): readonly Row[] {
   const computed = columns.map(
-    ({ name, type }) => inputs.length > 0 && type === "number" && !inputColumn(name, inputs),
+    ({ name, type, isExact }) => inputs.length > 0 && type === "number" && !isExact && !inputColumn(name, inputs),
   );
   if (!computed.includes(true)) return rows;
   const round = (cell: Cell): Cell => (typeof cell === "number" ? withoutNoise(cell) : cell);

@@ -2,12 +2,15 @@ import { copyFile, mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { StepError } from "../../runtime/errors.ts";
-import type { NamedTables, SqlSession, SqlText } from "../../runtime/sql.ts";
+import type { NamedTables, SqlOptions, SqlSession, SqlText } from "../../runtime/sql.ts";
 import { type Row, type RowRange, type RowStorage, Table } from "../../runtime/values/table.ts";
 import { quoteName } from "../../sql/dialects.ts";
+import { READS_CLOCK } from "./clock.ts";
 import { type Compiled, compile } from "./compile.ts";
+import { warnOf } from "./doubts.ts";
 import { explainFault } from "./explain-fault.ts";
-import type { Bounds, ProcessPool } from "./process-pool.ts";
+import { withPivotValues } from "./pivot.ts";
+import type { ProcessPool } from "./process-pool.ts";
 import { type BoundTable, MAX_ROWS_IN_MEMORY, ORDER, type Query, type Rows } from "./protocol.ts";
 import { parquetRelation, tableView } from "./relations.ts";
 import { resultColumns, resultRows } from "./result-table.ts";
@@ -26,6 +29,7 @@ export interface WorkspaceSession extends SqlSession {
 interface Stored {
   readonly relation: string;
   readonly files: readonly string[];
+  readonly timezone?: string;
 }
 
 const STORED = new WeakMap<RowStorage, Stored>();
@@ -33,7 +37,7 @@ const FILE_BOUNDS = { timeoutMs: 600_000 };
 const ROWS_A_READ = 25_000;
 const MAX_ROWS_READ = 1_000_000;
 /** A query that names one of these may give other rows each time, so its result must be written down. */
-const VOLATILE = /random|uuid|sample|now|current_|today/i;
+const VOLATILE = /random|uuid|sample/i;
 const PLAIN = {
   parameters: [],
   tables: [],
@@ -57,16 +61,21 @@ export class Session implements WorkspaceSession {
     this.#pool = pool;
   }
 
-  async query(text: string | SqlText, offered: NamedTables, bounds: Bounds): Promise<Table> {
-    const compiled = await compile(text, offered);
+  async query(text: string | SqlText, offered: NamedTables, options: SqlOptions): Promise<Table> {
+    const listed = await withPivotValues(text, (values) =>
+      this.query(values, offered, { ...options, warn: undefined }),
+    );
+    const compiled = await compile(listed, offered);
     const inputs = [...compiled.tables.values()];
     const files = [...new Set(inputs.flatMap((table) => storedOf(table)?.files ?? []))];
     const tables = await Promise.all([...compiled.tables].map(boundTable));
     const { sql, parameters, hidden } = compiled;
-    const send = async (options: Partial<Query>): Promise<Rows> => {
+    const { timezone } = options;
+    const run = { now: options.now?.toISOString(), timezone, checksKeys: options.warn !== undefined };
+    const send = async (extra: Partial<Query>): Promise<Rows> => {
       const reply = await this.#pool.run(
-        { ...PLAIN, sql, parameters, hidden, tables, trusted: false, ...options },
-        bounds,
+        { ...PLAIN, ...run, sql, parameters, hidden, tables, trusted: false, ...extra },
+        options,
       );
       if (!("fault" in reply)) return reply;
       throw reply.code === "sql_error" ? explainFault(reply, inputs, offered) : new StepError(reply.fault, reply);
@@ -79,12 +88,13 @@ export class Session implements WorkspaceSession {
         : view
           ? await send({ access: await this.#access(files), count: true })
           : undefined;
-    let stored = view ? { relation: view, files } : undefined;
+    let stored = view ? { relation: view(result?.sql ?? sql), files, timezone } : undefined;
     if (result?.rowCount === undefined) {
       const output = await this.temporaryFile(".parquet");
       result = await send({ access: await this.#access(files), output });
-      stored = { relation: parquetRelation(output), files: [output] };
+      stored = { relation: parquetRelation(output), files: [output], timezone };
     }
+    warnOf(result.doubts ?? [], options);
     const isHidden = (name: string): boolean =>
       name.startsWith(ORDER) || (compiled.hasStar && /^row_no([_:]\d+)?$/.test(name));
     return this.#table(result, stored, inputs, isHidden);
@@ -160,7 +170,7 @@ export class Session implements WorkspaceSession {
     return new Table(columns, storage);
   }
 
-  async #read({ relation, files }: Stored, width: number, rowCount: number, range: RowRange): Promise<Row[]> {
+  async #read({ relation, files, timezone }: Stored, width: number, rowCount: number, range: RowRange): Promise<Row[]> {
     const { offset = 0, limit = rowCount, columns = Array.from({ length: width }, (_, index) => index) } = range;
     const end = Math.min(offset + limit, rowCount);
     if (end - offset > MAX_ROWS_READ) {
@@ -170,22 +180,28 @@ export class Session implements WorkspaceSession {
     const pages: (readonly Row[])[] = [];
     for (let start = offset; start < end; start += ROWS_A_READ) {
       const sql = `SELECT ${columns.map((index) => `#${index + 1}`).join(", ")} FROM (${relation}) LIMIT ${Math.min(ROWS_A_READ, end - start)} OFFSET ${start}`;
-      pages.push((await this.#trusted({ sql, maxRows: ROWS_A_READ }, files)).rows);
+      pages.push((await this.#trusted({ sql, timezone, maxRows: ROWS_A_READ }, files)).rows);
     }
     return pages.flat();
   }
 }
 
 async function boundTable([name, table]: readonly [string, Table]): Promise<BoundTable> {
-  return { name, columns: table.columns, source: storedOf(table)?.relation ?? (await table.rows()) };
+  const { columns, head } = table;
+  const source = storedOf(table)?.relation;
+  return source ? { name, columns, source, head } : { name, columns, source: await table.rows() };
 }
 
 /**
  * A query that ends by selecting `ORDER` from one large table only picks rows or columns. Its result is kept as the
  * query itself, so that DuckDB joins it with the next step's and nothing is copied.
  */
-function viewOf({ sql, parameters, hidden }: Compiled, [table, ...others]: readonly BoundTable[]): string | undefined {
+function viewOf(
+  { sql, parameters, hidden }: Compiled,
+  [table, ...others]: readonly BoundTable[],
+): ((sql: string) => string) | undefined {
   if (typeof table?.source !== "string" || others.length > 0 || parameters.length > 0) return undefined;
-  if (!sql.includes(`, ${quoteName(ORDER)} FROM `) || VOLATILE.test(sql)) return undefined;
-  return `WITH ${quoteName(table.name)} AS NOT MATERIALIZED (${tableView(table.source, table.columns, hidden)}) SELECT * FROM (${sql})`;
+  if (!sql.includes(`, ${quoteName(ORDER)} FROM `) || VOLATILE.test(sql) || READS_CLOCK.test(sql)) return undefined;
+  const input = tableView(table.source, table.columns, hidden);
+  return (asRun) => `WITH ${quoteName(table.name)} AS NOT MATERIALIZED (${input}) SELECT * FROM (${asRun})`;
 }
