@@ -1,11 +1,15 @@
 #!/usr/bin/env bash
-# Installs the servers that test/integration/sources starts: PostgreSQL and MariaDB from Debian, Trino from conda-forge.
-# Usage: scripts/install-databases.sh TRINO_FOLDER
+# Installs the servers that test/integration/sources starts: PostgreSQL and MariaDB from Debian, MySQL and Trino from conda-forge.
+# Usage: scripts/install-databases.sh TRINO_FOLDER MYSQL_FOLDER
 set -euo pipefail
 trino=${1:?Name a folder for Trino.}
+mysql=${2:?Name a folder for MySQL.}
 
-[ -x "$trino/opt/trino-server/bin/launcher" ] ||
-  micromamba create --yes --quiet --prefix "$trino" --channel conda-forge trino-server=434 &
+{
+  [ -x "$trino/opt/trino-server/bin/launcher" ] ||
+    micromamba create --yes --quiet --prefix "$trino" --channel conda-forge trino-server=434
+  [ -x "$mysql/bin/mysqld" ] || micromamba create --yes --quiet --prefix "$mysql" --channel conda-forge mysql-server=8.4
+} &
 download=$!
 
 missing=()

@@ -52,7 +52,8 @@ export async function loadTables(
     for (const [index, sheet] of sheets.entries()) {
       const own = index === 0 ? name : (names[index] ?? name);
       const { columns, storage, head, style } = sheet.table;
-      tables.set(own, new Table(columns, storage ?? head, style, { caption: input.caption, units: sheet.units }));
+      const withUnits = columns.map((column, at) => ({ ...column, unit: sheet.units[at] }));
+      tables.set(own, new Table(withUnits, storage ?? head, style, { caption: input.caption }));
       warnings.push(
         ...sheet.warnings.map(({ code, message }) => ({ code, message: `${own}: ${message}`, concerns: [own] })),
       );

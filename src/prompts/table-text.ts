@@ -49,7 +49,7 @@ export async function tableText(
     const columns = shown.map(([index, column]) => {
       const own = profile.columns[index] ?? { blankShare: 0 };
       const contents = withValues ? contentsText(own, profile.isSampled) : "";
-      return [column.handle, column.type, unitText(column, notes?.units?.[index]), blanksText(own.blankShare), contents]
+      return [column.handle, column.type, unitText(column, column.unit), blanksText(own.blankShare), contents]
         .filter(Boolean)
         .join(" ");
     });

@@ -1,11 +1,10 @@
+import { DUCKDB_LEXICON, type Lexicon } from "../parser/sql-tokens.ts";
+
 export type Scalar = null | boolean | number | string;
 
 /** As much of a database's SQL as it takes to find names and text, and to bind values. */
-export interface Dialect {
+export interface Dialect extends Lexicon {
   readonly name: string;
-  readonly comment: RegExp;
-  readonly string: RegExp;
-  readonly quotedName: RegExp;
   readonly quote: string;
   /** Marks that start the database's own parameters and variables, after which a keyword is no keyword. */
   readonly foreignMarks: string;
@@ -24,6 +23,12 @@ export interface Dialect {
   /** Marks that would be read as parameters, and so take the values meant for placeholders. */
   readonly ownMarkers: string;
   readonly maxParameters: number;
+  /** Which spellings read the clock. The workspace has none, since it sets DuckDB's own. */
+  readonly clock?: "postgres" | "mysql" | "sqlite" | "trino" | "bigQuery";
+  /** An item with no alias is named by its whole text. */
+  readonly namesColumnsByText?: boolean;
+  /** An item that is one call, cast or not, is named after its function. */
+  readonly namesColumnsByFunction?: boolean;
   /** An expression matches the one in GROUP BY only if both have the same parameter. */
   readonly reusesNumbers?: boolean;
   /** A program's tables can be bound, as in `FROM {T}`. */
@@ -64,7 +69,7 @@ const BACKSLASH_BY_DEFAULT = { mark: "\\", clause: "" };
 const lowerAscii = (name: string): string => name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 
 const STANDARD = {
-  comment: either(/--[^\r\n]*/, BLOCK_COMMENT),
+  comment: DUCKDB_LEXICON.comment,
   string: SINGLE,
   quotedName: DOUBLE,
   quote: '"',
@@ -98,9 +103,9 @@ function mysqlMarker(value: Scalar): string {
 export const POSTGRES: Dialect = {
   ...STANDARD,
   name: "PostgreSQL",
-  string: new RegExp(
-    `[eE]${ESCAPING_SINGLE.source}|${SINGLE.source}|(?<tag>\\$(?:[A-Za-z_]\\w*)?\\$)[\\s\\S]*?\\k<tag>`,
-  ),
+  clock: "postgres",
+  namesColumnsByFunction: true,
+  string: DUCKDB_LEXICON.string,
   fold: (name, isQuoted) => (isQuoted ? name : lowerAscii(name)),
   marker: (position, value) => `$${position}${postgresCast(value)}`,
   likeEscape: BACKSLASH_BY_DEFAULT,
@@ -114,6 +119,8 @@ export const POSTGRES: Dialect = {
 export const MYSQL: Dialect = {
   ...STANDARD,
   name: "MySQL",
+  clock: "mysql",
+  namesColumnsByText: true,
   comment: either(/(?:#|--(?=\s|$))[^\n]*/, BLOCK_COMMENT),
   string: either(ESCAPING_SINGLE, ESCAPING_DOUBLE),
   quotedName: BACKTICKS,
@@ -132,6 +139,8 @@ export const MYSQL: Dialect = {
 export const SQLITE: Dialect = {
   ...STANDARD,
   name: "SQLite",
+  clock: "sqlite",
+  namesColumnsByText: true,
   quotedName: either(DOUBLE, BACKTICKS, /\[[^\]]*\]/),
   foreignMarks: "\\@:#",
   cast: (sql) => sql,
@@ -140,11 +149,13 @@ export const SQLITE: Dialect = {
   readsTableAfterIn: true,
 };
 
-export const TRINO: Dialect = { ...STANDARD, name: "Trino", hasAsciiNames: true };
+export const TRINO: Dialect = { ...STANDARD, name: "Trino", clock: "trino", hasAsciiNames: true };
 
 export const BIGQUERY: Dialect = {
   ...MYSQL,
   name: "BigQuery",
+  clock: "bigQuery",
+  namesColumnsByText: false,
   comment: either(/(?:#|--)[^\r\n]*/, BLOCK_COMMENT),
   string: either(/'''(?:[^\\]|\\[\s\S])*?'''|"""(?:[^\\]|\\[\s\S])*?"""/, ESCAPING_SINGLE, ESCAPING_DOUBLE),
   quotedName: /`[^`\\]*`/,
@@ -162,9 +173,7 @@ export const BIGQUERY: Dialect = {
 export const DUCKDB: Dialect = {
   ...STANDARD,
   name: "DuckDB",
-  string: POSTGRES.string,
-  // Models write backticks, which the workspace turns into double quotes.
-  quotedName: either(DOUBLE, BACKTICKS),
+  ...DUCKDB_LEXICON,
   fold: (name) => name.normalize("NFKC").toLowerCase(),
   marker: (position) => `$${position}`,
   likeEscape: { mark: "\u0001", clause: " ESCAPE '\u0001'" },

@@ -1,38 +1,17 @@
+import { HOLE, nameOf, type SqlToken, scanSql, unquote } from "../parser/sql-tokens.ts";
 import { type SqlParameter, SqlText } from "../runtime/sql.ts";
 import { type Dialect, DUCKDB } from "./dialects.ts";
 import { sqlFault } from "./faults.ts";
 
-const KINDS = ["space", "string", "name", "number", "word", "parameter", "unclosed", "mark"] as const;
+export { HOLE, nameOf, unquote };
 
 export interface Token {
-  /** A `name` is a quoted identifier. An `unclosed` quote or comment runs to the end. */
-  readonly kind: Exclude<(typeof KINDS)[number], "space">;
+  readonly kind: Exclude<SqlToken["kind"], "space">;
   /** As written, with `HOLE` in each parameter's place. */
   readonly text: string;
   readonly parameters: readonly SqlParameter[];
   /** Whether space or a comment came before it. */
   readonly isSpaced: boolean;
-}
-
-export const HOLE = "\0";
-
-const patterns = new Map<Dialect, RegExp>();
-
-function patternOf(dialect: Dialect): RegExp {
-  const sources = {
-    space: `\\s+|${dialect.comment.source}`,
-    string: dialect.string.source,
-    name: dialect.quotedName.source,
-    number: /\d+(?:\.\d*)?(?:[eE][+-]?\d+)?/.source,
-    // Databases take every character beyond ASCII as part of a name.
-    word: /(?:[A-Za-z_]|[^\p{ASCII}\s])(?:[\w$]|[^\p{ASCII}\s])*/u.source,
-    parameter: HOLE,
-    unclosed: /(?:['"]|\/\*)[\s\S]*/.source,
-    mark: /::|->>?|\|\||[\s\S]/.source,
-  };
-  const pattern = new RegExp(KINDS.map((kind) => `(?<${kind}>${sources[kind]})`).join("|"), "gu");
-  patterns.set(dialect, pattern);
-  return pattern;
 }
 
 /**
@@ -47,8 +26,7 @@ export function tokenize(sql: string | SqlText, dialect: Dialect = DUCKDB): Toke
   const whole = parts.map((part) => (typeof part === "string" ? part : HOLE)).join("");
   const tokens: Token[] = [];
   let isSpaced = false;
-  for (const { 0: text, groups = {} } of whole.matchAll(patterns.get(dialect) ?? patternOf(dialect))) {
-    const kind = KINDS.find((each) => groups[each] !== undefined) ?? "mark";
+  for (const { kind, text } of scanSql(whole, dialect)) {
     const parameters = waiting.splice(0, text.split(HOLE).length - 1);
     if (kind !== "space") tokens.push({ kind, text, parameters, isSpaced });
     isSpaced = kind === "space";
@@ -75,17 +53,6 @@ export function wordOf(token: Token | undefined): string {
 
 export function isWord(token: Token | undefined, ...words: readonly string[]): boolean {
   return words.includes(wordOf(token));
-}
-
-/** What a word or a quoted identifier names. */
-export function nameOf(token: Token | undefined): string | undefined {
-  if (token?.kind === "name") return unquote(token.text);
-  return token?.kind === "word" ? token.text : undefined;
-}
-
-export function unquote(quoted: string): string {
-  const quote = quoted.slice(-1);
-  return quoted.slice(1, -1).replaceAll(quote + quote, quote);
 }
 
 export function depthChange({ kind, text }: Token): number {

@@ -39,7 +39,7 @@ async function readingOfOne(data: Value, room: number, context: StepContext): Pr
   }
   const columns = data.columns.flatMap(({ type }, index) => (type === "geometry" ? [] : index));
   const headers = columns.map((index) => {
-    const unit = data.notes?.units?.[index];
+    const unit = data.columns[index]?.unit;
     return (data.columns[index]?.header || (data.handles[index] ?? "")) + (unit ? ` (${unit})` : "");
   });
   const rows = await data.rows({ limit: MAX_ROWS, columns });

@@ -71,7 +71,11 @@ export const addColumn = defineStep({
       return table.beside(await givenColumn(name, values ?? null, table.rowCount));
     }
     if (existing >= 0) context.warn("column_replaced", `The column \`${name}\` was replaced.`);
-    const columns = result.columns.map(({ type }, index) => ({ header: table.columns[index]?.header ?? name, type }));
+    const columns = result.columns.map(({ type, unit }, index) => ({
+      header: table.columns[index]?.header ?? name,
+      type,
+      unit,
+    }));
     return new Table(columns, result.storage ?? result.head, table.style);
   },
 });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { quoteName } from "../../kit/sql.ts";
-import { defineStep, invalid, table } from "../../kit/steps.ts";
+import { defineStep, invalid, type StepContext, table } from "../../kit/steps.ts";
+import { messages } from "../../kit/text.ts";
 import { type Column, Table } from "../../kit/values.ts";
 import { COMBINE_EXAMPLES } from "./examples.ts";
 import { handlesIn, POSITION } from "./pieces.ts";
@@ -27,6 +28,7 @@ export const combine = defineStep({
   examples: COMBINE_EXAMPLES,
   async run({ left, right, how }, context) {
     const pairs = pairColumns(ownColumns(left), ownColumns(right));
+    for (const pair of pairs) warnOfUnits(pair, context);
     const tables = { l: left, r: right };
     if (how === "intersect" || how === "except") {
       const same = pairs
@@ -67,6 +69,24 @@ export const combine = defineStep({
     return new Table(columns, result.storage ?? result.head);
   },
 });
+
+/** A plain number may be in the other table's currency, but 0.05 beside 5% is likely to be on another scale. */
+function warnOfUnits({ left, right }: Pair, context: StepContext): void {
+  if (!left || !right || left.unit === right.unit) return;
+  const areNumbers = [left, right].every(({ type }) => type === "integer" || type === "number");
+  if (!areNumbers || (!(left.unit && right.unit) && (left.unit ?? right.unit) !== "%")) return;
+  const units = (say: { plainNumbers: string }): [string, string] => [
+    left.unit ?? say.plainNumbers,
+    right.unit ?? say.plainNumbers,
+  ];
+  const say = messages(context.language).tables;
+  const [one, other] = units(messages("en").tables);
+  context.warn(
+    "units_differ",
+    `${left.header} is in ${one} on the left and in ${other} on the right. Convert one with ADD_COLUMN first.`,
+    { text: say.unitsDiffer(...units(say)) },
+  );
+}
 
 const handleOfPair = ({ left, right }: Pair): string => (left ?? right)?.handle ?? "";
 

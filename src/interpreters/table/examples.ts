@@ -247,6 +247,11 @@ export const JOIN_EXAMPLES: readonly Example[] = [
     program: 'IDLE=JOIN(left=CUSTOMERS, right=ORDERS, on="id=customer_id", how="anti")',
   },
   {
+    question: "Which of our staff are also customers? The names are not always written the same way.",
+    tables: { STAFF, CUSTOMERS },
+    program: 'BOTH=JOIN(left=STAFF, right=CUSTOMERS, on="name", match="loose")',
+  },
+  {
     question: "来客数が一番多い店の名前は？",
     tables: { STORES, VISITS },
     program:

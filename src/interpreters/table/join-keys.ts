@@ -6,6 +6,9 @@ import { POSITION } from "./pieces.ts";
 export interface KeyPair {
   readonly left: Column;
   readonly right: Column;
+  /** The left key in the right table's spelling, which is compared in its place. */
+  readonly respelt?: Column;
+  readonly keepsCase?: boolean;
 }
 
 /** How many rows have some trait, with the first few of their keys. */
@@ -71,7 +74,8 @@ const isTemporal = ({ type }: Column): boolean => type === "date" || type === "t
 
 function keySql(pair: KeyPair, side: "left" | "right", loose: boolean): string {
   const { left, right } = pair;
-  const cell = `${side[0]}.${quoteName(pair[side].handle)}`;
+  const cell = `${side[0]}.${quoteName(((side === "left" && pair.respelt) || pair[side]).handle)}`;
+  if (pair.keepsCase && left.type === "text" && right.type === "text") return `nfc_normalize(${cell}) COLLATE C`;
   const areAlike =
     left.type === right.type || (isNumeric(left) && isNumeric(right)) || (isTemporal(left) && isTemporal(right));
   if (areAlike && !(loose && left.type === "text")) return cell;

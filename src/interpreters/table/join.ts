@@ -5,6 +5,7 @@ import { type Column, handlesOf, Table } from "../../kit/values.ts";
 import { literalTexts, unknownColumn } from "./checks.ts";
 import { JOIN_EXAMPLES } from "./examples.ts";
 import { bareNames, keyNames, keyPairs, type Matching, matchKeys, type Tally } from "./join-keys.ts";
+import { withLooseKeys } from "./loose-keys.ts";
 import { handlesIn, POSITION } from "./pieces.ts";
 
 const HOW = ["inner", "left", "full", "anti"] as const;
@@ -21,6 +22,10 @@ export const join = defineStep({
       .optional()
       .describe('A column that both have, or "left=right", or a list. By default, every column that both have.'),
     how: z.enum(HOW).default("inner").describe("`anti` keeps the left rows that match nothing."),
+    match: z
+      .enum(["exact", "loose"])
+      .optional()
+      .describe("`exact` minds case. `loose` allows for word order, punctuation and slips in names."),
   }),
   output: table(),
   columns(known) {
@@ -40,11 +45,12 @@ export const join = defineStep({
     });
   },
   examples: JOIN_EXAMPLES,
-  async run({ left, right, on, how }, context) {
-    const pairs = keyPairs(left, right, on);
-    const matching = await matchKeys(left, right, pairs, context);
+  async run({ left, right, on, how, match }, context) {
+    const pairs = keyPairs(left, right, on).map((pair) => ({ ...pair, keepsCase: match === "exact" }));
+    const keyed = match === "loose" ? await withLooseKeys(left, right, pairs, context) : { left, pairs };
+    const matching = await matchKeys(keyed.left, right, keyed.pairs, context);
     report(matching, how, context);
-    const tables = { l: left, r: right };
+    const tables = { l: keyed.left, r: right };
     if (how === "anti")
       return context.sql(
         `SELECT ${handlesIn(left, "l.").join(", ")} FROM l ANTI JOIN r ON ${matching.on} ORDER BY l.${POSITION}`,
@@ -69,11 +75,12 @@ export const join = defineStep({
       tables,
     );
     const handles = handlesOf(sources.map(({ handle }) => handle));
-    const columns = result.columns.map(({ type }, index) => {
+    const columns = result.columns.map(({ type, unit }, index) => {
       const source = sources[index];
       return {
         header: (source?.handle === handles[index] && source?.header) || (handles[index] ?? ""),
         type,
+        unit,
         carried: source?.carried,
       };
     });

@@ -35,9 +35,10 @@ export const selectColumn = defineStep({
     const positions = [...new Set(namesIn(columns, table.handles).map((name) => table.require(name)))];
     const kept = positions.flatMap((position) => table.columns[position] ?? []);
     // A column with an empty or repeated header would get another handle in its new place.
-    const named = kept.map(({ header, handle, type }) => ({
+    const named = kept.map(({ header, handle, type, unit }) => ({
       header: handleOf(header) === handle ? header : handle,
       type,
+      unit,
     }));
     if (!table.storage) return new Table(named, await table.rows({ columns: positions }));
     const result = await context.sql(

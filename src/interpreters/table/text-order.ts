@@ -35,9 +35,9 @@ export async function readingOf(table: Table, column: Column): Promise<Reading |
 
   if (mostly((cell) => INSTANT.test(cell))) return { kind: "instant", open: "TRY_CAST(", close: " AS TIMESTAMPTZ)" };
   if (!mostly(isNumber) && mostly(isDate)) {
-    const unread = cells.find(
-      (cell) => /\d/.test(cell) && !NUMERIC_DATE.test(cell.split(" ")[0] ?? "") && findDate(cell) === undefined,
-    );
+    // One cell such as 20/03/2024 tells date_of how to read the others.
+    const hasOrder = cells.some((cell) => NUMERIC_DATE.test(cell) && findDate(cell) !== undefined);
+    const unread = cells.find((cell) => /\d/.test(cell) && !(hasOrder && NUMERIC_DATE.test(cell)) && !findDate(cell));
     const doubt = unread && `${column.header} was ordered as dates, and cells such as "${unread}" count as empty.`;
     return { kind: "date", open: "date_of(", close: ")", doubt };
   }

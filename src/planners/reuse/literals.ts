@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { printProgram } from "../../parser/print.ts";
+import { scanSql, unquote } from "../../parser/sql-tokens.ts";
 import type { Expression } from "../../parser/syntax-tree.ts";
 import type { CheckedLine } from "../../runtime/checking/checker.ts";
 import type { Parameter } from "../../runtime/steps/signature.ts";
@@ -19,8 +20,6 @@ type Visit = (literal: Literal) => string | undefined;
 // The roles that arguments have by convention, where a step declares none.
 const TIME_ARGUMENTS = new Set(["at", "open_at", "arrive_by", "depart", "return_by", "check_in", "when", "day"]);
 const COLUMN_ARGUMENTS = new Set(["column", "columns", "color", "size", "label", "region"]);
-const SQL_TOKEN =
-  /(?<=(?:^|[ (])([\p{L}_][\p{L}\p{N}_]*) ?= ?)'(?:[^']|'')*'|'(?:[^']|'')*'|"[^"]*"|[\p{L}_][\p{L}\p{N}_]*|\d+(?:\.\d+)?/gu;
 
 function roleOf(line: CheckedLine, parameter: Parameter | undefined, lines: readonly CheckedLine[]): Role {
   if (!parameter) return "free";
@@ -78,18 +77,29 @@ function literalAt(node: Expression, role: Role, argument: string): Literal | un
 }
 
 function inSql(sql: string, handles: ReadonlySet<string>, visit: Visit): string {
-  return sql.replace(SQL_TOKEN, (token, column: string | undefined) => {
-    if (/^\d/.test(token))
-      return visit({ type: "number", value: Number(token), argument: "sql", inSql: true }) ?? token;
-    if (!/^['"]/.test(token))
-      return (
-        visit({ type: "text", value: token, role: handles.has(token) ? "column" : "sql_word", inSql: true }) ?? token
-      );
-    const value = token.slice(1, -1).replaceAll("''", "'");
-    const role = column !== undefined && handles.has(column) ? "cell" : "free";
-    const printed = visit({ type: "text", value, role, inSql: true, column });
-    return printed === undefined ? token : `'${printed}'`;
-  });
+  const tokens = scanSql(sql);
+  const meaningful = tokens.filter(({ kind }) => kind !== "space");
+  const printed = new Map(
+    meaningful.map((token, at) => {
+      const { kind, text } = token;
+      if (kind === "number")
+        return [token, visit({ type: "number", value: Number(text), argument: "sql", inSql: true })];
+      if (kind === "word")
+        return [
+          token,
+          visit({ type: "text", value: text, role: handles.has(text) ? "column" : "sql_word", inSql: true }),
+        ];
+      if ((kind !== "string" && kind !== "name") || !/^['"`]/.test(text)) return [token, undefined];
+      // As in `city = 'Kyoto'`, where the name is all that stands before the sign.
+      const [before, name, sign] = [3, 2, 1].map((back) => meaningful[at - back]);
+      const isCell = kind === "string" && sign?.text === "=" && name?.kind === "word" && before?.text !== ".";
+      const column = isCell ? name.text : undefined;
+      const role = column !== undefined && handles.has(column) ? "cell" : "free";
+      const replaced = visit({ type: "text", value: unquote(text), role, inSql: true, column });
+      return [token, replaced === undefined ? undefined : `'${replaced}'`];
+    }),
+  );
+  return tokens.map((token) => printed.get(token) ?? token.text).join("");
 }
 
 function mapChildren(node: Expression, map: (child: Expression) => Expression): Expression {

@@ -33,8 +33,8 @@ interface Describer {
 /** A database, which runs queries itself. */
 export interface Driver extends Describer {
   query(statement: Statement, job: Job): Promise<Table>;
-  /** A table's first rows, where a SELECT with a LIMIT would cost too much. */
-  head?(path: readonly string[], job: Job): Promise<Table>;
+  /** A table's first rows, where `select`, which has a LIMIT, may cost too much. */
+  head?(path: readonly string[], job: Job, select: string): Promise<Table>;
   close?(): Promise<void>;
 }
 

@@ -24,6 +24,7 @@ type Kind = Pick<SourceSetup, "dialect" | "open" | "secrets" | "samplesAtOnce">;
 
 const DEFAULT_MAX_ROWS = 100_000;
 const OPERATIONS = ["listSchemas", "listTables", "getMetadata", "getSplits", "getRows"] as const;
+const SSL_MODES = /^(disable|prefer|require|verify-ca|verify-full)$/;
 const FORMS = "postgres://, mysql://, trino://, bigquery://, sqlite:PATH, a Google Sheets link, or env:VARIABLE";
 
 const ruledSchema = z.strictObject({
@@ -99,7 +100,8 @@ function ofUrl(name: string, given: string, settings: Settings, readCsv: CsvRead
       };
     case "mysql:":
     case "mariadb:":
-      ensureParameters(url, { ssl: /^(true|false)$/, sslrootcert: /./ });
+      ensureParameters(url, { ssl: /^(true|false)$/, sslmode: SSL_MODES, sslrootcert: /./ });
+      ensureOneSslMode(url.searchParams);
       return { dialect: MYSQL, open: async () => (await import("./drivers/mysql.ts")).openMysql(url), secrets };
     case "trino:":
       ensureParameters(url, { ssl: /^(true|false)$/ });
@@ -107,16 +109,17 @@ function ofUrl(name: string, given: string, settings: Settings, readCsv: CsvRead
         secrets.push(Buffer.from(`${decodeURIComponent(url.username)}:${secrets[0]}`).toString("base64"));
       return { dialect: TRINO, open: async () => (await import("./drivers/trino.ts")).openTrino(url), secrets };
     case "bigquery:": {
-      ensureParameters(url, { max_bytes_billed: /^[1-9]\d{0,14}$/ });
+      ensureParameters(url, { max_bytes_billed: /^[1-9]\d{0,14}$/, billing_project: /^[a-z][a-z\d.:-]*$/ });
       const open = async () => (await import("./drivers/bigquery.ts")).openBigQuery(url, settings);
       return { dialect: BIGQUERY, open, secrets: [settings.BIGQUERY_ACCESS_TOKEN ?? ""] };
     }
   }
-  const id = /^\/spreadsheets\/(?:u\/\d+\/)?d\/([\w-]{2,})/.exec(url.pathname)?.[1];
+  // A sheet that is published to the web has an id of another kind, after `e/`.
+  const id = /^\/spreadsheets\/(?:u\/\d+\/)?d\/((?:e\/)?[\w-]{2,})/.exec(url.pathname)?.[1];
   if (url.hostname !== "docs.google.com" || !id) throw new OptionsError(`The address must be ${FORMS}.`);
   const open = async () =>
     (await import("./drivers/google-sheet.ts")).openGoogleSheet(name, id, url, settings, readCsv);
-  return { dialect: DUCKDB, open, secrets: [id] };
+  return { dialect: DUCKDB, open, secrets: [id.replace("e/", "")] };
 }
 
 function parseUrl(address: string): URL {
@@ -133,12 +136,23 @@ function parseUrl(address: string): URL {
   throw unreadable;
 }
 
+/** One parameter must not quietly undo the check that another asks for. */
+function ensureOneSslMode(parameters: URLSearchParams): void {
+  const mode = parameters.get("sslmode");
+  if (mode === null) return;
+  if (parameters.has("ssl") || parameters.getAll("sslmode").length > 1)
+    throw new OptionsError("Give sslmode once, and without ssl.");
+  if (parameters.has("sslrootcert") && !mode.startsWith("verify"))
+    throw new OptionsError("With sslrootcert, sslmode must be verify-ca or verify-full.");
+  if (mode === "verify-ca" && !parameters.has("sslrootcert")) throw new OptionsError("verify-ca needs sslrootcert.");
+}
+
 /** A misspelt `ssl=true` must not quietly leave a connection in the clear. */
 function ensureParameters(url: URL, known: Readonly<Record<string, RegExp>>): void {
   if (!url.hostname) throw new OptionsError("The address names no host or project.");
   for (const [name, value] of url.searchParams) {
     if (!Object.hasOwn(known, name))
-      throw new OptionsError(`The address takes only ${Object.keys(known).join(" and ")} after its "?".`);
+      throw new OptionsError(`The address takes only ${Object.keys(known).join(", ")} after its "?".`);
     if (!known[name]?.test(value)) throw new OptionsError(`The address has a wrong value for ${name}.`);
   }
 }

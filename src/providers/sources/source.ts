@@ -7,6 +7,7 @@ import type { SqlText } from "../../runtime/sql.ts";
 import type { StepContext } from "../../runtime/steps/context.ts";
 import type { Cell, Table } from "../../runtime/values/table.ts";
 import { bind } from "../../sql/bind.ts";
+import { withClock } from "../../sql/clock.ts";
 import { type Dialect, quoteName } from "../../sql/dialects.ts";
 import { MissingTable } from "../../sql/faults.ts";
 import { nameOf, type Token, tokenize } from "../../sql/lexer.ts";
@@ -113,7 +114,7 @@ export class Source implements SourceCatalogue {
       const job = { ...whole, maxRows: SAMPLE_ROWS };
       return "read" in backend
         ? backend.head(path, job)
-        : (backend.head?.(path, job) ?? backend.query({ sql, values: [] }, job));
+        : (backend.head?.(path, job, sql) ?? backend.query({ sql, values: [] }, job));
     });
     return new Map(
       shown.map(({ name, own }) => {
@@ -147,7 +148,7 @@ export class Source implements SourceCatalogue {
       const refused = references.find((reference) => !resolve(reference, allowed, dialect));
       if (refused) throw new MissingTable(refused.join("."));
     }
-    const statement = await bind(tokens, dialect);
+    const statement = await bind(withClock(tokens, dialect, context.now, context.timezone), dialect);
     return this.#work(context, context.limits.queryMs, (_, job) => driver.query(statement, job));
   }
 

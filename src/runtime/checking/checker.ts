@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../../parser/diagnostic.ts";
 import { parseProgram } from "../../parser/parse.ts";
+import { nameOf, scanSql } from "../../parser/sql-tokens.ts";
 import { type Argument, type Call, childrenOf, type Expression, type Statement } from "../../parser/syntax-tree.ts";
 import { OWN_PLACES } from "../executing/start-variables.ts";
 import type { Registry } from "../steps/registry.ts";
@@ -176,13 +177,15 @@ function tablesInSql(
   const pieces = given.flatMap(({ parameter, expression }) =>
     isSql(parameter) ? [expression, ...childrenOf(expression)] : [],
   );
-  const code = pieces.map((piece) => (piece.kind === "text" ? piece.value.replace(/'[^']*'/g, "") : "")).join(" ");
-  const words = new Set(code.normalize("NFKC").match(/[\p{L}\p{N}\p{M}_]+/gu));
-  const folded = new Set([...words].map((word) => word.toLowerCase()));
-  const sources = code
-    .normalize("NFKC")
-    .matchAll(/(?:\bfrom|\bjoin|,)\s*"?([\p{L}\p{N}\p{M}_]+)(?![\p{L}\p{N}\p{M}_.])/giu);
-  const afterFrom = new Set([...sources].map(([, name = ""]) => name));
+  const tokens = pieces
+    .flatMap((piece) => (piece.kind === "text" ? scanSql(piece.value) : []))
+    .filter(({ kind }) => kind !== "space");
+  const names = tokens.map((token) => nameOf(token)?.normalize("NFKC") ?? "");
+  const words = new Set(names);
+  const folded = new Set(names.map((name) => name.toLowerCase()));
+  const afterFrom = new Set(
+    names.filter((_, at) => /^(from|join|,)$/i.test(tokens[at - 1]?.text ?? "") && tokens[at + 1]?.text !== "."),
+  );
   const queried = [...afterFrom].filter((name) => variables.get(name)?.type === "record" || tables.includes(name));
   const all = [...new Set([...tables, ...queried])];
   // In another case the word may be a column or an alias, which is no reason to skip this line with that table's.

@@ -65,7 +65,7 @@ export function columnMeaning(handle: string, lines: readonly FinishedLine[], de
 
 function unitOf(table: Table, handle: string): string | undefined {
   const index = table.handles.indexOf(handle);
-  return table.notes?.units?.[index] ?? (/[(（]%[)）]|%$/.test(table.columns[index]?.header ?? "") ? "%" : undefined);
+  return table.columns[index]?.unit ?? (/[(（]%[)）]|%$/.test(table.columns[index]?.header ?? "") ? "%" : undefined);
 }
 
 /** The column that names each row, if any, and the others that are worth saying. */

@@ -32,10 +32,12 @@ export interface Column {
   readonly type: ColumnType;
   /** It only came along with a place. JOIN and COMBINE do not match rows by it, and it gives way to a column of its name. */
   readonly carried?: boolean;
+  /** The currency or other unit that its cells were written with, such as `$` or `%`. */
+  readonly unit?: string;
 }
 
 /** A header, whose type is then taken from the cells, or a header with its type. */
-export type ColumnSpec = string | { readonly header: string; readonly type: ColumnType; readonly carried?: boolean };
+export type ColumnSpec = string | Omit<Column, "handle">;
 
 export interface RowRange {
   readonly offset?: number;
@@ -55,8 +57,6 @@ export interface RowStorage {
 /** What is known of a caller's table besides its cells. A table made from it does not inherit this. */
 export interface TableNotes {
   readonly caption?: string;
-  /** For each column, the currency or other unit that its cells were written with. */
-  readonly units?: readonly (string | undefined)[];
 }
 
 /**
@@ -92,6 +92,7 @@ export class Table {
         handle,
         type: typeof column === "object" ? column.type : typeOf(head, index),
         ...(typeof column === "object" && column.carried && { carried: true }),
+        ...(typeof column === "object" && column.unit && { unit: column.unit }),
       };
     });
     this.head = head;

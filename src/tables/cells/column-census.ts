@@ -79,6 +79,8 @@ export class ColumnCensus {
   mayBeDayCounts = true;
   footnoted: string | undefined;
   spreadsheetError: string | undefined;
+  /** The cells such as 1.1 and 1.10, while every cell could be a section's number. */
+  sections: Set<string> | undefined = new Set();
   #hasBareNumber = false;
   #isAllBracketed = true;
 
@@ -127,6 +129,8 @@ export class ColumnCensus {
     if (text.length > MAX_VALUE_CHARACTERS || CODE.test(plainText(text))) this.marks.clear();
     if (this.marks.size === 0) return;
     this.#isAllBracketed &&= /^[(（]\d+[)）]$/.test(text);
+    if (!/^\d{1,3}(\.[1-9]?\d)?$/.test(text)) this.sections = undefined;
+    else if (/\.(\d|\d0)$/.test(text)) this.sections?.add(text);
     const point = readAmount(text, ".");
     const comma = /[.,．，]/.test(text) ? readAmount(text, ",") : point;
     if (point?.value !== comma?.value) this.markedCells[point && comma ? "either" : point ? "." : ","] ??= text;

@@ -24,6 +24,8 @@ const TEXT: ColumnPlan = { type: "text" };
 const DATE_HEADER = /(?<![a-z])(date|day|opened|created|datum)(?![a-z])|日付|日$/i;
 const COORDINATE_HEADER =
   /(^|[^a-z])(lat|lng|lon|latitude|longitude|breitengrad|längengrad|latitud|longitud)($|[^a-z])|緯度|経度/i;
+const SECTION_HEADER =
+  /(?<![a-z])(sec(tion)?|chapter|clause|article|para(graph)?|version|ver|release|wbs|item|question|code|ref|id|no)s?\.?$|§|[章節項条版]$|番号|項番|バージョン/i;
 const DECIMAL_OPTION = 'Set decimal (--decimal) to "." or ",".';
 
 function theOnly<Item>(items: Iterable<Item>): Item | undefined {
@@ -58,6 +60,17 @@ export function planColumns(
     return { type: marks.get(mark) ? "integer" : "number", mark, unit: [...units][0] };
   }
 
+  /** Section 1.10 comes after 1.9, but a price of 1.10 is 1.1. Only the header can tell which is meant. */
+  function areSections({ sections }: ColumnCensus, header: string, name: string): boolean {
+    const cells = [...(sections ?? [])].sort();
+    const tenths = cells.filter((cell) => /\.\d0$/.test(cell));
+    if (SECTION_HEADER.test(header)) return tenths.length > 0 && tenths.length < cells.length;
+    const twin = tenths.find((cell) => sections?.has(cell.slice(0, -1)));
+    const message = `${name} has "${twin?.slice(0, -1)}" and "${twin}", which were read as one number. If they are labels, call the column "Section" or "Code".`;
+    if (twin) warnings.push({ code: "ambiguous_number", message });
+    return false;
+  }
+
   function planDates({ orders, orderedCells, hasTimes }: ColumnCensus, name: string): ColumnPlan {
     const type = hasTimes ? "timestamp" : "date";
     const order = [conventions.dateOrder, tableOrder].find((given) => given && orders.has(given));
@@ -77,7 +90,7 @@ export function planColumns(
   const plans = censuses.map((census, index): ColumnPlan => {
     const name = headers[index] ? `Column "${headers[index]}"` : `Column ${index + 1}`;
     if (census.hasNested) return { type: "json" };
-    if (!census.hasValues) return TEXT;
+    if (!census.hasValues || (census.isNumeric && areSections(census, headers[index] ?? "", name))) return TEXT;
     let plan = TEXT;
     if (census.isBoolean) plan = { type: "boolean" };
     else if (census.isNumeric) plan = planNumbers(census, name, headers[index]);

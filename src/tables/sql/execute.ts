@@ -19,6 +19,9 @@ import { withoutCasts } from "./rewrite/instants.ts";
 import { hasAccents, rewrite } from "./rewrite/rewrite.ts";
 import { parseSql } from "./syntax-tree.ts";
 
+/** A double holds an amount with this many places to 16 digits, so it is not rounded to 15. */
+const MONEY_DECIMALS = 2;
+
 /** Runs a query on a connection of its own. */
 export async function execute(connection: DuckDBConnection, query: Query): Promise<Rows> {
   const { sql, parameters, tables, hidden } = query;
@@ -34,19 +37,20 @@ export async function execute(connection: DuckDBConnection, query: Query): Promi
   // Composing every cell makes a scan of Japanese text five times slower, so large tables are spared it if they can be.
   if (query.access && !hasAccents(query) && !rewritten?.hasDecomposedKeys)
     await connection.run("SET SESSION default_collation = 'nocase'");
-  if (rewritten?.sql === undefined) return { ...(await resultOf(connection, query)), doubts: rewritten?.doubts };
+  if (!rewritten) return resultOf(connection, query);
 
   // Columns keep the names that they have as written. So does a fault, and what binds only as written runs so.
-  const shapeOf = (text: string): Promise<Described[]> => describe(connection, text, parameters);
-  const written = await shapeOf(sql).catch(() => undefined);
-  const binds = await shapeOf(rewritten.sql).then(Boolean, () => false);
-  const result = await resultOf(connection, binds ? { ...query, sql: rewritten.sql } : query);
-  const columns = result.columns.map(({ name, type }, index) => ({
-    name: written?.[index]?.name ?? withoutCasts(name),
-    type,
-    isExact: binds && rewritten.exact[index],
-  }));
-  return { ...result, columns, sql: binds ? rewritten.sql : undefined, doubts: rewritten.doubts };
+  const shapeOf = (text: string): Promise<Described[] | undefined> =>
+    describe(connection, text, parameters).catch(() => undefined);
+  const changed = rewritten.sql !== undefined && (await shapeOf(rewritten.sql)) ? rewritten.sql : undefined;
+  const written = changed === undefined ? undefined : await shapeOf(sql);
+  const result = await resultOf(connection, { ...query, sql: changed ?? sql });
+  const columns = result.columns.map(({ name, type }, index) => {
+    const { decimals = Number.POSITIVE_INFINITY, unit } = rewritten.factsOf(name, index);
+    const isExact = changed !== undefined && decimals <= MONEY_DECIMALS;
+    return { name: written?.[index]?.name ?? withoutCasts(name), type, isExact, unit };
+  });
+  return { ...result, columns, sql: changed, doubts: rewritten.doubts };
 }
 
 interface Described {

@@ -10,7 +10,7 @@ export const ORDER = "#order";
 
 export interface BoundTable {
   readonly name: string;
-  readonly columns: readonly { readonly handle: string; readonly type: ColumnType }[];
+  readonly columns: readonly { readonly handle: string; readonly type: ColumnType; readonly unit?: string }[];
   /** The rows, or a query that gives their columns followed by `ORDER`. */
   readonly source: readonly Row[] | string;
   /** The first rows of such a query. */
@@ -48,7 +48,12 @@ export interface Doubt {
 }
 
 export interface Rows {
-  readonly columns: readonly { readonly name: string; readonly type: ColumnType; readonly isExact?: boolean }[];
+  readonly columns: readonly {
+    readonly name: string;
+    readonly type: ColumnType;
+    readonly isExact?: boolean;
+    readonly unit?: string;
+  }[];
   readonly rows: readonly Row[];
   /** Missing when the result is too large and was not counted. */
   readonly rowCount?: number;

@@ -4,13 +4,14 @@ import type { Rows } from "./protocol.ts";
 
 /** A result's columns. One that carries an input's handle gets back that column's header, and a type that SQL lacks. */
 export function resultColumns({ columns }: Rows, inputs: readonly Table[]): ColumnSpec[] {
-  return columns.map(({ name, type }) => {
+  return columns.map(({ name, type, unit }) => {
     const input = inputColumn(name, inputs);
     const isDisguised =
       (input?.type === "timestamp" && type === "text") || (input?.type === "geometry" && type === "json");
     return {
       header: input?.header ?? (name === "count_star()" ? "count" : name),
       type: isDisguised ? input.type : type,
+      unit,
       ...(input?.carried && { carried: true }),
     };
   });

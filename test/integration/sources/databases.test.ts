@@ -1,8 +1,17 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { SHOP_TABLES, sourceContract } from "../../providers/sources/contract.ts";
+import {
+  comparable,
+  fromSource,
+  PAYMENTS,
+  paymentTables,
+  randomPrograms,
+} from "../../interpreters/table/random-programs.ts";
+import { LATE_IN_TOKYO, SHOP_TABLES, sourceContract } from "../../providers/sources/contract.ts";
 import { promptFor, select, withSource } from "../../providers/sources/support.ts";
 import { scriptedModel } from "../../support/scripted-model.ts";
-import { startMariadb } from "../support/mariadb.ts";
+import { startMariadb, startMysql } from "../support/mysql.ts";
 import { startPostgres } from "../support/postgres.ts";
 import { startTrino } from "../support/trino.ts";
 
@@ -13,15 +22,18 @@ const PATIENTLY = { timeout: 20_000, interval: 50 };
 
 let postgres;
 let mariadb;
+let mysql;
 let trino;
 const urls = {
   postgres: () => postgres.url,
   mariadb: (password = PASSWORD) => `mysql://reader:${encodeURIComponent(password)}@127.0.0.1:${mariadb.port}/shop`,
+  mysql: (password = PASSWORD) => `mysql://reader:${encodeURIComponent(password)}@127.0.0.1:${mysql.port}/shop`,
   trino: (path = "/pg/public") => `trino://analyst@127.0.0.1:${trino.port}${path}`,
 };
 const slowQueries = {
   postgres: () => postgres.sql("SELECT 1 FROM pg_stat_activity WHERE query LIKE 'SELECT sum%' AND state = 'active'"),
   mariadb: () => mariadb.sql("SELECT 1 FROM information_schema.processlist WHERE info LIKE 'SELECT sum%'"),
+  mysql: () => mysql.sql("SELECT 1 FROM information_schema.processlist WHERE info LIKE 'SELECT sum%'"),
   trino: () => trino.sql(`SELECT 1 FROM system.runtime.queries WHERE query LIKE 'SELECT sum%' AND "end" IS NULL`),
 };
 const untilRunning = (kind, count) =>
@@ -29,24 +41,34 @@ const untilRunning = (kind, count) =>
 
 beforeAll(async () => {
   postgres = await startPostgres();
-  mariadb = await startMariadb();
-  await postgres.sql(`${SHOP_TABLES}
+  [mariadb, mysql] = await Promise.all([startMariadb(), startMysql()]);
+  await postgres.sql(`${SHOP_TABLES} ${paymentTables("timestamptz", "Z")}
     COMMENT ON TABLE sales IS 'Till receipts'; COMMENT ON COLUMN sales.amount IS 'Yen, with tax';
     CREATE SCHEMA hr; CREATE TABLE hr."Staff" ("Full Name" text);
     CREATE FUNCTION tidy() RETURNS integer LANGUAGE sql AS 'DELETE FROM scratch RETURNING n'`);
-  await mariadb.sql(`CREATE DATABASE shop; USE shop; ${SHOP_TABLES}
+  for (const server of [mariadb, mysql])
+    await server.sql(`CREATE DATABASE shop; USE shop; ${SHOP_TABLES}
     CREATE TABLE kinds (d decimal(30, 4) COMMENT 'Exact', u bigint unsigned, f float, b bit(4), y year, zero date,
       at timestamp(6) NULL, local datetime, span time, raw varbinary(2)) COMMENT 'One of each';
     SET time_zone = '+00:00', sql_mode = '';
+    ${paymentTables("timestamp NULL", "")}
     INSERT INTO kinds VALUES (12345678901234567.8912, 18446744073709551615, 0.1, b'101', 2026, '0000-00-00',
       '2026-06-30 15:00:00.123456', '2026-07-01 09:30:00', '100:00:00', x'00ff');
     CREATE FUNCTION tidy() RETURNS integer BEGIN DELETE FROM scratch; RETURN 1; END;
     CREATE USER reader IDENTIFIED BY '${PASSWORD}'; GRANT ALL ON shop.* TO reader`);
 });
-afterAll(() => Promise.all([postgres?.stop(), mariadb?.stop(), trino?.stop()]));
+afterAll(() => Promise.all([postgres?.stop(), mariadb?.stop(), mysql?.stop(), trino?.stop()]));
 
 function serverContract(kind) {
   sourceContract(urls[kind], SLOW);
+
+  test("random programs give the reference's rows, as steps over the source's rows and as one query there", async () => {
+    const { engine, run } = await withSource(urls[kind]());
+    for (const { program, query, options, expected } of randomPrograms(4, 12)) {
+      expect(comparable(await engine.run(fromSource(program), options)), program).toEqual(expected(PAYMENTS));
+      expect(comparable(await run(query, options)), query).toEqual(expected(PAYMENTS));
+    }
+  });
 
   test("an abort ends the query at the server", async () => {
     await untilRunning(kind, 0);
@@ -67,6 +89,14 @@ function databaseContract(kind, serverOf) {
     ["SELECT visits + {X} FROM sales WHERE id = 1", 2, [["9007199254740995"]]],
     ["SELECT amount * {X} FROM sales WHERE id = 3", 0.07, [[5.6]]],
     ["SELECT count(*) FROM sales GROUP BY amount > {X} ORDER BY amount > {X}", 100, [[1], [2]]],
+    [
+      "SELECT floor(amount / {X}), count(*) FROM sales GROUP BY floor(amount / {X}) ORDER BY 1",
+      1000,
+      [
+        [0, 2],
+        [12, 1],
+      ],
+    ],
     ["SELECT count(*) FROM sales WHERE {X} IS NULL OR shop_code = {X}", null, [[3]]],
     ["SELECT code FROM shops WHERE name LIKE concat('%', {X}, '%') AND '$1' <> {X}", "梅田", [["0042"]]],
     ["SELECT n + {X} FROM scratch ORDER BY n LIMIT {X} OFFSET {X}", 1, [[3]]],
@@ -117,6 +147,17 @@ describe("PostgreSQL", () => {
     ]);
     const later = await engine.run(`${select(query)}\nB=SELECT_ROW(table=A, where="b")`, options);
     expect(later.error ?? later.value.rows[0].slice(0, row.length)).toEqual(row);
+  });
+
+  test("every clock is the run's, under the name that it had", async () => {
+    const query = `SELECT now(), clock_timestamp()::date, localtimestamp(0), DATE 'yesterday', 'now'::timestamp AS t,
+      age(DATE '2026-06-02')::text, current_date - day FROM sales WHERE id = 1 GROUP BY current_date - day`;
+    const [local, { run }] = ["2026-07-02T05:00:00", await withSource(postgres.url)];
+    const { value, error } = await run(query, LATE_IN_TOKYO);
+    expect(error ?? value).toMatchObject({
+      header: ["now", "clock_timestamp", "localtimestamp", "date", "t", "age", "?column?"],
+      rows: [[`${local}+09:00`, "2026-07-02", local, "2026-07-01", local, "1 mon", 1]],
+    });
   });
 
   test("money is a number, and an interval or a zoned time may hold a placeholder", async () => {
@@ -183,34 +224,86 @@ CLOSE=SELECT_ROW(table=NEAR, where="nearest_m <= 500")`;
   });
 });
 
-describe("MariaDB", () => {
-  databaseContract("mariadb", () => mariadb);
+describe.each(["mariadb", "mysql"])("%s", (kind) => {
+  databaseContract(kind, () => (kind === "mysql" ? mysql : mariadb));
+
+  test("a cast compares with a column, and a grouped item may hold text", async () => {
+    const { rows } = await withSource(urls[kind]());
+    expect(
+      await rows("SELECT id FROM sales, shops WHERE concat('00', CAST(id + 41 AS CHAR)) = code AND id = 1"),
+    ).toEqual([[1]]);
+    const query = "SELECT date_format(day, {X}), count(*) FROM sales GROUP BY date_format(day, {X}) LIMIT {N}";
+    expect(await rows(query, { variables: { X: "%Y年' \\", N: 5 } })).toEqual([["2026年' \\", 3]]);
+  });
+
+  test("every clock is the run's", async () => {
+    const { rows } = await withSource(urls[kind]());
+    expect(await rows("SELECT now(), sysdate(), curdate(), utc_date(), unix_timestamp()", LATE_IN_TOKYO)).toEqual([
+      ["2026-07-02T05:00:00", "2026-07-02T05:00:00", "2026-07-02", "2026-07-01", 1_782_936_000],
+    ]);
+  });
 
   test("every kind of value arrives intact", async () => {
-    const { rows } = await withSource(urls.mariadb());
+    const { rows } = await withSource(urls[kind]());
     expect((await rows("SELECT * FROM kinds", { timezone: "Asia/Tokyo" }))[0]).toEqual([
       ...["12345678901234567.8912", "18446744073709551615", 0.1, 5, 2026, "0000-00-00"],
       ...["2026-07-01T00:00:00.123456+09:00", "2026-07-01T09:30:00", "100:00:00", "\\x00ff"],
     ]);
-    expect(await promptFor(urls.mariadb())).toMatch(/Exact.*One of each[\s\S]*references shops\(code\)/);
+    expect(await promptFor(urls[kind]())).toMatch(/Exact.*One of each[\s\S]*references shops\(code\)/);
   });
 
   test("what the server would cut or guess is whole, fails or is warned of", async () => {
-    const { run, rows } = await withSource(urls.mariadb());
+    const { run, rows } = await withSource(urls[kind]());
     const long = "SELECT length(group_concat(repeat('x', 600000))), CAST(1234567.5 AS FLOAT) FROM sales";
     expect(await rows(long)).toEqual([[1_800_002, 1234567.5]]);
-    const cut = await run("SELECT a.n FROM scratch a, scratch b LIMIT ROWS EXAMINED 20");
-    expect(cut.error.message).toContain("incomplete");
-    expect((await run("SELECT id FROM sales WHERE day > 'July 2026'")).warnings).toMatchObject([
+    const tooLong =
+      kind === "mysql" ? "repeat('x', 100000000)" : "a.n FROM scratch a, scratch b LIMIT ROWS EXAMINED 20";
+    expect((await run(`SELECT ${tooLong}`)).error.message).toContain("incomplete");
+    expect((await run("SELECT CAST('July 2026' AS DATE)")).warnings).toMatchObject([
       { code: "source_warning", message: expect.stringContaining("July 2026") },
     ]);
     expect((await run("SELECT * FROM Shops")).error.message).toContain("Did you mean `shops`?");
   });
 
   test("a wrong password is a clear error that does not hold it", async () => {
-    const result = await (await withSource(urls.mariadb("not-the-password"))).run("SELECT 1");
+    const result = await (await withSource(urls[kind]("not-the-password"))).run("SELECT 1");
     expect(result.error).toMatchObject({ code: "provider_failed", message: expect.stringContaining("Access denied") });
     expect(JSON.stringify(result)).not.toContain("not-the-password");
+  });
+});
+
+describe("MySQL's certificate", () => {
+  const cipher = async (search, url = urls.mysql()) => {
+    const { run } = await withSource(`${url}?${search}`);
+    const query =
+      "SELECT variable_value <> '' FROM performance_schema.session_status WHERE variable_name = 'Ssl_cipher'";
+    const { value, error } = await run(query);
+    return error?.message ?? (value.rows[0][0] ? "encrypted" : "clear");
+  };
+  const file = (name) => join(mysql.data, name);
+
+  test("is not checked unless that is asked for, and then always is", async () => {
+    await mysql.sql("FLUSH PRIVILEGES");
+    expect(await cipher("ssl=false")).toMatch(/only over TLS/);
+    expect(await cipher("")).toBe("encrypted");
+    expect(await cipher("sslmode=require")).toBe("encrypted");
+    expect(await cipher(`sslmode=verify-ca&sslrootcert=${file("ca.pem")}`)).toBe("encrypted");
+    expect(await cipher("ssl=true")).toMatch(/self-signed.*verify-ca/);
+    expect(await cipher(`sslrootcert=${file("ca.pem")}`)).toMatch(/does not match/);
+    expect(await cipher(`sslmode=verify-ca&sslrootcert=${file("client-cert.pem")}`)).toMatch(/self-signed/);
+    expect(await cipher("sslmode=require", urls.mariadb())).toMatch(/asks for TLS/);
+  });
+
+  test.each([
+    ["IP:127.0.0.1", /^encrypted$/],
+    ["DNS:localhost", /does not match/],
+  ])("for %s is checked against the address", async (name, outcome) => {
+    const files = ["-keyout", file("server-key.pem"), "-out", file("server-cert.pem")];
+    const subject = ["-subj", "/CN=db", "-addext", `subjectAltName=${name}`];
+    const openssl = join(process.env.STEPLINE_TEST_MYSQL, "bin/openssl");
+    execFileSync(openssl, ["req", "-x509", "-newkey", "rsa:2048", "-nodes", ...files, ...subject], { stdio: "pipe" });
+    await mysql.sql("SET GLOBAL ssl_ca = NULL; ALTER INSTANCE RELOAD TLS");
+    expect(await cipher(`sslrootcert=${file("server-cert.pem")}`)).toMatch(outcome);
   });
 });
 

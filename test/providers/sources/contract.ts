@@ -15,6 +15,8 @@ export const SHOP_TABLES = `
     (3, '0044', '2026-07-03', 80, 1);
   INSERT INTO scratch VALUES (1), (2), (3), (4), (5), (6), (7), (8), (9), (10);`;
 
+export const LATE_IN_TOKYO = { now: "2026-07-01T20:00:00Z", timezone: "Asia/Tokyo" };
+
 /** What every database that holds `SHOP_TABLES` must do. `slow` is a query that takes minutes. */
 export function sourceContract(urlOf, slow) {
   let shared;
@@ -43,6 +45,13 @@ export function sourceContract(urlOf, slow) {
   test.each(["Asia/Tokyo", "America/Los_Angeles"])("a date is the same day in %s", async (timezone) => {
     const { value } = await run(select("SELECT day FROM sales WHERE id = 1"), { timezone });
     expect(value).toMatchObject({ rows: [["2026-07-01"]], columns: [{ type: "date" }] });
+  });
+
+  test.each([
+    ["Asia/Tokyo", 2],
+    ["America/Los_Angeles", 1],
+  ])("current_date is the run's day in %s", async (timezone, id) => {
+    expect(await rows("SELECT id FROM sales WHERE day = current_date", { ...LATE_IN_TOKYO, timezone })).toEqual([[id]]);
   });
 
   test("no rows is `empty`, with its columns", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { loopback } from "../../support/loopback.ts";
+import { LATE_IN_TOKYO } from "./contract.ts";
 import { promptFor, withSource } from "./support.ts";
 
 const record = (...cells) => ({ f: cells.map((v) => ({ v })) });
@@ -19,21 +20,27 @@ describe("BigQuery", () => {
   const schema = { fields: [...fields, { name: "tags", type: "STRING", mode: "REPEATED" }] };
   const first = record("9007199254740993", "12345678901234567.89", "1782864000123456", "東京都", [{ v: "a" }]);
 
-  async function bigQuery({ dryRun = () => dry("12"), results = () => ({ jobComplete: true, schema }) } = {}) {
+  async function bigQuery({
+    dryRun = () => dry("12"),
+    results = () => ({ jobComplete: true, schema }),
+    url = URL,
+    type = "TABLE",
+    listing = () => ({ rows: [first] }),
+  } = {}) {
     const jobs = [];
     const server = await loopback(({ url, body, headers }) => {
       if (headers.authorization !== `Bearer ${TOKEN}`) return fault("authError", "Invalid Credentials", 401);
-      const path = url.pathname.replace("/bigquery/v2/projects/acme/", "");
+      const path = url.pathname.replace(/^.bigquery.v2.projects.[\w-]+./, "");
       if (path === "jobs") {
         jobs.push(JSON.parse(body).configuration);
         return jobs.at(-1).dryRun ? dryRun() : { status: { state: "RUNNING" } };
       }
       if (path.startsWith("queries/")) return results(url.searchParams);
       if (path.endsWith("/tables")) return { tables: [{ tableReference: { tableId: "sales" } }] };
-      return path.endsWith("/data") ? { rows: [first] } : { description: "Receipts", schema };
+      return path.endsWith("/data") ? listing() : { type, description: "Receipts", schema };
     });
     const env = { BIGQUERY_BASE_URL: server.url, BIGQUERY_ACCESS_TOKEN: TOKEN };
-    return { ...(await withSource(URL, { env })), ...server, jobs, env };
+    return { ...(await withSource(url, { env })), ...server, jobs, env };
   }
 
   test("a dry run comes first, values are bound, and every page arrives intact", async () => {
@@ -77,6 +84,41 @@ describe("BigQuery", () => {
     await vi.waitFor(() => expect(requests.at(-1).url.pathname).toMatch(/jobs\/stepline_.*\/cancel$/), 5_000);
   });
 
+  test("a public dataset is described in its own project, and queried in the one that pays", async () => {
+    const url = "bigquery://public-data/shop?billing_project=acme";
+    const { rows, jobs, requests, env } = await bigQuery({ url });
+    await rows("SELECT * FROM sales");
+    await promptFor(url, "?", { env });
+    expect(jobs[1].query.defaultDataset).toEqual({ projectId: "public-data", datasetId: "shop" });
+    expect(new Set(requests.map(({ url }) => url.pathname.split("/").slice(4, 6).join("/")))).toEqual(
+      new Set(["acme/jobs", "acme/queries", "public-data/datasets"]),
+    );
+  });
+
+  test.each([
+    ["a view", { type: "VIEW", listing: () => fault("invalid", "Cannot list a table of type VIEW.") }],
+    [
+      "row-level security",
+      { dryRun: () => dry(undefined), listing: () => fault("accessDenied", "Access Denied: Table sales", 403) },
+    ],
+  ])("with %s, samples come from a query with a low cap", async (_, setup) => {
+    const url = "bigquery://acme/shop";
+    const { env, jobs } = await bigQuery({
+      ...setup,
+      url,
+      results: () => ({ jobComplete: true, schema, rows: [first] }),
+    });
+    expect(await promptFor(url, "?", { env })).toContain('area string ["東京都"]');
+    expect(jobs[1].query.maximumBytesBilled).toBe("100000000");
+  });
+
+  test("the clock is the run's", async () => {
+    const { run, jobs } = await bigQuery();
+    await run("SELECT CURRENT_DATE, current_datetime('UTC'), CURRENT_TIMESTAMP()", LATE_IN_TOKYO);
+    const now = "TIMESTAMP '2026-07-01 20:00:00.000+00'";
+    expect(jobs[1].query.query).toBe(`SELECT date(${now}, 'Asia/Tokyo'), datetime(${now}, 'UTC'), ${now}`);
+  });
+
   test("describing and sampling start no job, so they cost nothing", async () => {
     const { env, jobs } = await bigQuery();
     expect(await promptFor(URL, "?", { env })).toMatch(/area string \["東京都"\], tags array of string\).*Receipts/);
@@ -85,9 +127,9 @@ describe("BigQuery", () => {
 });
 
 describe("Google Sheets", () => {
-  async function sheet(reply) {
+  async function sheet(reply, path = "1AbC-secret/edit#gid=77") {
     const server = await loopback(reply);
-    const link = "https://docs.google.com/spreadsheets/d/1AbC-secret/edit#gid=77";
+    const link = `https://docs.google.com/spreadsheets/d/${path}`;
     return { ...(await withSource(link, { env: { GOOGLE_SHEETS_BASE_URL: server.url } })), ...server };
   }
 
@@ -111,6 +153,16 @@ describe("Google Sheets", () => {
       "/file",
     ]);
   });
+
+  test.each(["pubhtml?gid=7&single=true", "pub?gid=7&output=csv", "pubhtml#gid=7"])(
+    "a published link, %s, is read",
+    async (end) => {
+      const csv = () => new Response("n\n5\n", { headers: { "content-type": "text/csv" } });
+      const { rows, requests } = await sheet(csv, `e/2PACX-1vQ/${end}`);
+      expect(await rows("SELECT n FROM db")).toEqual([[5]]);
+      expect(requests[0].url.href).toContain("/spreadsheets/d/e/2PACX-1vQ/pub?output=csv&single=true&gid=7");
+    },
+  );
 
   test("a sign-in page is not read as data", async () => {
     const { run } = await sheet(() => new Response("<p>Sign in", { headers: { "content-type": "text/html" } }));

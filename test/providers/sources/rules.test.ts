@@ -71,7 +71,9 @@ test.each([
 test.each([
   ["postgres://ann:hunter2/x@127.0.0.1/shop", "write # / ? %"],
   ["postgres://ann:12#hunter2@127.0.0.1/shop", "write # / ? %"],
-  ["mysql://ann:hunter2@127.0.0.1/shop?sll=true", "takes only ssl and sslrootcert"],
+  ["mysql://ann:hunter2@127.0.0.1/shop?sll=true", "takes only ssl, sslmode, sslrootcert"],
+  ["mysql://ann:hunter2@127.0.0.1/shop?ssl=true&sslmode=prefer", "without ssl"],
+  ["mysql://ann:hunter2@127.0.0.1/shop?sslrootcert=ca.pem&sslmode=require", "must be verify-ca"],
   ["oracle://ann:hunter2@127.0.0.1", "The address must be"],
   ["bigquery://acme?max_bytes_billed=1GB", "wrong value for max_bytes_billed"],
   ["env:SALES_URL", "SALES_URL is not set"],

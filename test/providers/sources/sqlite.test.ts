@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
-import { SHOP_TABLES, sourceContract } from "./contract.ts";
+import { LATE_IN_TOKYO, SHOP_TABLES, sourceContract } from "./contract.ts";
 import { promptFor, sqliteWith, withSource, writeSqlite } from "./support.ts";
 
 const ENDLESS = "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c) SELECT count(*) FROM c";
@@ -16,6 +16,31 @@ test("an aborted query leaves the source usable", async () => {
   const { run, rows } = await withSource(url);
   await expect(run(ENDLESS, { signal: AbortSignal.timeout(300) })).rejects.toThrow();
   expect(await rows("SELECT 1")).toEqual([[1]]);
+});
+
+test("every clock is the run's, under the name that it had", async () => {
+  const cells = {
+    "date('now', '-1 day')": "2026-07-01",
+    "time()": "05:00:00",
+    "strftime('%d', 'now')": "02",
+    "date('now', 'localtime')": "2026-07-02",
+    "datetime('now', 'localtime')": "2026-07-02 05:00:00",
+    "datetime('now')": "2026-07-01 20:00:00",
+    current_timestamp: "2026-07-01 20:00:00",
+    "strftime('%s')": "1782936000",
+    "'now'": "now",
+  };
+  const { value, error } = await (await withSource(url)).run(`SELECT ${Object.keys(cells).join(", ")}`, LATE_IN_TOKYO);
+  expect(error ?? value).toMatchObject({ header: Object.keys(cells), rows: [Object.values(cells)] });
+});
+
+test("text with a NUL in it is whole", async () => {
+  const db = await sqliteWith("CREATE TABLE t (v); INSERT INTO t VALUES ('a' || char(0) || 'b'), ('c')");
+  const { rows } = await withSource(db);
+  expect(await rows("SELECT v, json_array(1) FROM t ORDER BY v DESC")).toEqual([
+    ["c", "[1]"],
+    ["a\0b", "[1]"],
+  ]);
 });
 
 test("double quotes make text only after a comparison", async () => {

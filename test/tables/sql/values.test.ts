@@ -79,7 +79,9 @@ describe("instants", () => {
     expect(await rowsOf(sql(query), { now, timezone: "America/New_York" })).toEqual([
       [instant, instant, day, day, "2024-03-31T23:00:00", "23:00:00", 23, "30 days"],
     ]);
-    expect(await rowsOf(sql("SELECT current_date, hour(now())"), { now, timezone: "UTC" })).toEqual([["2024-04-01", 3]]);
+    expect(await rowsOf(sql("SELECT current_date, hour(now())"), { now, timezone: "UTC" })).toEqual([
+      ["2024-04-01", 3],
+    ]);
   });
 });
 
@@ -110,6 +112,10 @@ describe("keys", () => {
     for (const program of [sql(query), onLarge])
       expect(await runTables(program)).toMatchObject({ value: { rows }, warnings: [] });
   });
+});
+
+test("a table that only a quoted name's apostrophe stands before is still read", async () => {
+  expect(await rowsOf(sql(`SELECT 1 AS "it's", count(*) FROM IDS WHERE id = 'zz'`))).toEqual([[1, 1]]);
 });
 
 describe("date_of", () => {

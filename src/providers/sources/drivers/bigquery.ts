@@ -15,6 +15,8 @@ import { columnOf, fieldSchema, recordSchema, rowOf } from "./bigquery-rows.ts";
 import { JsonApi } from "./json-api.ts";
 
 const DEFAULT_MAX_BYTES = 1e9;
+/** A sample that takes a query is paid for, though nobody asked for it. */
+const SAMPLE_MAX_BYTES = 1e8;
 const PAGE_ROWS = 10_000;
 const TABLES_AT_ONCE = 8;
 const EXACT_TIMES = { "formatOptions.useInt64Timestamp": "true" };
@@ -26,7 +28,10 @@ const jobSchema = z.object({
   status: z.object({ errorResult: faultSchema.optional() }).optional(),
 });
 const dryRunSchema = jobSchema.extend({
-  statistics: z.object({ totalBytesProcessed: z.coerce.number(), query: z.object({ statementType: z.string() }) }),
+  statistics: z.object({
+    totalBytesProcessed: z.coerce.number().optional(),
+    query: z.object({ statementType: z.string() }),
+  }),
 });
 const schema = z.object({ fields: z.array(fieldSchema).default([]) }).optional();
 const rows = z.array(recordSchema).default([]);
@@ -45,6 +50,7 @@ const listSchema = z.object({
 const target = z.object({ projectId: z.string(), datasetId: z.string(), tableId: z.string() });
 const pair = z.object({ referencingColumn: z.string(), referencedColumn: z.string() });
 const tableSchema = z.object({
+  type: z.string().optional(),
   description: z.string().optional(),
   schema,
   tableConstraints: z
@@ -58,10 +64,11 @@ const tableSchema = z.object({
 /** `bigquery://project/dataset`, over the REST interface. */
 export async function openBigQuery(url: URL, settings: Settings): Promise<Driver> {
   const project = url.hostname;
+  const billed = url.searchParams.get("billing_project") ?? project;
   const dataset = decodeURIComponent(url.pathname.split("/")[1] ?? "");
   const maxBytes = Number(url.searchParams.get("max_bytes_billed") ?? DEFAULT_MAX_BYTES);
   const base = baseUrlSetting(settings, "BIGQUERY_BASE_URL") ?? "https://bigquery.googleapis.com";
-  const token = await tokenSource(project, settings);
+  const token = await tokenSource(billed, settings);
   const api = new JsonApi("BigQuery", explainReply);
 
   async function call<T>(
@@ -77,28 +84,30 @@ export async function openBigQuery(url: URL, settings: Settings): Promise<Driver
       "Content-Type": "application/json",
     };
     const init = { method: body ? "POST" : "GET", headers, body: body && JSON.stringify(body) };
+    const owner = path.startsWith("datasets") ? project : billed;
     return api.request(
-      `${base}/bigquery/v2/projects/${project}/${path}?${new URLSearchParams(given)}`,
+      `${base}/bigquery/v2/projects/${owner}/${path}?${new URLSearchParams(given)}`,
       init,
       shape,
       signal,
     );
   }
 
-  async function query({ sql, values }: Statement, job: Job): Promise<Table> {
+  async function query({ sql, values }: Statement, job: Job, mostBytes = maxBytes): Promise<Table> {
     const { signal } = job;
     const asked = {
       query: sql,
       useLegacySql: false,
-      maximumBytesBilled: String(maxBytes),
+      maximumBytesBilled: String(mostBytes),
       connectionProperties: [{ key: "time_zone", value: job.timezone }],
       ...(dataset && { defaultDataset: { projectId: project, datasetId: dataset } }),
       ...(values.length > 0 && { parameterMode: "POSITIONAL", queryParameters: values.map(parameterOf) }),
     };
     const dry = await call("jobs", dryRunSchema, signal, {}, { configuration: { dryRun: true, query: asked } });
-    const { totalBytesProcessed: bytes, query: kind } = dry.statistics;
+    // Row-level security hides the size. The job is still held to maximumBytesBilled.
+    const { totalBytesProcessed: bytes = 0, query: kind } = dry.statistics;
     if (kind.statementType !== "SELECT") throw sqlFault("Only one SELECT statement is allowed: a source is read-only.");
-    if (bytes > maxBytes) {
+    if (bytes > mostBytes) {
       const advice = "Select fewer columns, or filter on the partition column.";
       throw sqlFault(`The query would read ${bytes} bytes, and max_bytes_billed is ${maxBytes}. ${advice}`);
     }
@@ -110,7 +119,7 @@ export async function openBigQuery(url: URL, settings: Settings): Promise<Driver
     const collector = new Collector(job);
     let isComplete = false;
     try {
-      const jobReference = { projectId: project, jobId, location };
+      const jobReference = { projectId: billed, jobId, location };
       const started = await call("jobs", jobSchema, signal, {}, { jobReference, configuration }).catch(
         (error: Error) => {
           if (!error.message.includes("Already Exists")) throw error;
@@ -178,11 +187,18 @@ export async function openBigQuery(url: URL, settings: Settings): Promise<Driver
       );
       return (await turns.map(paths.flat().filter(isWanted), (path) => columnsOf(path, signal))).flat();
     },
-    // A SELECT is billed for whole columns, whatever its LIMIT. Listing rows is free.
-    async head(path, job) {
-      const fields = (await call(resourceOf(path), tableSchema, job.signal)).schema?.fields ?? [];
+    // A SELECT is billed for whole columns, whatever its LIMIT. Listing rows is free, but is refused for a view and
+    // under row-level security.
+    async head(path, job, sql) {
+      const { type = "TABLE", schema } = await call(resourceOf(path), tableSchema, job.signal);
+      const fields = schema?.fields ?? [];
       const search = { maxResults: String(job.maxRows), ...EXACT_TIMES };
-      const page = await call(`${resourceOf(path)}/data`, z.object({ rows }), job.signal, search);
+      const page = /VIEW|EXTERNAL/.test(type)
+        ? undefined
+        : await call(`${resourceOf(path)}/data`, z.object({ rows }), job.signal, search).catch((error: Error) => {
+            if (!/Access Denied/i.test(error.message)) throw error;
+          });
+      if (!page) return query({ sql, values: [] }, job, Math.min(maxBytes, SAMPLE_MAX_BYTES));
       const collector = new Collector(job);
       collector.columns = fields.map(columnOf);
       for (const row of page.rows) collector.add(rowOf(row, fields));

@@ -14,7 +14,7 @@ export type CsvReader = (bytes: Uint8Array) => Promise<{
 const CACHE_SECONDS = 30;
 const NOT_SHARED = "the sheet or its tab was not found, or is not shared with anyone who has the link";
 
-/** One tab of a sheet that is shared by its link, as one table with the source's name. */
+/** One tab of a sheet that is shared by its link or published, as one table with the source's name. */
 export function openGoogleSheet(
   name: string,
   id: string,
@@ -24,7 +24,8 @@ export function openGoogleSheet(
 ): TableReader {
   const tab = /[#&?]gid=(\d+)/.exec(link.hash + link.search)?.[1];
   const base = baseUrlSetting(settings, "GOOGLE_SHEETS_BASE_URL") ?? "https://docs.google.com";
-  const url = `${base}/spreadsheets/d/${id}/export?format=csv${tab ? `&gid=${tab}` : ""}`;
+  const csv = id.startsWith("e/") ? "pub?output=csv&single=true" : "export?format=csv";
+  const url = `${base}/spreadsheets/d/${id}/${csv}${tab ? `&gid=${tab}` : ""}`;
   const service = new Service({ name: "Google Sheets", timeoutMs: 30_000, cacheSeconds: CACHE_SECONDS, secrets: [id] });
 
   async function read({ signal, warn }: Job): Promise<Table> {

@@ -1,14 +1,14 @@
-import { readFile } from "node:fs/promises";
-import type { Duplex } from "node:stream";
 import { DateTime } from "luxon";
-import type { Connection, ConnectionOptions, FieldPacket, QueryError, RowDataPacket } from "mysql2";
+import type { Connection, FieldPacket, QueryError, RowDataPacket } from "mysql2";
 import { StepError } from "../../../runtime/errors.ts";
 import type { Cell, ColumnType, Table } from "../../../runtime/values/table.ts";
 import type { Statement } from "../../../sql/bind.ts";
+import { MYSQL } from "../../../sql/dialects.ts";
 import { columnFault, sqlFault } from "../../../sql/faults.ts";
+import { isWord, joinTokens, tokenize } from "../../../sql/lexer.ts";
 import { Collector, hex } from "../collector.ts";
-import { BACKSTOP_MS, CANCEL_MS, CONNECT_MS, type Driver, type Job, textRows, untilAborted } from "../driver.ts";
-import { loadDriver } from "../load-driver.ts";
+import { BACKSTOP_MS, CANCEL_MS, type Driver, type Job, textRows, untilAborted } from "../driver.ts";
+import { hangUp, mysqlConnector } from "./mysql-connection.ts";
 
 const [FLOAT, TIMESTAMP, BIT] = [4, 7, 16];
 const TYPES: readonly (readonly [ColumnType, readonly number[]])[] = [
@@ -20,6 +20,9 @@ const TYPES: readonly (readonly [ColumnType, readonly number[]])[] = [
   ["json", [245, 255]],
 ];
 const UNKNOWN_COLUMN = 1054;
+/** An item is not in GROUP BY, or ORDER BY has one that DISTINCT does not. */
+const UNGROUPED = [1055, 3065];
+const READS_CLOCK = /\b(now|cur(date|time)|current_(date|time)|localtime|utc_|unix_timestamp)/i;
 /** Warnings that a text or the rows were cut short. */
 const CUT_SHORT = [1260, 1301, 1931, 4186];
 const WARNINGS_PASSED_ON = 3;
@@ -41,47 +44,33 @@ const QUOTING_MODES = /^(ANSI_QUOTES|NO_BACKSLASH_ESCAPES|ANSI|DB2|MAXDB|MSSQL|O
 
 /** MySQL, MariaDB and TiDB. Each query has a connection of its own. */
 export async function openMysql(url: URL): Promise<Driver> {
-  const { default: mysql } = await loadDriver("mysql2", () => import("mysql2"));
-  const authority = url.searchParams.get("sslrootcert");
-  const options: ConnectionOptions = {
-    host: url.hostname.replace(/^\[|\]$/g, ""),
-    port: Number(url.port || 3306),
-    user: decodeURIComponent(url.username),
-    password: decodeURIComponent(url.password),
-    database: decodeURIComponent(url.pathname.slice(1)) || undefined,
-    ssl:
-      authority || url.searchParams.get("ssl") === "true"
-        ? { ca: authority ? await readFile(authority) : undefined, rejectUnauthorized: true, verifyIdentity: true }
-        : undefined,
-    charset: "utf8mb4",
-    connectTimeout: CONNECT_MS,
-    flags: ["-LOCAL_FILES"],
-    supportBigNumbers: true,
-    bigNumberStrings: true,
-    dateStrings: true,
-    jsonStrings: true,
-    rowsAsArray: true,
-  };
-  // The query under way gets the same error.
-  const connect = (): Connection => mysql.createConnection(options).on("error", () => {});
+  const connect = await mysqlConnector(url);
 
   /** Ends the session, since KILL QUERY is lost if it comes between preparing and executing. */
   async function cancel(threadId: number): Promise<void> {
-    const connection = connect();
-    const work = connection.promise().query(`KILL CONNECTION ${threadId}`);
-    await untilAborted(work, AbortSignal.timeout(CANCEL_MS)).catch(() => {});
+    const signal = AbortSignal.timeout(CANCEL_MS);
+    const connection = await connect(signal).catch(() => undefined);
+    if (!connection) return;
+    await untilAborted(connection.promise().query(`KILL CONNECTION ${threadId}`), signal).catch(() => {});
     hangUp(connection);
   }
 
   async function query(statement: Statement, job: Job): Promise<Table> {
-    const connection = connect();
+    const connection = await connect(job.signal);
     let running: number | undefined;
     const work = async (): Promise<Table> => {
       const { offset, threadId } = await prepareSession(connection, job);
-      job.signal.throwIfAborted();
-      running = threadId;
-      const table = await rowsOf(connection, statement, offset, job, () => {
-        running = undefined;
+      await stopClock(connection, statement, job);
+      const run = (sent: Statement): Promise<Table> => {
+        job.signal.throwIfAborted();
+        running = threadId;
+        return rowsOf(connection, sent, offset, job, () => {
+          running = undefined;
+        });
+      };
+      const table = await run(statement).catch((error: unknown) => {
+        if (!(error instanceof UngroupedItem) || statement.values.length === 0) throw error;
+        return run(withLiterals(statement));
       });
       await passOnWarnings(connection, job);
       return table;
@@ -127,14 +116,28 @@ async function prepareSession(connection: Connection, job: Job): Promise<{ offse
   const ms = job.timeoutMs + BACKSTOP_MS;
   const own = version.includes("MariaDB")
     ? `max_statement_time = ${ms / 1000}, max_recursive_iterations = 4294967295`
-    : `max_execution_time = ${ms}`;
+    : `max_execution_time = ${ms}, cte_max_recursion_depth = 4294967295`;
   const kept = modes.split(",").filter((mode) => !QUOTING_MODES.test(mode));
   // The server's own limits cut a result instead of failing.
   const uncut = "sql_select_limit = 18446744073709551615, group_concat_max_len = 67108864";
-  await session.query(`SET SESSION ${own}, ${uncut}, time_zone = ?, sql_mode = ?`, [offset, kept.join(",")]);
+  // Text that a query makes, as by a cast, compares with a column only if both have one collation.
+  const collation = "IF(@@collation_database LIKE 'utf8mb4%ci', @@collation_database, @@collation_connection)";
+  await session.query(
+    `SET SESSION ${own}, ${uncut}, collation_connection = ${collation}, time_zone = ?, sql_mode = ?`,
+    [offset, kept.join(",")],
+  );
   // TiDB either refuses this or ignores it.
   if (!version.includes("TiDB")) await session.query("START TRANSACTION READ ONLY");
   return { offset, threadId: Number(threadId) };
+}
+
+/** A server may forbid this, and most take no time past 2038. */
+async function stopClock(connection: Connection, { sql }: Statement, { now, warn }: Job): Promise<void> {
+  if (!READS_CLOCK.test(sql)) return;
+  await connection
+    .promise()
+    .query(`SET SESSION timestamp = ${now.getTime() / 1000}`)
+    .catch(({ message }: QueryError) => warn("source_warning", `The query read the database's own clock: ${message}.`));
 }
 
 /** Where other databases fail, as at a date that they cannot read, this one guesses and only warns. */
@@ -197,16 +200,28 @@ function shortestFloat(wide: number): number {
   return roundings.find((rounded) => Math.fround(rounded) === wide) ?? wide;
 }
 
-/** Says goodbye, since a server counts broken connections against their host, but does not wait for the reply. */
-function hangUp(connection: Connection): void {
-  connection.end(() => {});
-  const { stream } = connection as Connection & { stream: Duplex };
-  if (stream.isPaused()) stream.destroy();
-  else setTimeout(() => stream.destroy(), CANCEL_MS).unref();
+class UngroupedItem extends StepError {}
+
+/**
+ * MySQL takes no two parameters to be equal, so an item with one never matches its twin in GROUP BY. Text is written
+ * in hexadecimal, so that no value can be read as SQL.
+ */
+function withLiterals({ sql, values }: Statement): Statement {
+  const tokens = tokenize(sql, MYSQL);
+  const waiting = [...values];
+  const texts = tokens.map(({ text }, at) => {
+    if (text !== "?") return text;
+    const value = waiting.shift() ?? null;
+    const isCount = isWord(tokens[at - (tokens[at - 1]?.text === "," ? 3 : 1)], "limit", "offset");
+    if (typeof value !== "string") return `(${value})`;
+    return isCount && /^\d+$/.test(value) ? value : `_utf8mb4 X'${Buffer.from(value).toString("hex")}'`;
+  });
+  return { sql: String(joinTokens(tokens, texts)), values: [] };
 }
 
 function explain({ message, errno = 0, sqlState }: QueryError): Error {
   if (errno === UNKNOWN_COLUMN) return columnFault(`${message}.`);
+  if (UNGROUPED.includes(errno)) return new UngroupedItem(`${message}.`, { code: "sql_error" });
   if (sqlState && !sqlState.startsWith("08") && !INTERRUPTED.includes(errno)) return sqlFault(`${message}.`);
   return new StepError(`The query was broken off: ${message}`, { code: "provider_failed" });
 }

@@ -10,6 +10,7 @@ import { Collector, hex, type ResultColumn } from "../collector.ts";
 export interface SqliteRequest extends Statement {
   readonly path: string;
   readonly maxRows: number;
+  readonly timezone: string;
 }
 
 export type SqliteReply =
@@ -35,18 +36,32 @@ function typeOf(seen: ReadonlySet<string>, declared: string): ColumnType {
 }
 
 function cellOf(value: unknown): Cell {
+  if (typeof value === "string") return JSON.parse(value);
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
   return typeof value === "object" && value !== null ? hex(new Uint8Array(value as ArrayBuffer)) : (value as Cell);
 }
 
-function answer({ path, sql, values, maxRows }: SqliteRequest): SqliteReply {
+/** The driver cuts a text at its first NUL, so each travels as JSON. The OFFSET keeps a cell from being computed twice. */
+function withTextAsJson(sql: string, width: number): string {
+  const names = Array.from({ length: width }, (_, index) => `c${index}`);
+  const cells = names.map((name) => `iif(typeof(${name}) = 'text', json_quote(${name} || ''), ${name})`);
+  return `WITH "#result"(${names}) AS (${sql}) SELECT ${cells} FROM (SELECT * FROM "#result" LIMIT -1 OFFSET 0)`;
+}
+
+function answer({ path, sql, values, maxRows, timezone }: SqliteRequest): SqliteReply {
+  // For the modifiers `localtime` and `utc`.
+  // biome-ignore lint/style/noProcessEnv: SQLite asks the C library, which reads only this variable.
+  process.env.TZ = timezone;
   // The `readonly` option is ignored by this driver.
   const database = new Database(`${pathToFileURL(path).href}?mode=ro`);
   try {
     database.exec(`PRAGMA query_only = 1; PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
-    const statement = database.prepare(sql).raw(true).safeIntegers(true);
-    const columns = statement.columns().map(({ name, type }) => ({ name, type, seen: new Set<string>() }));
+    const columns = database
+      .prepare(sql)
+      .columns()
+      .map(({ name, type }) => ({ name, type, seen: new Set<string>() }));
+    const statement = database.prepare(withTextAsJson(sql, columns.length)).raw(true).safeIntegers(true);
     const raw = new Collector({ maxRows, warn: () => {} });
     raw.columns = columns.map(({ name }) => ({ header: name, type: "text" }));
     const bound = values.map((value) =>

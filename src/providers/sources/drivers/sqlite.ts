@@ -46,7 +46,7 @@ export function openSqlite(path: string): Driver {
 
   async function query(statement: Statement, job: Job): Promise<Table> {
     if (!(await stat(path).catch(() => undefined))?.isFile()) throw new Error(`There is no file ${path}.`);
-    const reply = await exchange({ ...statement, path, maxRows: job.maxRows }, job.signal);
+    const reply = await exchange({ ...statement, path, maxRows: job.maxRows, timezone: job.timezone }, job.signal);
     if ("rows" in reply) {
       const collector = new Collector(job);
       collector.columns = reply.columns;

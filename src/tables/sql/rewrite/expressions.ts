@@ -88,7 +88,8 @@ function rewriteCall(node: TreeNode, factsOf: (operand: TreeNode) => Facts, arou
 
   if (/^([-+]|date_add)$/.test(name) && operands.some(({ time }) => time))
     return operands.every(({ time }) => time) ? {} : { time: "typed" };
-  if (ARITHMETIC.test(name)) return exactly(node, operands);
+  if (ARITHMETIC.test(name))
+    return { ...exactly(node, operands), unit: /[*/]/.test(name) ? undefined : either(operands).unit };
   if (around.hasAccents && MATCHES_TEXT.test(name) && first.origins?.some(({ type }) => type === "text"))
     for (const operand of nodes.slice(0, 2)) wrap(operand, "nfc_normalize");
   if (name === "date_of" && first.dateOrder && nodes[0]) wrap(nodes[0], "with_date_order", first.dateOrder);

@@ -19,6 +19,7 @@ export interface Facts {
    * such text without an offset, `typed` a DATE or TIMESTAMP, and `unseen` text of which only blanks were seen.
    */
   readonly time?: "offset" | "local" | "typed" | "unseen";
+  readonly unit?: string;
   /** The value of a literal or a parameter. */
   readonly value?: Cell;
   /** The columns whose cells it passes on. */
@@ -55,11 +56,14 @@ export function either(choices: readonly Facts[]): Facts {
   const all = choices.filter(({ value }) => value !== null);
   const [first] = all;
   if (!first) return {};
+  // A literal is in the unit of what it stands beside.
+  const units = new Set(all.filter(({ value }) => value === undefined).map(({ unit }) => unit));
   const places = all.map(({ decimals }) => decimals);
   return {
     decimals: places.every((each) => each !== undefined) ? Math.max(...places) : undefined,
     isFloat: all.some(({ isFloat }) => isFloat),
     time: all.every(({ time }) => time === first.time) ? first.time : undefined,
+    unit: units.size === 1 ? [...units][0] : undefined,
     origins: all.flatMap(({ origins = [] }) => origins),
     dateOrder: all.every(({ dateOrder }) => dateOrder === first.dateOrder) ? first.dateOrder : undefined,
   };

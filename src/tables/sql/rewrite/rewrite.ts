@@ -9,8 +9,8 @@ import { survey } from "./survey.ts";
 export interface Rewritten {
   /** Missing when the query needs no change. */
   readonly sql?: string;
-  /** For each column of the result, whether it is known to be an exact decimal. */
-  readonly exact: readonly boolean[];
+  /** What is known of a column of the result. */
+  factsOf(name: string, position: number): Facts;
   readonly doubts: readonly Doubt[];
   /** Whether some key must be composed to equal another, as a decomposed é must. */
   readonly hasDecomposedKeys: boolean;
@@ -41,7 +41,8 @@ export async function rewrite(connection: DuckDBConnection, tree: SyntaxTree, qu
   const after = serialize(tree);
   return {
     sql: after === before ? undefined : await printSql(connection, after),
-    exact: isPartial ? [] : fields.map(({ facts }) => facts.decimals !== undefined && facts.decimals <= 2),
+    factsOf: (name, position) =>
+      (isPartial ? fields.find((field) => field.name === name.toLowerCase()) : fields[position])?.facts ?? {},
     hasDecomposedKeys: query.checksKeys === true && (await findMergedKeys(connection, keys, query.tables, doubts)),
     doubts,
   };

@@ -34,7 +34,7 @@ export async function survey(
   const relations = new Map<string, Relation>();
   for (const { name: table, columns, source, head = [] } of tables) {
     const fields: Field[] = [];
-    for (const [index, { handle, type }] of columns.entries()) {
+    for (const [index, { handle, type, unit }] of columns.entries()) {
       const name = handle.toLowerCase();
       const isStored = typeof source === "string";
       const cells = named.has(name) ? (isStored ? head : source).flatMap((row) => row[index] ?? []) : undefined;
@@ -44,7 +44,7 @@ export async function survey(
         facts = computed.has(name) ? await scanNumbers(connection, column, from, facts.decimals) : {};
       if (type === "text" && dated.has(name))
         facts = { ...facts, dateOrder: await scanDates(connection, handle, from, doubts) };
-      fields.push({ name, facts: { ...facts, origins: [{ table, handle, type }] } });
+      fields.push({ name, facts: { ...facts, unit, origins: [{ table, handle, type }] } });
     }
     relations.set(table.toLowerCase(), { fields });
   }

@@ -1,5 +1,6 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
-import { rm } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import mysql from "mysql2/promise";
@@ -7,10 +8,32 @@ import { endProcess, freePort, serverHome, untilReady } from "./servers.ts";
 
 /** Starts a MariaDB server of its own on loopback. Its `root` has no password. */
 export async function startMariadb() {
-  const [home, port] = await Promise.all([serverHome("mariadb"), freePort()]);
+  const home = await serverHome("mariadb");
   const common = ["--no-defaults", `--datadir=${join(home.cwd, "data")}`, "--innodb-log-file-size=4M"];
   const setup = ["--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"];
   await promisify(execFile)("/usr/bin/mariadb-install-db", [...common, ...setup], home);
+  return serve("/usr/sbin/mariadbd", [...common, "--skip-name-resolve", "--character-set-server=utf8mb4"], home);
+}
+
+/** The same for MySQL 8, with its stock ways to sign in and a certificate of its own making. */
+export async function startMysql() {
+  const installed = process.env.STEPLINE_TEST_MYSQL;
+  if (!installed) throw new Error("Set STEPLINE_TEST_MYSQL to the folder given to scripts/install-databases.sh.");
+  // Another user may be unable to reach the program, and MySQL agrees to run as root when told to.
+  const home = { cwd: await mkdtemp(join(tmpdir(), "stepline-mysql-")) };
+  const [program, data] = [join(installed, "bin/mysqld"), join(home.cwd, "data")];
+  const common = [
+    "--no-defaults",
+    `--user=${userInfo().username}`,
+    `--datadir=${data}`,
+    "--innodb-redo-log-capacity=8M",
+  ];
+  await promisify(execFile)(program, [...common, "--initialize-insecure"], home);
+  return { ...(await serve(program, [...common, "--mysqlx=OFF", "--skip-log-bin"], home)), data };
+}
+
+async function serve(program: string, flags: readonly string[], home: { cwd: string }) {
+  const port = await freePort();
   let server: ChildProcess;
 
   async function sql(text: string) {
@@ -18,6 +41,7 @@ export async function startMariadb() {
       host: "127.0.0.1",
       port,
       user: "root",
+      charset: "utf8mb4",
       multipleStatements: true,
     });
     try {
@@ -29,8 +53,7 @@ export async function startMariadb() {
 
   async function start(): Promise<void> {
     const address = ["--bind-address=127.0.0.1", `--port=${port}`, `--socket=${join(home.cwd, "socket")}`];
-    const flags = [...common, ...address, "--skip-name-resolve", "--character-set-server=utf8mb4"];
-    server = spawn("/usr/sbin/mariadbd", flags, { ...home, stdio: ["ignore", "ignore", "pipe"] });
+    server = spawn(program, [...flags, ...address], { ...home, stdio: ["ignore", "ignore", "pipe"] });
     await untilReady(server, () => sql("SELECT 1"));
   }
 
