@@ -2,6 +2,7 @@
 
 export * from "../messages/index.ts";
 export * from "../text/amount.ts";
+export { decimalResult } from "../text/decimals.ts";
 export * from "../text/figures.ts";
 export * from "../text/fold.ts";
 export * from "../text/format.ts";

@@ -1,4 +1,5 @@
 import type { StepContext } from "../../kit/steps.ts";
+import { decimalResult } from "../../kit/text.ts";
 import { isList, pipeTable, Table, toJson, type Value } from "../../kit/values.ts";
 
 export const MAX_ROWS = 200;
@@ -53,7 +54,7 @@ async function readingOfOne(data: Value, room: number, context: StepContext): Pr
   if (kept.length <= data.rowCount) cut(`the first ${kept.length - 1} of ${data.rowCount} rows`);
   const totals = columns.flatMap((_, at) => {
     const figures = rows.map((row) => row[at]).filter((cell) => typeof cell === "number");
-    const sum = figures.reduce((total, figure) => total + figure, 0);
+    const sum = figures.reduce((total, figure) => decimalResult("+", total, figure), 0);
     return figures.length > 1 ? [sum, sum / figures.length] : [];
   });
   return { text: kept.join("\n"), totals: [data.rowCount, ...totals] };

@@ -1,5 +1,6 @@
 import type { BinaryOperator, ComparisonOperator } from "../../parser/syntax-tree.ts";
 import { withoutNoise } from "../../text/amount.ts";
+import { decimalResult } from "../../text/decimals.ts";
 import { foldCase } from "../../text/fold.ts";
 import { StepError } from "../errors.ts";
 import { single } from "../values/coerce.ts";
@@ -10,6 +11,7 @@ export type ArithmeticOperator = Exclude<BinaryOperator, "and" | "or" | "xor">;
 
 /** A few lines that each double a value would otherwise fill the memory. */
 const MAX_LENGTH = 1_000_000;
+const INSTANT = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d{1,3})?)?(Z|[+-]\d\d:\d\d)$/;
 
 export function invalid(message: string): StepError {
   return new StepError(message, { code: "invalid_argument" });
@@ -34,9 +36,9 @@ export function operandOf(value: Value): number | undefined {
 }
 
 const ARITHMETIC: Readonly<Record<ArithmeticOperator, (left: number, right: number) => number>> = {
-  "+": (left, right) => left + right,
-  "-": (left, right) => left - right,
-  "*": (left, right) => left * right,
+  "+": (left, right) => decimalResult("+", left, right),
+  "-": (left, right) => decimalResult("-", left, right),
+  "*": (left, right) => decimalResult("*", left, right),
   "/": (left, right) => left / right,
   "//": (left, right) => Math.floor(left / right),
   "%": (left, right) => left - right * Math.floor(left / right),
@@ -92,6 +94,8 @@ function difference(left: Value, right: Value): number | undefined {
   const [a, b] = [operandOf(left), operandOf(right)];
   if (a !== undefined && b !== undefined) return withoutNoise(a) - withoutNoise(b);
   if (typeof left !== "string" || typeof right !== "string") return undefined;
+  const apart = INSTANT.test(left) && INSTANT.test(right) ? Date.parse(left) - Date.parse(right) : Number.NaN;
+  if (!Number.isNaN(apart)) return apart;
   const [first, second] = [foldCase(left), foldCase(right)];
   return first === second ? 0 : first < second ? -1 : 1;
 }

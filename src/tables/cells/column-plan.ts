@@ -25,7 +25,7 @@ const DATE_HEADER = /(?<![a-z])(date|day|opened|created|datum)(?![a-z])|日付|�
 const COORDINATE_HEADER =
   /(^|[^a-z])(lat|lng|lon|latitude|longitude|breitengrad|längengrad|latitud|longitud)($|[^a-z])|緯度|経度/i;
 const SECTION_HEADER =
-  /(?<![a-z])(sec(tion)?|chapter|clause|article|para(graph)?|version|ver|release|wbs|item|question|code|ref|id|no)s?\.?$|§|[章節項条版]$|番号|項番|バージョン/i;
+  /^(?!per )([a-z]+[ _])?(sec(tion)?|chapter|clause|article|para(graph)?|version|ver|release|wbs|item|question|code|ref|id|no|number)s?\.?$|§|[章節項条版]$|番号|項番|バージョン/i;
 const DECIMAL_OPTION = 'Set decimal (--decimal) to "." or ",".';
 
 function theOnly<Item>(items: Iterable<Item>): Item | undefined {

@@ -29,7 +29,10 @@ export async function startMysql() {
     "--innodb-redo-log-capacity=8M",
   ];
   await promisify(execFile)(program, [...common, "--initialize-insecure"], home);
-  return { ...(await serve(program, [...common, "--mysqlx=OFF", "--skip-log-bin"], home)), data };
+  // As in Oracle's builds. conda-forge's has another default.
+  const collation = ["--character-set-server=utf8mb4", "--collation-server=utf8mb4_0900_ai_ci"];
+  const quick = ["--mysqlx=OFF", "--skip-log-bin", "--innodb-flush-log-at-trx-commit=0"];
+  return { ...(await serve(program, [...common, ...collation, ...quick], home)), data };
 }
 
 async function serve(program: string, flags: readonly string[], home: { cwd: string }) {
@@ -41,7 +44,6 @@ async function serve(program: string, flags: readonly string[], home: { cwd: str
       host: "127.0.0.1",
       port,
       user: "root",
-      charset: "utf8mb4",
       multipleStatements: true,
     });
     try {

@@ -85,6 +85,12 @@ describe("instants", () => {
   });
 });
 
+test("a program's own expressions treat decimals and instants alike", async () => {
+  const program = `A=SELECT_ROW(table=LEDGER, where="who = 'a'")
+    B=RESULT(var=[sum(A.amount), A[0].amount - 10, LOG[0].ts <= NOW, LOG[2].ts > LOG[0].ts])`;
+  expect((await runTables(program, { now })).value).toEqual([0, 0.1, true, true]);
+});
+
 describe("keys", () => {
   test.each([
     'A=GROUP_BY(table=IDS, by="id")',

@@ -33,7 +33,7 @@ export function exactly(node: TreeNode, operands: readonly Facts[]): Facts {
   const [a, b] = [first.decimals, second.decimals];
   const most = a === undefined || b === undefined ? undefined : Math.max(a, b);
   const countInUnits = (): number | undefined => {
-    if (!isFloat || !most) return undefined;
+    if ((!isFloat && name !== "/") || !most) return undefined;
     for (const operand of argumentsOf(node)) wrap(operand, "to_units", most);
     return most;
   };

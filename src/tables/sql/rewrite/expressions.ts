@@ -1,7 +1,8 @@
 import type { Scalar } from "../../../sql/dialects.ts";
+import { decimalsOf } from "../../../text/decimals.ts";
 import { argumentsOf, functionOf, type TreeNode, wrap } from "../syntax-tree.ts";
 import { ARITHMETIC, exactly } from "./decimals.ts";
-import { decimalsOf, either, type Facts, factsOfValue } from "./facts.ts";
+import { either, type Facts, factsOfValue } from "./facts.ts";
 import { asInstant, compareInstants, givesTime, withInstants } from "./instants.ts";
 
 /** What an expression needs of the query that it stands in. */

@@ -1,4 +1,5 @@
 import type { Cell, ColumnType } from "../../../runtime/values/table.ts";
+import { decimalsOf } from "../../../text/decimals.ts";
 import type { DateOrder } from "../../cells/read-date.ts";
 
 /** A column of one of the query's tables. */
@@ -28,22 +29,10 @@ export interface Facts {
   readonly dateOrder?: DateOrder;
 }
 
-/** A number with more places is a measurement, or the result of a division. */
-export const MOST_DECIMALS = 9;
-
 const LOCAL_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?/;
 const OFFSET_TIME = new RegExp(`${LOCAL_TIME.source} ?(Z|UTC|[+-]\\d\\d(:?\\d\\d)?)$`);
 
 export const hasOffset = (cell: Cell | undefined): boolean => typeof cell === "string" && OFFSET_TIME.test(cell);
-
-export function decimalsOf(numbers: Iterable<number>): number | undefined {
-  let decimals = 0;
-  for (const number of numbers) {
-    while (Math.round(number * 10 ** decimals) / 10 ** decimals !== number && !Number.isInteger(number))
-      if (++decimals > MOST_DECIMALS) return undefined;
-  }
-  return decimals;
-}
 
 export function factsOfValue(value: Cell): Facts {
   if (typeof value === "number") return { value, decimals: decimalsOf([value]), isFloat: !Number.isSafeInteger(value) };

@@ -7,7 +7,7 @@ import { rewriteQuery } from "./queries.ts";
 import { survey } from "./survey.ts";
 
 export interface Rewritten {
-  /** Missing when the query needs no change. */
+  /** Missing when the query needs no change, or is nested too deeply for one. */
   readonly sql?: string;
   /** What is known of a column of the result. */
   factsOf(name: string, position: number): Facts;
@@ -40,7 +40,7 @@ export async function rewrite(connection: DuckDBConnection, tree: SyntaxTree, qu
   });
   const after = serialize(tree);
   return {
-    sql: after === before ? undefined : await printSql(connection, after),
+    sql: after === before ? undefined : await printSql(connection, after).catch(() => undefined),
     factsOf: (name, position) =>
       (isPartial ? fields.find((field) => field.name === name.toLowerCase()) : fields[position])?.facts ?? {},
     hasDecomposedKeys: query.checksKeys === true && (await findMergedKeys(connection, keys, query.tables, doubts)),

@@ -1,11 +1,12 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Cell } from "../../../runtime/values/table.ts";
 import { quoteName, quoteText } from "../../../sql/dialects.ts";
+import { decimalsOf, MOST_DECIMALS } from "../../../text/decimals.ts";
 import { DATE_ORDERS, readDate } from "../../cells/read-date.ts";
 import type { BoundTable, Doubt } from "../protocol.ts";
 import { argumentsOf, columnOf, functionOf, nodesOf, type TreeNode } from "../syntax-tree.ts";
 import { ARITHMETIC } from "./decimals.ts";
-import { decimalsOf, type Facts, hasOffset, MOST_DECIMALS } from "./facts.ts";
+import { type Facts, hasOffset } from "./facts.ts";
 import type { Field, Relation } from "./queries.ts";
 
 /** A date whose day and month could be either way round. */
