@@ -63,9 +63,10 @@ export async function withLooseKeys(
     }
     const [names, others] = await Promise.all([namesIn(left, pair.left, context), namesIn(right, pair.right, context)]);
     const spellings = new Table(["name", "other"], respell(names, others, context));
-    const on = `l.${quoteName(pair.left.handle)} COLLATE C = s.name COLLATE C`;
+    const own = `l.${quoteName(pair.left.handle)}`;
+    const on = `${own} COLLATE C = s.name COLLATE C`;
     const added = await context.sql(
-      `SELECT ${handlesIn(keyed, "l.").join(", ")}, s.other FROM l LEFT JOIN s ON ${on} ORDER BY l.${POSITION}`,
+      `SELECT ${handlesIn(keyed, "l.").join(", ")}, coalesce(s.other, ${own}) FROM l LEFT JOIN s ON ${on} ORDER BY l.${POSITION}`,
       { l: keyed, s: spellings },
     );
     keyed = new Table([...keyed.columns, { header: "loose key", type: "text" }], added.storage ?? added.head);

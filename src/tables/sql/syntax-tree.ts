@@ -29,6 +29,7 @@ export interface TreeNode {
   subquery?: { node: TreeNode };
   subquery_type?: string;
   relation_name?: string;
+  columns?: boolean;
 
   cte_map?: { map: { key: string; value: { aliases: string[]; query_node: TreeNode } }[] };
   select_list?: TreeNode[];
@@ -48,6 +49,8 @@ export interface TreeNode {
   column_name_alias?: string[];
   function?: TreeNode;
   condition?: TreeNode;
+  join_type?: string;
+  ref_type?: string;
   using_columns?: string[];
   source?: TreeNode;
   aggregates?: TreeNode[];

@@ -1,4 +1,4 @@
-import { argumentsOf, call, columnOf, nodesOf, replace, type TreeNode, wrap } from "../syntax-tree.ts";
+import { argumentsOf, call, columnOf, functionOf, nodesOf, replace, type TreeNode, wrap } from "../syntax-tree.ts";
 import { rewriteExpression, type Surroundings } from "./expressions.ts";
 import { either, type Facts } from "./facts.ts";
 import { asInstant } from "./instants.ts";
@@ -13,7 +13,7 @@ export interface Field {
 /** The columns of a table or a query, as far as they can be told. */
 export interface Relation {
   readonly fields: readonly Field[];
-  /** It has other columns too, so positions mean nothing and a name may be its own. */
+  /** It may have other columns, or fewer, so positions mean nothing and a name may be its own. */
   readonly isPartial?: boolean;
 }
 
@@ -92,7 +92,12 @@ function rewriteFrom(node: TreeNode | undefined, scope: Scope): Relation {
   if (node.type !== "JOIN") return UNKNOWN;
   const left = rewriteFrom(node.left, scope);
   const right = rewriteFrom(node.right, { ...scope, visible: [left, ...scope.visible] });
-  const both = { fields: [...left.fields, ...right.fields], isPartial: left.isPartial || right.isPartial };
+  const dropsColumns =
+    Boolean(node.using_columns?.length) || /NATURAL|SEMI|ANTI/.test(`${node.ref_type} ${node.join_type}`);
+  const both = {
+    fields: [...left.fields, ...right.fields],
+    isPartial: left.isPartial || right.isPartial || dropsColumns,
+  };
   if (node.condition) rewriteExpression(node.condition, within(scope, both));
   for (const name of node.using_columns ?? []) scope.key([either(lookUp(both, [name]))]);
   return both;
@@ -103,6 +108,14 @@ function starFields(star: TreeNode, from: Relation): readonly Field[] {
   const changes = Object.entries(star).filter(([key]) => /^(replace_list|rename_list|expr)$/.test(key));
   if (nodesOf(changes).length > 0) return [];
   return from.fields.filter(({ owner }) => !star.relation_name || owner === star.relation_name.toLowerCase());
+}
+
+/** Whether an item gives other columns than `fields` counts for it. */
+function shiftsPositions(item: TreeNode, from: Relation): boolean {
+  if (item.class !== "STAR")
+    return nodesOf(item).some((inner) => inner.columns === true || functionOf(inner) === "unnest");
+  const excludes = Object.entries(item).some(([key, list]) => key.endsWith("exclude_list") && list.length > 0);
+  return from.isPartial === true || excludes || starFields(item, from).length === 0;
 }
 
 function rewriteSelect(node: TreeNode, scope: Scope): Relation {
@@ -118,9 +131,10 @@ function rewriteSelect(node: TreeNode, scope: Scope): Relation {
     if (item.alias) aliases.push(field);
     return field;
   });
-  const isPartial = items.some((item) => nodesOf(item).some((inner) => inner.class === "STAR"));
+  const isPartial = items.some((item) => shiftsPositions(item, from));
+  const hasStar = isPartial || items.some((item) => item.class === "STAR");
   const positionOf = ({ literal }: TreeNode): number =>
-    literal?.kind === "INTEGER" && !isPartial ? Number(literal.text) - 1 : -1;
+    literal?.kind === "INTEGER" && !hasStar ? Number(literal.text) - 1 : -1;
   const keyOf = (key: TreeNode): Facts => fields[positionOf(key)]?.facts ?? rewriteExpression(key, around());
 
   for (const clause of [node.where_clause, node.having, node.qualify]) if (clause) rewriteExpression(clause, around());

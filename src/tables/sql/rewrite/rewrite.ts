@@ -35,7 +35,7 @@ export async function rewrite(connection: DuckDBConnection, tree: SyntaxTree, qu
     parameters: query.parameters,
     hasAccents: hasAccents(query),
     key: (parts) => keys.push(parts),
-    tables: await survey(connection, query.tables, nodesOf(root), doubts),
+    tables: await survey(connection, query, nodesOf(root), doubts),
     visible: [],
   });
   const after = serialize(tree);

@@ -3,7 +3,7 @@ import type { Cell } from "../../../runtime/values/table.ts";
 import { quoteName, quoteText } from "../../../sql/dialects.ts";
 import { decimalsOf, MOST_DECIMALS } from "../../../text/decimals.ts";
 import { DATE_ORDERS, readDate } from "../../cells/read-date.ts";
-import type { BoundTable, Doubt } from "../protocol.ts";
+import { type BoundTable, type Doubt, ORDER, type Query } from "../protocol.ts";
 import { argumentsOf, columnOf, functionOf, nodesOf, type TreeNode } from "../syntax-tree.ts";
 import { ARITHMETIC } from "./decimals.ts";
 import { type Facts, hasOffset } from "./facts.ts";
@@ -17,7 +17,7 @@ const DATES_SEEN = 50_000;
 /** Finds out what the columns that a query names hold. A large table is scanned only for what the query does with it. */
 export async function survey(
   connection: DuckDBConnection,
-  tables: readonly BoundTable[],
+  { tables, hidden }: Query,
   nodes: readonly TreeNode[],
   doubts: Doubt[],
 ): Promise<Map<string, Relation>> {
@@ -47,6 +47,8 @@ export async function survey(
         facts = { ...facts, dateOrder: await scanDates(connection, handle, from, doubts) };
       fields.push({ name, facts: { ...facts, unit, origins: [{ table, handle, type }] } });
     }
+    if (hidden.rowNo) fields.push({ name: "row_no", facts: { decimals: 0 } });
+    if (hidden.order) fields.push({ name: ORDER, facts: {} });
     relations.set(table.toLowerCase(), { fields });
   }
   return relations;
