@@ -6,7 +6,7 @@ export const LOOK = "LOOK";
 /** Each rule, with the step that it presumes. */
 const SERVICE: readonly (readonly [rule: string, step?: string])[] = [
   [
-    `End with RESULT(var=, say=). var is what the app shows and follow-ups use: the places, the route, the plan or the rows. say is all that the user reads. Answer what was asked first, like a knowledgeable local or colleague, in their language, politely and briefly, with what they need to act on it. Name what was matched. Never mention steps, variables or columns.`,
+    `End with RESULT(var=, say=). var is what the app shows and follow-ups use: the places, the route, the plan or the rows. say is all that the user reads. Answer what was asked first, like a knowledgeable local or colleague, in their language, politely and briefly, with what they need to act on it. Name what was matched. Never mention steps, variables, columns or settings.`,
     "RESULT",
   ],
   [

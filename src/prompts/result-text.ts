@@ -1,10 +1,13 @@
 import { toJson } from "../runtime/values/json.ts";
 import { quoteCell } from "../runtime/values/pipe-table.ts";
-import { type Cell, type Row, Table } from "../runtime/values/table.ts";
+import { type Cell, Table } from "../runtime/values/table.ts";
 import { isList, isRecord, type Value } from "../runtime/values/value.ts";
 import { tokensIn } from "./tokens.ts";
 
 const MOST_ROWS = 40;
+const SHORT_ROWS = 15;
+/** The first columns say what a row is, and are always shown. */
+const LEADING_COLUMNS = 2;
 const MOST_COLUMNS = 60;
 const LONGEST_TEXT = 1_500;
 /** Long cells are cut before any row is left out. */
@@ -45,27 +48,49 @@ async function tableText(name: string, table: Table, tokens: number): Promise<st
   if (table.rowCount === 0 || handles.length === 0)
     return `Table ${name}, ${rowsText(table.rowCount)}: ${handles.join(" | ")}`;
   const rows = await table.rows({ limit: MOST_ROWS, columns: positions });
-  const isBlank = handles.map((_, index) => rows.every((row) => (row[index] ?? "") === ""));
-  const filled = <Item>(items: readonly Item[]): Item[] => items.filter((_, index) => !isBlank[index]);
-  const blank = handles.filter((_, index) => isBlank[index]);
-  const top = `Table ${name}, ${rowsText(table.rowCount)}: ${filled(handles).join(" | ")}`;
-  const bottom = blank.length > 0 ? [`(blank in these rows: ${blank.join(", ")})`] : [];
-  const rowText = (row: Row, length: number): string =>
-    filled(row)
-      .map((cell) => quoteCell(rounded(cell), length))
-      .join(" | ");
+  const isBlank = (index: number): boolean => rows.every((row) => (row[index] ?? "") === "");
+  const filled = [...handles.keys()].filter((index) => !isBlank(index));
+  const top = (columns: readonly number[]): string =>
+    `Table ${name}, ${rowsText(table.rowCount)}: ${columns.map((index) => handles[index]).join(" | ")}`;
+  const cellsAt = (length: number): string[][] =>
+    rows.map((row) => row.map((cell) => quoteCell(rounded(cell), length)));
+  const linesOf = (cells: readonly string[][], columns: readonly number[]): string[] =>
+    cells.map((row) => columns.map((index) => row[index]).join(" | "));
+  const room = tokens - tokensIn(top([...handles.keys()]));
+  const fits = (cells: readonly string[][], columns: readonly number[]): boolean =>
+    tokensIn(linesOf(cells, columns).join("\n")) <= room;
 
-  let lines: string[] = [];
+  let cells: string[][] = [];
   for (const length of CELL_LENGTHS) {
-    let left = tokens - tokensIn(top + bottom.join(""));
-    lines = rows
-      .map((row) => rowText(row, length))
-      .filter((line, index) => {
-        left -= tokensIn(line);
-        return index === 0 || left >= 0;
-      });
-    if (left >= 0) break;
+    cells = cellsAt(length);
+    if (fits(cells, filled)) break;
   }
+  // A short result keeps its rows at the cost of columns: first those that only travel with a place, the wordiest first.
+  const first = cells.slice(0, SHORT_ROWS);
+  const isCarried = (index: number): number => Number(table.columns[positions[index] ?? 0]?.carried === true);
+  const costs = handles.map((_, index) => tokensIn(linesOf(first, [index]).join("")));
+  const spare = filled
+    .slice(LEADING_COLUMNS)
+    .filter((index) => isCarried(index) || table.rowCount <= SHORT_ROWS)
+    .sort((a, b) => isCarried(b) - isCarried(a) || (costs[b] ?? 0) - (costs[a] ?? 0));
+  let shown = filled;
+  for (const index of spare) if (!fits(first, shown)) shown = shown.filter((other) => other !== index);
+
+  let left = room;
+  const lines = linesOf(cells, shown).filter((line, index) => {
+    left -= tokensIn(line);
+    return index === 0 || left >= 0 || (index < SHORT_ROWS && fits(first, shown));
+  });
+  const note = (label: string, has: (index: number) => boolean): string[] => {
+    const named = handles.filter((_, index) => has(index));
+    return named.length > 0 ? [`(${label}: ${named.join(", ")})`] : [];
+  };
   const hidden = table.rowCount - lines.length;
-  return [top, ...lines, ...(hidden > 0 ? [`(${hidden} more rows)`] : []), ...bottom].join("\n");
+  return [
+    top(shown),
+    ...lines,
+    ...(hidden > 0 ? [`(${hidden} more rows)`] : []),
+    ...note("blank in these rows", isBlank),
+    ...note("columns not shown", (index) => filled.includes(index) && !shown.includes(index)),
+  ].join("\n");
 }

@@ -41,6 +41,12 @@ test.each([
   expect(prompt).toContain(`Table PREVIOUS (also TURN1), 7 rows: name\n"${names.join('"\n"')}"`);
 });
 
+test("a short result that is too wide loses its wordiest columns, and no row", async () => {
+  const notes = Array.from({ length: 20 }, (_, index) => `repeat('寺', 200) AS note${index}`);
+  const { prompt } = await converse([`A=SQL(query="SELECT name, ${notes}, 400 AS fee FROM STOPS")`, ALL]);
+  expect(prompt).toMatch(/"Ginkakuji" .* \| 400\n\(columns not shown: note/);
+});
+
 test("an older turn's value is in reach by its position, unless the caller has taken the name", async () => {
   const programs = [ALL, "A=COUNT(items=PREVIOUS)", 'A=SQL(query="FROM TURN1 LIMIT {TURN2} - 2")'];
   expect((await converse(programs)).result.value.rowCount).toBe(5);
