@@ -1,3 +1,4 @@
+import { prominenceOf } from "../../../kit/regions.ts";
 import { metresBetween } from "../../../kit/values.ts";
 import { isEatery, kindsOf } from "./kinds.ts";
 import { ownScore, type Trip, type Visit } from "./trip.ts";
@@ -60,7 +61,7 @@ function weighed(visit: Visit, prominence: number): Visit {
 
 /** The trip with stays, scores and mealtimes as a visitor would have them, and only the best of its optional places. */
 export async function forSightseeing<Asked extends Omit<Trip, "mode">>(trip: Asked, days: number): Promise<Asked> {
-  const prominence = trip.visits.map(() => 0);
+  const prominence = await prominenceOf(trip.visits.map(({ place }) => place));
   const all = trip.visits.map((visit, index) => weighed(visit, prominence[index] ?? 0));
   const meals = all.filter(({ place, required, begins }) => required && !begins && isEatery(place));
   const mealtimes = meals.length <= MEALS.length && days === 1 ? MEALS : [];

@@ -100,3 +100,20 @@ test("a plan exports to a calendar in which names stay text", async () => {
   const untimed = { value: ["Kyoto"], valueType: "list", geojson: null, attributions: [] };
   await expect(exportResult(untimed, "ics")).rejects.toThrow("nothing to put in a calendar");
 });
+
+test("a famous temple outweighs two lesser sights that would take the same time", async () => {
+  const STATION = { name: "Station", lat: 35.0152, lng: 135.6781 };
+  const AROUND = tableOf([
+    { name: "Doll Museum", lat: 35.0175, lng: 135.6785, stay_minutes: 30 },
+    { name: "Fox Shrine", lat: 35.0175, lng: 135.6812, stay_minutes: 30 },
+    { name: "天龍寺", lat: 35.0158, lng: 135.6737, stay_minutes: 70 },
+  ]);
+  const chosen = async (more) => {
+    const program = `P=PLAN_TRIP(start=STATION, depart="10:00", return_by="11:30", optional=AROUND${more})`;
+    return visitsOf(
+      await runPlan(program, { variables: { STATION, AROUND }, providers: { routing: routerFromSettings({}) } }),
+    ).map(({ name }) => name);
+  };
+  expect(await chosen(", sightseeing=True")).toEqual(["天龍寺"]);
+  expect(await chosen("")).not.toContain("天龍寺");
+});
