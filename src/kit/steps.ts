@@ -11,6 +11,7 @@ export type { Locate } from "../runtime/executing/run.ts";
 export { SLOTS } from "../runtime/executing/start-variables.ts";
 export { generateJson } from "../runtime/model/generate-json.ts";
 export type { Model } from "../runtime/model/model.ts";
+export { CHART_KINDS } from "../runtime/results/chart-spec.ts";
 export { isMappable } from "../runtime/results/geojson.ts";
 export { redact } from "../runtime/results/redact.ts";
 export * from "../runtime/steps/arguments.ts";

@@ -559,6 +559,10 @@ export const en = {
     plainNumbers: "plain numbers",
     doubtfulPairs: (pairs: string) => `These were matched by their likeness, so please check them: ${pairs}.`,
   },
+  chart: {
+    description: (figures: string, key: string) => `${figures} by ${key}`,
+    partOf: (shown: number, total: number) => `The chart shows ${shown} of the ${total} rows.`,
+  },
   map: {
     rowsLeftOff: (maxRows: number, left: number) =>
       `The map shows the first ${maxRows} rows of a table (limits.resultRows), and leaves out ${left}.`,

@@ -484,6 +484,10 @@ export const ja: Messages = {
     plainNumbers: "単位なし",
     doubtfulPairs: (pairs) => `次の組は表記が似ているため対応づけました。ご確認ください：${pairs}。`,
   },
+  chart: {
+    description: (figures, key) => `${key}別の${figures}`,
+    partOf: (shown, total) => `グラフには${total}行のうち${shown}行を表示しています。`,
+  },
   map: {
     rowsLeftOff: (maxRows, left) =>
       `地図には表の最初の${maxRows}行（limits.resultRows）を表示し、残りの${left}行は省いています。`,

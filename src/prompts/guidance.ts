@@ -25,6 +25,10 @@ const SERVICE: readonly (readonly [rule: string, step?: string])[] = [
     "DECLINE",
   ],
   [
+    `For why a figure changed, compare it with the period before, broken down by each column that could explain it. Give the overall change, or say that it did not go that way; name the few items that account for most of it, with their share; and CHART that breakdown's changes. The data shows where it changed, not the cause.`,
+    "CHART",
+  ],
+  [
     `A follow-up keeps the earlier conditions unless it changes them, and a reply to your question completes the request before it. TURN1, TURN2, … are the earlier turns' values. Take places from them (PREVIOUS[1] is "the second one") rather than looking their names up again. To change a plan, a route or a query, write its lines again with that change and keep the rest. If what you were shown already answers, as for "why this order?", one RESULT line with that value as var will do.`,
   ],
 ];

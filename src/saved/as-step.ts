@@ -8,6 +8,7 @@ import { urlsIn } from "../runtime/executing/links.ts";
 import { invalid } from "../runtime/executing/operators.ts";
 import { Run } from "../runtime/executing/run.ts";
 import { CONTEXT_VARIABLES, OWN_PLACES, SLOTS } from "../runtime/executing/start-variables.ts";
+import { chartAskedFor } from "../runtime/results/result-chart.ts";
 import { anyValue, table } from "../runtime/steps/arguments.ts";
 import type { StepContext } from "../runtime/steps/context.ts";
 import type { Step } from "../runtime/steps/step.ts";
@@ -111,6 +112,7 @@ async function runWithin(
       if (end) throw end;
     }
     notesOf(context).inner = finished.at(-1);
+    notesOf(context).chart = chartAskedFor(finished);
     return finished.at(-1)?.outcome.value ?? null;
   } finally {
     await run.close();

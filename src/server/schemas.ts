@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { chartSchema } from "../exports/chart-schema.ts";
 import { askFields, questionSchema, runFields } from "../options.ts";
 import { COLUMN_TYPES } from "../runtime/values/table.ts";
 
@@ -66,6 +67,7 @@ export const result = z.object({
     z.object({ program: z.string(), diagnostics: z.array(diagnostic).optional(), critique: z.string().optional() }),
   ),
   geojson: z.looseObject({ type: z.literal("FeatureCollection"), features: z.array(z.looseObject({})) }).nullable(),
+  chart: chartSchema.optional(),
   warnings: z.array(
     z.object({
       code: z.string(),
@@ -81,7 +83,7 @@ export const result = z.object({
 });
 
 export const exportBody = result
-  .pick({ value: true, valueType: true, geojson: true, attributions: true })
+  .pick({ value: true, valueType: true, geojson: true, chart: true, attributions: true })
   .extend(
     result.pick({ answer: true, status: true, program: true, steps: true, warnings: true, display: true }).partial()
       .shape,

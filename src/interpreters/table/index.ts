@@ -1,5 +1,6 @@
 import type { Step } from "../../kit/steps.ts";
 import { addColumn } from "./add-column.ts";
+import { chart } from "./chart.ts";
 import { combine } from "./combine.ts";
 import { groupBy } from "./group-by.ts";
 import { join } from "./join.ts";
@@ -18,5 +19,6 @@ export const tableSteps: readonly Step[] = [
   join,
   combine,
   sqlStep,
+  chart,
   python,
 ];

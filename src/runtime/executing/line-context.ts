@@ -1,4 +1,5 @@
 import { RunStopped } from "../errors.ts";
+import { chartOf } from "../results/chart.ts";
 import { redact } from "../results/redact.ts";
 import type { Pin } from "../results/result.ts";
 import type { StepContext } from "../steps/context.ts";
@@ -80,6 +81,9 @@ export function createContext(
     warn,
     pin: onPin && (({ name, lat, lng }) => onPin({ name, lat, lng, attributions: [...notes.attributions] })),
     showText: onText,
+    async showChart(table, options) {
+      notes.chart = await chartOf(table, options, context);
+    },
     shareEarly,
     attribute(attribution) {
       if (!notes.attributions.some(({ text }) => text === attribution.text)) notes.attributions.push(attribution);

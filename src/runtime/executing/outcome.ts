@@ -1,5 +1,6 @@
 import type { CheckedLine } from "../checking/checker.ts";
 import { messageOf, RunStopped, StepError, UnusableReply } from "../errors.ts";
+import type { ChartSpec } from "../results/chart-spec.ts";
 import { redact } from "../results/redact.ts";
 import type { RunError, StepReport } from "../results/result.ts";
 import type { Attribution, WarnOptions } from "../steps/context.ts";
@@ -27,6 +28,8 @@ export class LineNotes {
   said?: string;
   /** The last line of the program that the step ran, when it is a saved program. */
   inner?: FinishedLine;
+  /** The chart that the step showed, or the saved program that it ran. */
+  chart?: ChartSpec;
   partial = false;
 }
 

@@ -9,6 +9,7 @@ import { isMappable, rowsLeftOff, toGeoJson } from "./geojson.ts";
 import { lineageOf } from "./lineage.ts";
 import { redact } from "./redact.ts";
 import type { Attempt, Display, Result, RunError, RunWarning, Status, Warning } from "./result.ts";
+import { resultChart } from "./result-chart.ts";
 import { builtInWriter, wordAnswer } from "./word-answer.ts";
 
 export { isEmpty };
@@ -60,6 +61,7 @@ export async function buildResult(run: Run, conclusion: Conclusion): Promise<Res
           display: NO_DISPLAY,
         }
       : wordAnswer(lines.at(-1), run.input, runWarnings, conclusion.partial === true);
+  const chart = error || stop ? undefined : await resultChart(value, lines, run.input);
   return {
     status,
     answer: redact(worded.answer, secrets),
@@ -72,6 +74,7 @@ export async function buildResult(run: Run, conclusion: Conclusion): Promise<Res
     steps: lines.map((line) => reportOf(line, secrets)),
     attempts,
     geojson: await toGeoJson(mapped, limits.resultRows),
+    ...(chart && { chart }),
     warnings: [...runWarnings, ...lineWarnings, ...mapWarnings],
     attributions: [...new Map(attributions.map((attribution) => [attribution.text, attribution])).values()],
     usage: run.budget.usage,

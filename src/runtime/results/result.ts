@@ -4,6 +4,7 @@ import type { ErrorCode } from "../errors.ts";
 import type { Attribution } from "../steps/context.ts";
 import type { ColumnType, Json, Row, RowRecord } from "../values/table.ts";
 import type { ValueType } from "../values/value.ts";
+import type { ChartSpec } from "./chart-spec.ts";
 
 export const STATUSES = ["ok", "empty", "partial", "needs_input", "unsupported", "failed"] as const;
 export type Status = (typeof STATUSES)[number];
@@ -106,6 +107,8 @@ export interface Result {
   readonly steps: readonly StepReport[];
   readonly attempts: readonly Attempt[];
   readonly geojson: ResultGeoJson | null;
+  /** The chart that the program asked for, or a line for a time series. */
+  readonly chart?: ChartSpec;
   readonly warnings: readonly Warning[];
   readonly attributions: readonly Attribution[];
   readonly usage: Usage;

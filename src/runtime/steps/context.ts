@@ -1,5 +1,6 @@
 import type { Limits } from "../limits.ts";
 import type { Model } from "../model/model.ts";
+import type { ChartOptions } from "../results/chart-spec.ts";
 import type { NamedTables, SqlText } from "../sql.ts";
 import type { Place } from "../values/place.ts";
 import type { Table } from "../values/table.ts";
@@ -68,6 +69,8 @@ export interface StepContext<Provided = Record<string, unknown>> extends CallCon
   shareEarly(rows: Table): void;
   /** Shows the caller all of the answer that is written so far, as a `text` event. It is missing when nobody listens. */
   readonly showText?: (text: string) => void;
+  /** Makes a chart of the table the `Result.chart`, unless a later line shows another. */
+  showChart(table: Table, options: ChartOptions): Promise<void>;
   /** Ends the run without failing it. `choices` are replies to offer the user. */
   stop(status: "needs_input" | "unsupported", message: string, choices?: readonly string[]): never;
   /** In a model-written program, only the URLs of the question and of search results may be opened. */
