@@ -53,14 +53,8 @@ export const SAMPLE_SUGGESTIONS = inBoth(
     ja: ["渋谷駅前交差点から渋谷肉横丁まで歩く道順は？", directions("渋谷駅前交差点", "渋谷肉横丁")],
   },
   {
-    en: [
-      "Which cafes are open now near Shibuya Crossing?",
-      'CAFES=NEARBY(query="cafe", near="Shibuya Crossing", open_at="now", max=8)',
-    ],
-    ja: [
-      "渋谷駅前交差点の近くで今開いているカフェは？",
-      'CAFES=NEARBY(query="カフェ", near="渋谷駅前交差点", open_at="now", max=8)',
-    ],
+    en: ["Show eight cafes near Shibuya Crossing", 'CAFES=NEARBY(query="cafe", near="Shibuya Crossing", max=8)'],
+    ja: ["渋谷駅前交差点の近くのカフェを8軒教えて", 'CAFES=NEARBY(query="カフェ", near="渋谷駅前交差点", max=8)'],
   },
   {
     en: [

@@ -13,9 +13,9 @@ export interface RegionTiles {
 
 /** Serves a region's street tiles. Like the page's other files they need no key: they hold only OpenStreetMap's data. */
 export function addTiles(app: Hono, map: StreetMap): RegionTiles {
-  app.get("/tiles/:z{\\d+}/:x{\\d+}/:y{\\d+}", async (context, next) => {
+  app.get("/tiles/:z{\\d+}/:x{\\d+}/:y{\\d+}", async (context) => {
     const [z, x, y] = [Number(context.req.param("z")), Number(context.req.param("x")), Number(context.req.param("y"))];
-    if (z < map.minZoom || z > map.maxZoom || Math.max(x, y) >= 2 ** z) return next();
+    if (z < map.minZoom || z > map.maxZoom || Math.max(x, y) >= 2 ** z) return context.notFound();
     const packed = await map.tile(z, x, y);
     const packs = /\bgzip\b/.test(context.req.header("accept-encoding") ?? "");
     return context.body(new Uint8Array(packs ? packed : await promisify(gunzip)(packed)), 200, {

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { expect, test } from "vitest";
-import { PLAIN_SUGGESTIONS, SAMPLE_EXAMPLES, SAMPLE_SUGGESTIONS } from "../../src/cli/sample.ts";
+import { PLAIN_SUGGESTIONS, SAMPLE_EXAMPLES, SAMPLE_SUGGESTIONS, withSampleRegion } from "../../src/cli/sample.ts";
 import { createClient } from "../../src/client/index.ts";
 import { createApp } from "../../src/server/index.ts";
 import { testEngine } from "../support/engine.ts";
@@ -34,16 +34,18 @@ test("every plain suggestion runs with no data and no model", async () => {
   for (const { program } of PLAIN_SUGGESTIONS) expect((await engine.run(program)).status, program).toBe("ok");
 });
 
-test("every sample suggestion is answered by reuse, and so is a variation", async () => {
-  const engine = await testEngine({
-    env: { STEPLINE_REUSE: "examples" },
-    places: [{ path: "samples/kyoto.csv" }],
-    tables: { SHOPS: { path: "samples/shops.csv" } },
-    examples: SAMPLE_EXAMPLES,
-  });
-  const variation = "Find a cafe within 500 m of Kyoto Station";
-  for (const question of [...SAMPLE_SUGGESTIONS.map(({ question }) => question), variation]) {
-    const { status, strategy } = await engine.ask(question);
-    expect.soft([status, strategy], question).toEqual(["ok", "reuse"]);
-  }
-});
+test("every sample suggestion is answered by reuse, and so is a variation", () =>
+  withSampleRegion({}, async ({ region }) => {
+    const engine = await testEngine({
+      region,
+      env: { STEPLINE_REUSE: "examples" },
+      places: [{ path: "samples/kyoto.csv" }],
+      tables: { SHOPS: { path: "samples/shops.csv" } },
+      examples: SAMPLE_EXAMPLES,
+    });
+    const variation = "Find a cafe within 500 m of Kyoto Station";
+    for (const question of [...SAMPLE_SUGGESTIONS.map(({ question }) => question), variation]) {
+      const { status, strategy } = await engine.ask(question);
+      expect.soft([status, strategy], question).toEqual(["ok", "reuse"]);
+    }
+  }));
