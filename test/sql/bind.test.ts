@@ -26,7 +26,7 @@ describe("in the workspace", () => {
     ["day > TIMESTAMP WITH TIME ZONE '{X}'", "2026-07-02T10:00:00+09:00", [[3]]],
     ["day > DATE '2026-07-03' - INTERVAL '{X} days'", 1, [[3]]],
   ])("%s takes a placeholder", async (condition, X, ids) => {
-    expect(await rows(`${salesWhere(condition)} ORDER BY id`, { variables: { X } })).toEqual(ids);
+    expect(await rows(`${salesWhere(condition)} ORDER BY id`, { variables: { X }, timezone: "UTC" })).toEqual(ids);
   });
 });
 

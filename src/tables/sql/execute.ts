@@ -8,6 +8,7 @@ import {
   SQLNULL,
   VARCHAR,
 } from "@duckdb/node-api";
+import { messageOf } from "../../runtime/errors.ts";
 import { quoteText, type Scalar } from "../../sql/dialects.ts";
 import { setClock } from "./clock.ts";
 import { ensureReadOnly } from "./guard.ts";
@@ -39,12 +40,20 @@ export async function execute(connection: DuckDBConnection, query: Query): Promi
     await connection.run("SET SESSION default_collation = 'nocase'");
   if (!rewritten) return resultOf(connection, query);
 
-  // Columns keep the names that they have as written. So does a fault, and what binds only as written runs so.
-  const shapeOf = (text: string): Promise<Described[] | undefined> =>
-    describe(connection, text, parameters).catch(() => undefined);
-  const changed = rewritten.sql !== undefined && (await shapeOf(rewritten.sql)) ? rewritten.sql : undefined;
-  const written = changed === undefined ? undefined : await shapeOf(sql);
-  const result = await resultOf(connection, { ...query, sql: changed ?? sql });
+  // What binds only as written runs so, and a fault is then worded by what its author wrote.
+  const asRewritten =
+    rewritten.sql === undefined
+      ? undefined
+      : await resultOf(connection, { ...query, sql: rewritten.sql }).catch((error: unknown) => {
+          if (!/(Binder|Parser|Catalog) Error/.test(messageOf(error))) throw error;
+          return undefined;
+        });
+  const result = asRewritten ?? (await resultOf(connection, query));
+  const changed = asRewritten ? rewritten.sql : undefined;
+  const written =
+    asRewritten && !rewritten.keepsNames
+      ? await describe(connection, sql, parameters).catch(() => undefined)
+      : undefined;
   const columns = result.columns.map(({ name, type }, index) => {
     const { decimals = Number.POSITIVE_INFINITY, unit } = rewritten.factsOf(name, index);
     const isExact = changed !== undefined && decimals <= MONEY_DECIMALS;

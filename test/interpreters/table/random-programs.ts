@@ -108,7 +108,8 @@ const operation = fc.oneof(
   })),
   fc.constant({
     step: 'COMBINE(left=@, right=@, how="append")',
-    query: "SELECT * FROM @ UNION ALL SELECT pos + 100000, name, amount, paid FROM @",
+    // MariaDB fails on a second use of a WITH query that has a window function.
+    query: "SELECT pos + extra AS pos, name, amount, paid FROM @, (SELECT 0 AS extra UNION ALL SELECT 100000) copies",
     apply: (rows) => [...rows, ...rows],
   }),
 );

@@ -28,6 +28,7 @@ describe("decimals", () => {
     ["SELECT sum(amount) OVER (ROWS 2 PRECEDING) FROM LEDGER WHERE who = 'a'", [[10.1], [30.2], [0]]],
     ["WITH s(t) AS (SELECT sum(amount) FROM LEDGER WHERE amount > 2) SELECT t - 30.1 FROM s", [[0.1]]],
     ["SELECT x - 10 FROM (SELECT amount AS x FROM LEDGER UNION ALL SELECT n FROM LEDGER) WHERE x = 10.1", [[0.1]]],
+    ["SELECT amount - 10 FROM (SELECT * FROM LEDGER UNION ALL SELECT who, 0, n + 9 FROM LEDGER) WHERE n = 3", [[0.1]]],
     ["SELECT round(amount, 2), floor(amount * 1000), amount % 0.005 FROM LEDGER WHERE who = 'b'", [[1.01, 1005, 0]]],
     ["SELECT floor((amount - 9.8) / 0.1), amount / 100 - 0.1 FROM LEDGER WHERE n = 3", [[3, 0.001]]],
     ["SELECT sum(CASE WHEN who = 'a' THEN coalesce(amount, 0) ELSE 0 END) FROM LEDGER", [[0]]],

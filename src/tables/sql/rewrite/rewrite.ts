@@ -9,6 +9,8 @@ import { survey } from "./survey.ts";
 export interface Rewritten {
   /** Missing when the query needs no change, or is nested too deeply for one. */
   readonly sql?: string;
+  /** Whether the result's columns all have names of their own, which rewriting leaves alone. */
+  readonly keepsNames: boolean;
   /** What is known of a column of the result. */
   factsOf(name: string, position: number): Facts;
   readonly doubts: readonly Doubt[];
@@ -29,6 +31,7 @@ export function hasAccents({ sql, parameters, tables }: Query): boolean {
 /** Makes a query treat decimals, instants and dates in text as what they are, and looks for keys that it merges. */
 export async function rewrite(connection: DuckDBConnection, tree: SyntaxTree, query: Query): Promise<Rewritten> {
   const [before, root] = [serialize(tree), tree.statements?.[0]?.node ?? {}];
+  const keepsNames = root.select_list?.every((item) => item.alias || item.column_names) ?? false;
   const doubts: Doubt[] = [];
   const keys: (readonly Facts[])[] = [];
   const { fields, isPartial } = rewriteQuery(root, {
@@ -45,5 +48,6 @@ export async function rewrite(connection: DuckDBConnection, tree: SyntaxTree, qu
       (isPartial ? fields.find((field) => field.name === name.toLowerCase()) : fields[position])?.facts ?? {},
     hasDecomposedKeys: query.checksKeys === true && (await findMergedKeys(connection, keys, query.tables, doubts)),
     doubts,
+    keepsNames,
   };
 }
