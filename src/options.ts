@@ -49,6 +49,8 @@ export interface RunOptions {
   readonly onEvent?: (event: RunEvent) => void;
   /** Adds `calls` to each of the Result's `steps`: the arguments as the step received them. */
   readonly traceArguments?: boolean;
+  /** For a Result to export: its table is cut at `limits.exportRows`, in place of `limits.resultRows`. */
+  readonly allRows?: boolean;
   /** `createApp` sets it from the request's key. A wrapper that queues or caches calls must pass it on and respect it. */
   readonly access?: Access;
 }
@@ -193,6 +195,7 @@ const libraryFields = {
     z.unknown().refine((value) => value instanceof CustomValue || isJson(value, 0), NOT_JSON),
   ).optional(),
   traceArguments: z.boolean().optional(),
+  allRows: z.boolean().optional(),
   signal: z.instanceof(AbortSignal).optional(),
   onEvent: z.custom((value) => typeof value === "function", "must be a function").optional(),
 };

@@ -29,7 +29,11 @@ export interface Client {
   steps(): Promise<readonly StepInfo[]>;
   /** How the server reads a table file. */
   describe(file: Blob, options?: ReadOptions & { signal?: AbortSignal }): Promise<readonly SheetReport[]>;
-  export(result: Result, format: ExportFormat): Promise<{ file: Blob; notes: readonly string[] }>;
+  /** `question` becomes a report's title, and `language` is that of its headings and of the notes. */
+  export(
+    result: Result & { readonly question?: string; readonly language?: string },
+    format: ExportFormat,
+  ): Promise<{ file: Blob; notes: readonly string[] }>;
   readonly programs: Programs;
   readonly examples: Examples;
   /** Any other JSON route, with the same key and errors. */
@@ -38,11 +42,16 @@ export interface Client {
 
 const STREAM = "text/event-stream";
 
-function bodyOf(fields: object, files: RunOptions["files"] = {}, reading?: ReadOptions): object {
+function bodyOf(
+  fields: object,
+  files: RunOptions["files"] = {},
+  reading?: ReadOptions,
+  readings?: RunOptions["readings"],
+): object {
   if (Object.keys(files).length === 0) return fields;
   const form = new FormData();
   // Inside JSON, a program's line ends are safe from the form's conversion to CRLF.
-  form.append("options", JSON.stringify({ ...fields, ...reading }));
+  form.append("options", JSON.stringify({ ...fields, ...reading, readings }));
   for (const [name, file] of Object.entries(files)) form.append(name, file);
   return form;
 }
@@ -135,8 +144,8 @@ export function createClient({ url, apiKey, fetch: send = (...call) => fetch(...
   }
 
   function answer(path: string, subject: object, options: RunOptions = {}): Promise<Result> {
-    const { signal, onEvent: _, files, reading, ...fields } = options;
-    const body = bodyOf({ ...subject, ...fields }, files, reading);
+    const { signal, onEvent: _, files, reading, readings, ...fields } = options;
+    const body = bodyOf({ ...subject, ...fields }, files, reading, readings);
     // Always a stream: its heartbeat keeps proxies from dropping a slow run.
     return call("POST", path, body, signal, (response) => resultOf(response, options), STREAM);
   }
@@ -149,8 +158,8 @@ export function createClient({ url, apiKey, fetch: send = (...call) => fetch(...
     ...storeClient({ request, text, answer }),
     ask: (question, options) => answer("/v1/ask", { question }, options),
     run: (program, options) => answer("/v1/run", { program }, options),
-    check: (program, { signal, onEvent: _, files, reading, ...fields } = {}) =>
-      call("POST", "/v1/check", bodyOf({ program, ...fields }, files, reading), signal),
+    check: (program, { signal, onEvent: _, files, reading, readings, ...fields } = {}) =>
+      call("POST", "/v1/check", bodyOf({ program, ...fields }, files, reading, readings), signal),
     steps: async () => (await call<{ steps: StepInfo[] }>("GET", "/v1/steps", undefined, undefined)).steps,
     describe: async (file, { signal, ...reading } = {}) =>
       (await call<{ sheets: SheetReport[] }>("POST", "/v1/describe", bodyOf(reading, { file }), signal)).sheets,

@@ -14,6 +14,7 @@ export interface Progress {
   readonly attributions: readonly Attribution[];
   /** The answer, as far as it is written. */
   readonly text: string;
+  readonly download?: { readonly downloaded: number; readonly total: number };
 }
 
 export const NO_PROGRESS: Progress = { attempt: 0, lines: [], pins: new Map(), attributions: [], text: "" };
@@ -28,7 +29,7 @@ function recordsIn(preview: Json): RowRecord[] {
 
 /** Takes many events at once, so that a flood of pins costs one copy. */
 export function advance(earlier: Progress, events: readonly RunEvent[]): Progress {
-  let { attempt, lines, attributions, text } = earlier;
+  let { attempt, lines, attributions, text, download } = earlier;
   const pins = new Map(earlier.pins);
   let pinsChanged = false;
   // A preview cuts shapes short, so only points are drawn.
@@ -47,6 +48,7 @@ export function advance(earlier: Progress, events: readonly RunEvent[]): Progres
     }
     if (event.type === "line") lines = [...lines, { line: event.line, text: event.text, status: "running" }];
     else if (event.type === "text") text = event.text;
+    else if (event.type === "download") download = event.downloaded < event.total ? event : undefined;
     else if (event.type === "pin") {
       attributions = mergeAttributions(attributions, event.attributions);
       drop({ name: event.name, lat: event.lat, lng: event.lng });
@@ -57,5 +59,5 @@ export function advance(earlier: Progress, events: readonly RunEvent[]): Progres
       recordsIn(step.preview).forEach(drop);
     }
   }
-  return { attempt, lines, attributions, text, pins: pinsChanged ? pins : earlier.pins };
+  return { attempt, lines, attributions, text, download, pins: pinsChanged ? pins : earlier.pins };
 }

@@ -39,6 +39,8 @@ export interface Stepline {
   readonly question: string;
   /** The answer as far as it is written, and in the end the Result's. */
   readonly text: string;
+  /** While the server fetches its model: the bytes so far, and in all. */
+  readonly download: { readonly downloaded: number; readonly total: number } | undefined;
   readonly lines: readonly Line[];
   readonly steps: readonly StepReport[];
   /** The places found so far, and in the end the Result's. */
@@ -53,11 +55,13 @@ export interface Stepline {
   /** The `history` option that the current turn was sent with. */
   readonly context: RunOptions["history"];
   readonly client: Client;
+  /** Where the server is mounted, as it was given. */
+  readonly url: string;
 }
 
 interface Current extends Pick<Stepline, "state" | "question"> {
   readonly progress: Progress;
-  readonly earlier: Earlier;
+  readonly context: readonly Turn[];
   readonly result?: Result;
   readonly error?: RequestError;
 }
@@ -66,7 +70,7 @@ interface Current extends Pick<Stepline, "state" | "question"> {
 const BATCH_MS = 50;
 
 const NOTHING_EARLIER: Earlier = { exchanges: [], turns: [] };
-const IDLE: Current = { state: "idle", question: "", progress: NO_PROGRESS, earlier: NOTHING_EARLIER };
+const IDLE: Current = { state: "idle", question: "", progress: NO_PROGRESS, context: [] };
 
 /**
  * A conversation with a Stepline server, as React state.
@@ -81,10 +85,10 @@ const IDLE: Current = { state: "idle", question: "", progress: NO_PROGRESS, earl
  */
 export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
   const client = useMemo(() => createClient({ url, apiKey, fetch }), [url, apiKey, fetch]);
-  const [{ state, question, progress, earlier, result, error }, setCurrent] = useState(IDLE);
+  const [{ state, question, progress, context, result, error }, setCurrent] = useState(IDLE);
   const [history, setHistory] = useState<readonly Exchange[]>([]);
   // A caller may ask again before React has rendered the last answer.
-  const kept = useRef({ all: earlier, earlier, question });
+  const kept = useRef({ all: NOTHING_EARLIER, earlier: NOTHING_EARLIER, question });
   const running = useRef<AbortController>(undefined);
   useEffect(() => () => running.current?.abort(), []);
 
@@ -94,7 +98,8 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
       running.current = new AbortController();
       const { signal } = running.current;
       kept.current = { ...kept.current, earlier, question };
-      setCurrent({ state: "running", question, earlier, progress: NO_PROGRESS });
+      const context = options.history ?? earlier.turns;
+      setCurrent({ state: "running", question, context, progress: NO_PROGRESS });
       const waiting: RunEvent[] = [];
       const flush = (): void => {
         const events = waiting.splice(0);
@@ -103,7 +108,7 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
       };
       try {
         const result = await send({
-          history: earlier.turns,
+          history: context,
           timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
           ...options,
           signal,
@@ -120,7 +125,7 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
           kept.current.all = { exchanges, turns: addTurn(earlier.turns, question, result) };
           setHistory(exchanges);
         }
-        setCurrent({ state: "done", question, earlier, progress: NO_PROGRESS, result });
+        setCurrent({ state: "done", question, context, progress: NO_PROGRESS, result });
         return result;
       } catch (reason) {
         if (signal.aborted) return undefined;
@@ -167,16 +172,16 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
   const attributions = useMemo(
     () =>
       result?.attributions ??
-      mergeAttributions(earlier.turns[previousPosition(earlier.turns)]?.attributions, progress.attributions),
-    [result, earlier, progress.attributions],
+      mergeAttributions(context[previousPosition(context)]?.attributions, progress.attributions),
+    [result, context, progress.attributions],
   );
-  const context = earlier.turns;
   const text = result?.answer ?? progress.text;
   return {
     ...actions,
     state,
     question,
     text,
+    download: state === "running" ? progress.download : undefined,
     lines,
     steps,
     geojson,
@@ -186,6 +191,7 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
     history,
     context,
     client,
+    url,
   };
 }
 

@@ -21,6 +21,8 @@ interface Tables {
   readonly files?: Readonly<Record<string, Blob>>;
   /** How to read `files`. */
   readonly reading?: ReadOptions;
+  /** How to read single ones, by name, where that differs. */
+  readonly readings?: Readonly<Record<string, ReadOptions>>;
 }
 
 export type RunOptions = Omit<EngineRunOptions, "tables" | "access"> & Tables;

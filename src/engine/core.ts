@@ -67,6 +67,7 @@ export function createCore(parts: EngineParts): Engine {
         signal: options.signal,
         onEvent: options.onEvent,
         traceArguments: options.traceArguments,
+        allRows: options.allRows,
         meter: new Meter(options.access?.payer),
       };
       const run = new Run(services, input);

@@ -1,6 +1,7 @@
 import type { Access, AskOptions, RunOptions } from "../options.ts";
 import type { Diagnostic } from "../parser/diagnostic.ts";
 import type { StreetMap } from "../providers/region/street-map.ts";
+import type { Model } from "../runtime/model/model.ts";
 import type { Result } from "../runtime/results/result.ts";
 import type { StepInfo } from "../runtime/steps/step-info.ts";
 import type { Examples } from "../saved/examples.ts";
@@ -30,6 +31,8 @@ export interface Host {
   readonly sourceNames: readonly string[];
   /** The tiles of the region, if there is one with a map. */
   readonly streetMap?: StreetMap;
+  readonly hasModel: boolean;
+  modelDownload(): Model["download"];
   /** Makes `access` the default of every call to the engine from within `work`, even through a wrapper. */
   withAccess<T>(access: Access, work: () => Promise<T>): Promise<T>;
   /** Resolves to the total of all servers that share the store. */

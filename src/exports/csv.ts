@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { cellText } from "./cell-text.ts";
-import { creditsOf, type Exportable, tableOf } from "./exportable.ts";
+import { creditsOf, type Exportable, tableOf, wordsFor } from "./exportable.ts";
 
 /** What a spreadsheet would run: text that starts like a formula, unless it is a plain negative number. */
 const FORMULA = /^(?!-\d+(?:\.\d+)?(?:e[+-]?\d+)?$)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
@@ -11,20 +11,18 @@ const BYTE_ORDER_MARK = "\uFEFF";
 
 export function writeCsv(result: Exportable, notes: Set<string>): string {
   const { columns, head } = tableOf(result);
+  const words = wordsFor(result);
   const shape = columns.findIndex(({ type }) => type === "geometry");
   const header = columns.map((column, index) => (index === shape ? "WKT" : column.header));
   const rows = [header, ...head.map((row) => columns.map((column, index) => cellText(row[index], column)))];
 
   if (rows.some((row) => row.some((text) => FORMULA.test(text)))) {
-    notes.add("Text that starts like a formula has an apostrophe before it, so that spreadsheets keep it as text.");
+    notes.add(words.formulas);
   }
   if (rows.some((row) => row.some((text) => CODE.test(text)))) {
-    notes.add(
-      "Excel changes codes such as 0042 when it opens a CSV file. Import those columns as text, or export xlsx.",
-    );
+    notes.add(words.codes);
   }
-  for (const credit of creditsOf(result))
-    notes.add(`CSV has no place for credits. Pass this on with the file: ${credit}`);
+  for (const credit of creditsOf(result)) notes.add(words.credit(credit));
   // Unquoted, the only cell of a row would be a blank line when it is empty.
   const quotes = (text: string): boolean => CODE.test(text) || (columns.length === 1 && text === "");
   return `${BYTE_ORDER_MARK}${Papa.unparse(rows, { escapeFormulae: FORMULA, quotes })}\r\n`;

@@ -1,19 +1,24 @@
 import type { Geometry } from "geojson";
 import { z } from "zod";
+import { type Messages, messages } from "../messages/index.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import { UNTIL_FIRST_FAULT } from "../runtime/first-fault.ts";
+import { detectLanguage } from "../runtime/language.ts";
 import { isMappable } from "../runtime/results/geojson.ts";
 import type { Result } from "../runtime/results/result.ts";
 import { fromJson } from "../runtime/values/from-json.ts";
 import { coordinateFault } from "../runtime/values/place.ts";
 import { type Json, type RowRecord, Table } from "../runtime/values/table.ts";
 import { isList, isRecord, numberOf } from "../runtime/values/value.ts";
+import { featureName } from "./cell-text.ts";
 import { geometrySchema } from "./geometry.ts";
 
 export type ExportInput = Pick<Result, "value" | "valueType" | "geojson" | "attributions"> &
   Partial<Pick<Result, "answer" | "status" | "program" | "steps" | "warnings">> & {
     /** A report's title. */
     readonly question?: string;
+    /** Of the headings and notes. By default it is the question's. */
+    readonly language?: string;
   };
 
 export interface MapFeature {
@@ -43,10 +48,11 @@ const step = z.object({
 });
 const schema = z.object({
   question: z.string().optional(),
+  language: z.string().optional(),
   status: z.string().optional(),
   program: z.string().default(""),
   steps: z.array(step).max(MAX_STEPS).default([]),
-  warnings: z.array(z.object({ message: z.string() })).default([]),
+  warnings: z.array(z.object({ message: z.string(), text: z.string().optional() })).default([]),
   answer: z.string().optional(),
   value: z.custom<Json>((value) => value !== undefined),
   valueType: z.string(),
@@ -67,6 +73,12 @@ const collection = z.object({
 /** A result that has been checked, and that its providers allow to be exported. */
 export type Exportable = z.infer<typeof schema>;
 
+export function languageOf({ language, question, answer }: Exportable): string {
+  return language ?? detectLanguage(question || answer || "");
+}
+
+export const wordsFor = (result: Exportable): Messages["exports"] => messages(languageOf(result)).exports;
+
 function parse<T>(shape: z.ZodType<T>, data: unknown, what: string): T {
   const parsed = shape.safeParse(data, UNTIL_FIRST_FAULT);
   if (parsed.success) return parsed.data;
@@ -84,7 +96,7 @@ function refuseIncomplete(json: unknown, depth: number): void {
     (json.truncated === true || Number(json.rowCount) > json.rows.length)
   ) {
     throw new OptionsError(
-      `The result holds only the first ${json.rows.length} of its table's ${json.rowCount ?? "many"} rows, so the file would be incomplete. Raise limits.resultRows, or ask for fewer rows.`,
+      `The result holds only the first ${json.rows.length} of its table's ${json.rowCount ?? "many"} rows, so the file would be incomplete. Run it with allRows, raise limits.resultRows, or ask for fewer rows.`,
     );
   }
   for (const item of Object.values(json)) refuseIncomplete(item, depth + 1);
@@ -146,9 +158,7 @@ function noteUndrawn(result: Exportable, notes: Set<string>): void {
     return !row[shape] && coordinateFault(point) !== undefined;
   });
   if (undrawn.length > 0) {
-    notes.add(
-      `Left out for want of usable coordinates: ${undrawn.length} of ${table.rowCount} rows. csv and xlsx keep them.`,
-    );
+    notes.add(wordsFor(result).undrawn(undrawn.length, table.rowCount));
   }
 }
 
@@ -161,6 +171,17 @@ export function featuresOf(result: Exportable, notes: Set<string>): MapFeature[]
   }
   noteUndrawn(result, notes);
   return features;
+}
+
+/** A stop's pin and the line that leads to it share a row, and under one name would read as the same stop twice. */
+export function namesOf(features: readonly MapFeature[], result: Exportable): string[] {
+  const names = features.map(({ properties }) => featureName(properties, result.geojson?.style, result.answer));
+  const { wayTo } = wordsFor(result);
+  return names.map((name, index) => {
+    const isLeg =
+      features[index]?.geometry.type.endsWith("LineString") && features[index - 1]?.geometry.type === "Point";
+    return isLeg && name === names[index - 1] && !features[index]?.properties?.instruction ? wayTo(name) : name;
+  });
 }
 
 export function creditsOf({ attributions }: Exportable): string[] {

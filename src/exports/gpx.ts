@@ -1,6 +1,6 @@
 import type { Position } from "geojson";
-import { cellText, featureName } from "./cell-text.ts";
-import { creditsOf, type Exportable, featuresOf } from "./exportable.ts";
+import { cellText } from "./cell-text.ts";
+import { creditsOf, type Exportable, featuresOf, namesOf } from "./exportable.ts";
 import { degrees, partsOf } from "./geometry.ts";
 import { textElement, XML_DECLARATION } from "./xml.ts";
 
@@ -12,13 +12,13 @@ function at([lng = 0, lat]: Position): string {
 export function writeGpx(result: Exportable, notes: Set<string>): string {
   const waypoints: string[] = [];
   const tracks: string[] = [];
-  for (const { geometry, properties } of featuresOf(result, notes)) {
+  const features = featuresOf(result, notes);
+  const names = namesOf(features, result);
+  for (const [index, { geometry, properties }] of features.entries()) {
     const details = Object.entries(properties ?? {})
       .filter(([key, cell]) => cell !== null && !["name", "lat", "lng"].includes(key))
       .map(([key, cell]) => `${key}: ${cellText(cell)}`);
-    const about =
-      textElement("name", featureName(properties, result.geojson?.style, result.answer)) +
-      textElement("desc", details.join("\n"));
+    const about = textElement("name", names[index] ?? "") + textElement("desc", details.join("\n"));
     const segments: string[] = [];
     for (const part of partsOf(geometry)) {
       if (part.type === "Point") {

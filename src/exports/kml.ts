@@ -1,8 +1,8 @@
 import type { Position } from "geojson";
 import { z } from "zod";
-import { cellText, featureName } from "./cell-text.ts";
+import { cellText } from "./cell-text.ts";
 import { colouring, colourOf } from "./colouring.ts";
-import { creditsOf, type Exportable, featuresOf, type MapFeature } from "./exportable.ts";
+import { creditsOf, type Exportable, featuresOf, type MapFeature, namesOf } from "./exportable.ts";
 import { degrees, type Part, partsOf } from "./geometry.ts";
 import { escapeXml, textElement, XML_DECLARATION } from "./xml.ts";
 
@@ -47,15 +47,15 @@ export function writeKml(result: Exportable, notes: Set<string>): string {
   const style = result.geojson?.style;
   const legend = z.object({ color: colouring }).safeParse(style).data?.color;
   const colours = legend ? features.map(({ properties }) => colourOf(properties, legend)) : [];
+  const names = namesOf(features, result);
   const text = [
     XML_DECLARATION,
-    '<kml xmlns="http://www.opengis.net/kml/2.2"><Document><name>Stepline</name>',
+    '<kml xmlns="http://www.opengis.net/kml/2.2"><Document>',
+    textElement("name", result.question || "Stepline"),
     // Viewers read a description as HTML, so its text is escaped once for that and once for XML.
     textElement("description", creditsOf(result).map(escapeXml).join("<br>")),
     ...[...new Set(colours)].map(styleElement),
-    ...features.map((feature, index) =>
-      placemark(feature, featureName(feature.properties, style, result.answer), colours[index]),
-    ),
+    ...features.map((feature, index) => placemark(feature, names[index] ?? "", colours[index])),
     "</Document></kml>\n",
   ].join("\n");
   if (features.length > MY_MAPS_FEATURES) {

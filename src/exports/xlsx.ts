@@ -2,7 +2,7 @@ import writeExcelFile, { type Cell as SheetCell } from "write-excel-file/node";
 import { OptionsError } from "../runtime/errors.ts";
 import type { Cell, Column } from "../runtime/values/table.ts";
 import { cellText } from "./cell-text.ts";
-import { creditsOf, type Exportable, tableOf } from "./exportable.ts";
+import { creditsOf, type Exportable, tableOf, wordsFor } from "./exportable.ts";
 import { legalXml } from "./xml.ts";
 
 const MAX_ROWS = 1_048_575;
@@ -38,7 +38,7 @@ export async function writeXlsx(result: Exportable, notes: Set<string>): Promise
   ];
   const credits = creditsOf(result).map((credit) => [textCell(credit, notes)]);
   return writeExcelFile([
-    { sheet: "Result", data, stickyRowsCount: 1, columns: columns.map(() => ({ width: 16 })) },
-    ...(credits.length > 0 ? [{ sheet: "Sources", data: credits }] : []),
+    { sheet: wordsFor(result).result, data, stickyRowsCount: 1, columns: columns.map(() => ({ width: 16 })) },
+    ...(credits.length > 0 ? [{ sheet: wordsFor(result).sources, data: credits }] : []),
   ]).toBuffer();
 }

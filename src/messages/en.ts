@@ -549,6 +549,29 @@ export const en = {
     otherChanges: (changes: readonly string[]) => `Or: ${changes.join("; or ")}.`,
   },
 
+  /** A report's headings, and the notes that come with an exported file. */
+  exports: {
+    title: "Stepline report",
+    result: "Result",
+    program: "Program",
+    sources: "Sources",
+    input: "In: ",
+    output: "Out: ",
+    line: (line: number) => `Line ${line}`,
+    fromLine: (line: number) => `, from line ${line}`,
+    incomplete: "This answer is incomplete.",
+    firstRows: (shown: number, all: number) => `The first ${shown} of ${all} rows.`,
+    reportCut: (shown: number, all: number) =>
+      `The report lists the first ${shown} of ${all} rows. csv and xlsx keep them all.`,
+    showsInputs: "These lines show the first rows of the tables that they read.",
+    wayTo: (name: string) => `To ${name}`,
+    formulas: "Text that starts like a formula has an apostrophe before it, so that spreadsheets keep it as text.",
+    codes: "Excel changes codes such as 0042 when it opens a CSV file. Import those columns as text, or export xlsx.",
+    credit: (credit: string) => `CSV has no place for credits. Pass this on with the file: ${credit}`,
+    undrawn: (count: number, all: number) =>
+      `Left out for want of usable coordinates: ${count} of ${all} rows. csv and xlsx keep them.`,
+  },
+
   /** Maps. */
   tables: {
     keysMerged: (one: string, other: string) =>

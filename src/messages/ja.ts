@@ -488,6 +488,29 @@ export const ja: Messages = {
     description: (figures, key) => `${key}別の${figures}`,
     partOf: (shown, total) => `グラフには${total}行のうち${shown}行を表示しています。`,
   },
+  exports: {
+    title: "Stepline レポート",
+    result: "結果",
+    program: "プログラム",
+    sources: "出典",
+    input: "入力: ",
+    output: "出力: ",
+    line: (line) => `${line}行目`,
+    fromLine: (line) => `（${line}行目の結果）`,
+    incomplete: "この回答は一部のみです。",
+    firstRows: (shown, all) => `全${all}行のうち最初の${shown}行です。`,
+    reportCut: (shown, all) =>
+      `レポートには全${all}行のうち最初の${shown}行を載せています。CSV と Excel には全行が入ります。`,
+    showsInputs: "各行には、読み込んだ表の最初の数行が含まれています。",
+    wayTo: (name) => `${name}までの経路`,
+    formulas: "数式のように始まる文字列には、表計算ソフトで文字列のまま開けるよう、先頭にアポストロフィを付けました。",
+    codes:
+      "CSV を Excel で開くと 0042 のようなコードが変わります。その列を文字列として取り込むか、Excel 形式をお使いください。",
+    credit: (credit) => `CSV には出典を書けません。ファイルを渡すときは次の表記を添えてください: ${credit}`,
+    undrawn: (count, all) =>
+      `座標がないため、全${all}行のうち${count}行を省きました。CSV と Excel には全行が入ります。`,
+  },
+
   map: {
     rowsLeftOff: (maxRows, left) =>
       `地図には表の最初の${maxRows}行（limits.resultRows）を表示し、残りの${left}行は省いています。`,

@@ -13,6 +13,8 @@ export interface Limits {
   readonly fanOut: number;
   /** Rows of a table that a Result carries; the rest are counted, and `truncated` is set. */
   readonly resultRows: number;
+  /** The same, for a run with `allRows`. */
+  readonly exportRows: number;
   /** Time for one SQL query. */
   readonly queryMs: number;
 }
@@ -25,5 +27,6 @@ export const DEFAULT_LIMITS: Limits = {
   providerCalls: 500,
   fanOut: 1_000,
   resultRows: 10_000,
+  exportRows: 200_000,
   queryMs: 30_000,
 };

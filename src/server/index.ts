@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import type { Engine } from "../engine/index.ts";
 import type { ExportInput } from "../exports/exportable.ts";
+import { fileNameOf } from "../exports/file-name.ts";
 import { EXPORT_FORMATS } from "../exports/formats.ts";
 import type { AskOptions, RunOptions } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
@@ -8,6 +9,7 @@ import { describeUpload } from "./describe.ts";
 import { HttpError } from "./middleware/http-error.ts";
 import { addMiddleware, type MiddlewareOptions, needsRightToChange, refuse } from "./middleware/index.ts";
 import { stateOf } from "./middleware/request-state.ts";
+import { tellingOfDownload } from "./model-progress.ts";
 import { openApiDocument } from "./openapi.ts";
 import { addPage, type PageOptions } from "./page.ts";
 import { readBody, readJson } from "./read-body.ts";
@@ -49,7 +51,7 @@ export function createApp(engine: Engine, { basePath = "/", page = {}, ...middle
     context.json(openApiDocument(context.req.path.replace(/\/openapi\.json$/, "") || "/", page !== false)),
   );
   const region = engine.host?.streetMap && addTiles(app, engine.host.streetMap);
-  if (page) addPage(app, page, region);
+  if (page) addPage(app, page, { region, hasModel: engine.host?.hasModel });
   refuseOtherMethods(app, basePath);
   app.notFound((context) =>
     refuse(new HttpError(404, "not_found", "There is no such route: see /openapi.json."), context),
@@ -62,7 +64,11 @@ function addRoutes(app: Hono, engine: Engine): void {
   app.post("/v1/ask", async (context) => {
     const { question, ...options } = await readBody(context.req, askBody);
     stateOf(context).question = question;
-    return respond(context, (live) => engine.ask(question, { ...(options as AskOptions), ...live }));
+    return respond(context, (live) =>
+      tellingOfDownload(engine.host, live.onEvent, (onEvent) =>
+        engine.ask(question, { ...(options as AskOptions), ...live, onEvent }),
+      ),
+    );
   });
   app.post("/v1/run", async (context) => {
     const { program, ...options } = await readBody(context.req, programBody);
@@ -79,9 +85,12 @@ function addRoutes(app: Hono, engine: Engine): void {
     const result = await readJson(context.req, exportBody);
     const { exportResult } = await import("../exports/export-result.ts");
     const { bytes, contentType, extension, notes } = await exportResult(result as ExportInput, format);
+    const named = result.question
+      ? `; filename*=UTF-8''${encodeURIComponent(fileNameOf(result.question, extension))}`
+      : "";
     return context.body(new Uint8Array(bytes), 200, {
       "content-type": contentType,
-      "content-disposition": `attachment; filename="stepline.${extension}"`,
+      "content-disposition": `attachment; filename="stepline.${extension}"${named}`,
       "stepline-notes": encodeURIComponent(JSON.stringify(notes)),
     });
   });

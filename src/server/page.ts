@@ -44,9 +44,12 @@ const pageSchema = z.strictObject({
 /** What `/v1/page` gives. */
 export interface Page extends PageOptions {
   readonly region?: RegionTiles;
+  /** Without a model, only questions of a known shape and written programs are answered. */
+  readonly hasModel?: boolean;
 }
 
 export const pageReplySchema = pageSchema.extend({
+  hasModel: z.boolean().optional(),
   region: z
     .strictObject({ bounds: z.array(z.number()).length(4), minzoom: z.int(), maxzoom: z.int(), tiles: z.string() })
     .optional(),
@@ -60,7 +63,8 @@ const CONTENT_TYPES: Readonly<Record<string, string>> = {
   ".woff2": "font/woff2",
 };
 const OPENFREEMAP = "https://tiles.openfreemap.org";
-const GOOGLE = "https://*.googleapis.com https://*.gstatic.com https://*.google.com https://*.ggpht.com";
+const GOOGLE =
+  "https://*.googleapis.com https://*.gstatic.com https://*.google.com https://*.ggpht.com https://*.googleusercontent.com";
 
 /** The page reaches only its own server and OpenFreeMap, unless a tile style or a Google map is set. */
 function policyOf({ mapStyle, onlineStreets, googleMapsBrowserKey }: PageOptions): string {
@@ -91,11 +95,11 @@ function pathBelowMount(context: Context): string {
 }
 
 /** Serves the built app at the mount point, with or without a closing slash. */
-export function addPage(app: Hono, options: PageOptions, region: RegionTiles | undefined): void {
+export function addPage(app: Hono, options: PageOptions, facts: Omit<Page, keyof PageOptions>): void {
   validate(pageSchema, options, "page");
   const assets = new Map<string, { plain: Buffer; packed: Buffer }>();
 
-  app.get("/v1/page", (context) => context.json({ ...options, region } satisfies Page));
+  app.get("/v1/page", (context) => context.json({ ...options, ...facts } satisfies Page));
   app.get("/assets/:name{[\\w-][\\w.-]*}", async (context, next) => {
     const name = context.req.param("name");
     let asset = assets.get(name);

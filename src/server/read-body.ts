@@ -8,6 +8,9 @@ import { readOptionsSchema } from "../tables/files/read-options.ts";
 import { HttpError } from "./middleware/http-error.ts";
 import { checkFieldCount, checkFileCount, checkTextSize, checkUnzipped } from "./upload-limits.ts";
 
+/** `readings` says how to read each file, by its field. */
+const formOptions = z.looseObject({ readings: z.record(z.string(), readOptionsSchema.strict()).optional() });
+
 export function isUpload(request: HonoRequest): boolean {
   return request.header("content-type")?.toLowerCase().startsWith("multipart/form-data") === true;
 }
@@ -51,7 +54,11 @@ export async function readBody<T extends { tables?: object }>(request: HonoReque
   if (new Set(form.keys()).size < entries.length) throw new OptionsError("Give each field of the form once.");
 
   const { options = "{}", ...plain } = Object.fromEntries(entries.filter(([, value]) => typeof value === "string"));
-  const given = Object.entries({ ...parse(z.looseObject({}), parseJson(String(options), "`options`")), ...plain });
+  const { readings = {}, ...rest } = parse(formOptions, parseJson(String(options), "`options`"));
+  const stray = Object.keys(readings).find((field) => typeof (form.get(field) ?? "") === "string");
+  if (stray !== undefined)
+    throw new OptionsError(`\`readings\` names ${stray.slice(0, 80)}, which is no file of the form.`);
+  const given = Object.entries({ ...rest, ...plain });
   const isForReading = ([name]: [string, unknown]): boolean => Object.hasOwn(readOptionsSchema.shape, name);
   const reading = parse(readOptionsSchema, Object.fromEntries(given.filter(isForReading)));
   const body = parse(schema, Object.fromEntries(given.filter((entry) => !isForReading(entry))));
@@ -59,7 +66,10 @@ export async function readBody<T extends { tables?: object }>(request: HonoReque
   const uploads: [string, TableInput & { bytes: Uint8Array }][] = [];
   for (const [field, file] of entries) {
     if (typeof file !== "string")
-      uploads.push([field, { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()), ...reading }]);
+      uploads.push([
+        field,
+        { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()), ...reading, ...readings[field] },
+      ]);
   }
   const twice = uploads.find(([field]) => Object.hasOwn(body.tables ?? {}, field));
   if (twice) throw new OptionsError(`${twice[0].slice(0, 80)} is both a file and one of \`tables\`.`);

@@ -47,7 +47,11 @@ export const result = z.object({
   value: z.union([table, z.unknown()]),
   valueType: z.enum(["none", "boolean", "number", "text", "list", "record", "table"]),
   display: z
-    .object({ columns: z.array(z.string()), links: z.array(z.object({ label: z.string(), url: z.string() })) })
+    .object({
+      columns: z.array(z.string()),
+      links: z.array(z.object({ label: z.string(), url: z.string() })),
+      anchors: z.array(z.object({ name: z.string(), lat: z.number(), lng: z.number() })).optional(),
+    })
     .optional(),
   program: z.string(),
   strategy: z.string().nullable(),
@@ -88,7 +92,7 @@ export const exportBody = result
     result.pick({ answer: true, status: true, program: true, steps: true, warnings: true, display: true }).partial()
       .shape,
   )
-  .extend({ question: z.string().optional() });
+  .extend({ question: z.string().optional(), language: z.string().optional() });
 
 export const stepList = z.object({
   steps: z.array(

@@ -2,6 +2,8 @@ import { HttpError } from "./middleware/http-error.ts";
 
 export const MAX_JSON_MB = 10;
 export const MAX_UPLOAD_MB = 50;
+/** A Result holds each row twice, in `value` and in `geojson`, and may come from the largest upload. */
+export const MAX_EXPORT_MB = 200;
 const MAX_FILES = 20;
 const MAX_FIELDS = 100;
 /** The reader has the same limit for one workbook, which a form could otherwise multiply. */

@@ -1,9 +1,12 @@
 import { html } from "hono/html";
+import type { Messages } from "../../messages/index.ts";
 import type { Json } from "../../runtime/values/table.ts";
 import { isList, isRecord } from "../../runtime/values/value.ts";
 
 /** Made only by the `html` tag, which escapes whatever is put into it. */
 export type Markup = ReturnType<typeof html>;
+
+type Words = Messages["exports"];
 
 const MAX_DEPTH = 4;
 
@@ -12,32 +15,32 @@ export function link(url: string | undefined, text: string): Markup {
   return url && /^https?:\/\/\S+$/i.test(url) ? html`<a href="${url}" rel="noreferrer">${text}</a>` : html`${text}`;
 }
 
-function cell(value: Json | undefined, depth: number): Markup {
+function cell(value: Json | undefined, words: Words, depth: number): Markup {
   if (value === null || value === undefined) return html``;
   if (typeof value !== "object") return link(String(value), String(value));
-  return valueMarkup(value, Infinity, depth + 1);
+  return valueMarkup(value, Infinity, words, depth + 1);
 }
 
-function table(header: readonly Json[], rows: readonly Json[], total: number, depth: number): Markup {
+function table(header: readonly Json[], rows: readonly Json[], total: number, words: Words, depth: number): Markup {
   const cells = (row: Json): Markup[] =>
     (isList(row) ? (row as Json[]) : [row]).map(
-      (item) => html`<td${typeof item === "number" ? html` class="number"` : ""}>${cell(item, depth)}</td>`,
+      (item) => html`<td${typeof item === "number" ? html` class="number"` : ""}>${cell(item, words, depth)}</td>`,
     );
   return html`<div class="scroller" tabindex="0"><table>
-${header.length > 0 ? html`<thead><tr>${header.map((name) => html`<th>${cell(name, depth)}</th>`)}</tr></thead>` : ""}
+${header.length > 0 ? html`<thead><tr>${header.map((name) => html`<th>${cell(name, words, depth)}</th>`)}</tr></thead>` : ""}
 <tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>\n`)}</tbody></table></div>
-${rows.length < total ? html`<p class="muted">The first ${rows.length} of ${total} rows.</p>` : ""}`;
+${rows.length < total ? html`<p class="muted">${words.firstRows(rows.length, total)}</p>` : ""}`;
 }
 
 /** Any value of a program, with at most `maxRows` rows. */
-export function valueMarkup(value: Json | undefined, maxRows: number, depth = 0): Markup {
+export function valueMarkup(value: Json | undefined, maxRows: number, words: Words, depth = 0): Markup {
   if (value === null || value === undefined) return html`<p class="muted">None</p>`;
-  if (typeof value !== "object") return html`<p class="wording">${cell(value, depth)}</p>`;
+  if (typeof value !== "object") return html`<p class="wording">${cell(value, words, depth)}</p>`;
   if (depth > MAX_DEPTH) return html`…`;
-  if (!isRecord(value)) return table([], (value as Json[]).slice(0, maxRows), (value as Json[]).length, depth);
+  if (!isRecord(value)) return table([], (value as Json[]).slice(0, maxRows), (value as Json[]).length, words, depth);
   const { header, rows, rowCount, type, coordinates } = value as Record<string, Json>;
   if (coordinates && typeof type === "string") return html`${type}`;
   if (Array.isArray(header) && Array.isArray(rows))
-    return table(header, rows.slice(0, maxRows), typeof rowCount === "number" ? rowCount : rows.length, depth);
-  return table([], Object.entries(value as Record<string, Json>), 0, depth);
+    return table(header, rows.slice(0, maxRows), typeof rowCount === "number" ? rowCount : rows.length, words, depth);
+  return table([], Object.entries(value as Record<string, Json>), 0, words, depth);
 }

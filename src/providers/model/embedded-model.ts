@@ -39,6 +39,7 @@ const LOOKUP = { patternLength: { min: 2 }, predictionLength: { max: 3 } };
 /** A GGUF model in this process, through node-llama-cpp. Calls take turns, since each uses every core. */
 export class EmbeddedModel implements Model {
   readonly name: string;
+  download: Model["download"];
   readonly #options: EmbeddedOptions;
   readonly #turns = new PQueue({ concurrency: 1 });
   readonly #closing = new AbortController();
@@ -68,7 +69,12 @@ export class EmbeddedModel implements Model {
   async #load(): Promise<Loaded> {
     const { file, onDownload, threads, prefixFolder, promptLookup, contextTokens } = this.#options;
     const { getLlama, InputLookupTokenPredictor, LlamaChat, LlamaLogLevel } = await importLlama();
-    const modelPath = await fetchModelFile(file, this.#closing.signal, onDownload);
+    const modelPath = await fetchModelFile(file, this.#closing.signal, (progress) => {
+      this.download = progress;
+      onDownload?.(progress);
+    }).finally(() => {
+      this.download = undefined;
+    });
     let llama: Llama | undefined;
     try {
       llama = await getLlama({ build: "never", progressLogs: false, logLevel: LlamaLogLevel.disabled });

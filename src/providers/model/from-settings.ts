@@ -109,6 +109,9 @@ function lazyModel(name: string, create: () => Promise<Model>): Model {
     get name() {
       return loaded?.name ?? name;
     },
+    get download() {
+      return loaded?.download;
+    },
     async generate(request) {
       model ??= create();
       loaded = await model;

@@ -54,6 +54,7 @@ export interface RunInput {
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
   readonly traceArguments?: boolean;
+  readonly allRows?: boolean;
   readonly meter?: Meter;
 }
 

@@ -45,6 +45,8 @@ export interface Model {
   readonly acceptsImages?: boolean;
   /** How many tokens a prompt and its reply may take together. With few, it is shown fewer rows and examples. */
   readonly contextTokens?: number;
+  /** The bytes so far and in all, while its file is being fetched. */
+  readonly download?: { readonly downloaded: number; readonly total: number };
   generate(request: ModelRequest): Promise<ModelReply>;
   close?(): Promise<void>;
 }

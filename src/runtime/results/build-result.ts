@@ -31,6 +31,7 @@ export interface Conclusion {
 export async function buildResult(run: Run, conclusion: Conclusion): Promise<Result> {
   const { program, strategy, lines, attempts } = conclusion;
   const { secrets, limits } = run.services;
+  const maxRows = Math.max(limits.resultRows, run.input.allRows ? limits.exportRows : 0);
   const ending = lines.find(({ outcome }) => outcome.end);
   const error = conclusion.error ?? (ending && errorOf(ending, secrets));
   const stop = ending?.outcome.end instanceof RunStopped ? ending.outcome.end : undefined;
@@ -53,7 +54,7 @@ export async function buildResult(run: Run, conclusion: Conclusion): Promise<Res
   const mapped = isMappable(value) ? [value] : isEmpty(value) ? [] : (source?.outcome.notes?.consumed ?? []);
   // MAP gives this warning itself.
   const isTold = lineWarnings.some(({ code }) => code === "map_truncated");
-  const mapWarnings = isTold ? [] : cutMapWarnings(mapped, limits.resultRows, run.input.language);
+  const mapWarnings = isTold ? [] : cutMapWarnings(mapped, maxRows, run.input.language);
   const worded =
     error || stop
       ? {
@@ -66,15 +67,15 @@ export async function buildResult(run: Run, conclusion: Conclusion): Promise<Res
     status,
     answer: redact(worded.answer, secrets),
     ...(stop?.choices.length && { choices: stop.choices }),
-    value: await toJson(value, limits.resultRows),
+    value: await toJson(value, maxRows),
     valueType: typeOfValue(value),
     display: worded.display,
     program,
     strategy,
     steps: lines.map((line) => reportOf(line, secrets)),
     attempts,
-    geojson: await toGeoJson(mapped, limits.resultRows),
     ...(chart && { chart }),
+    geojson: await toGeoJson(mapped, maxRows),
     warnings: [...runWarnings, ...lineWarnings, ...mapWarnings],
     attributions: [...new Map(attributions.map((attribution) => [attribution.text, attribution])).values()],
     usage: run.budget.usage,

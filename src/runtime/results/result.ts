@@ -65,11 +65,20 @@ export interface RunWarning extends Warning {
   readonly concerns?: readonly string[];
 }
 
+/** A place that the question named, such as a search's centre or a route's start. */
+export interface Anchor {
+  readonly name: string;
+  readonly lat: number;
+  readonly lng: number;
+}
+
 /** What an app should show beside the answer. */
 export interface Display {
   /** The headers of the value's columns that the question is about. Empty when the value has no columns. */
   readonly columns: readonly string[];
   readonly links: readonly { readonly label: string; readonly url: string }[];
+  /** For the map, which `geojson` alone would leave without a start or a centre. */
+  readonly anchors?: readonly Anchor[];
 }
 
 /** A program that was given up, and why. */
@@ -129,5 +138,7 @@ export type RunEvent =
   | { readonly type: "line"; readonly attempt: number; readonly line: number; readonly text: string }
   /** All that a step has written of the answer so far. It replaces the last such text, and the Result has the last word. */
   | { readonly type: "text"; readonly attempt: number; readonly line: number; readonly text: string }
+  /** Over HTTP, while the server fetches its embedded model: the bytes so far, and in all. */
+  | { readonly type: "download"; readonly attempt: number; readonly downloaded: number; readonly total: number }
   | ({ readonly type: "step"; readonly attempt: number; readonly attributions?: readonly Attribution[] } & StepReport)
   | ({ readonly type: "pin"; readonly attempt: number; readonly line: number } & Pin);

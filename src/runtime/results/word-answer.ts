@@ -5,6 +5,7 @@ import type { RunInput } from "../executing/run.ts";
 import { detectLanguage } from "../language.ts";
 import type { StepContext } from "../steps/context.ts";
 import { isEmpty } from "../values/value.ts";
+import { anchorsOf } from "./anchors.ts";
 import { AnswerText } from "./answer-text.ts";
 import { caveatsOf } from "./caveats.ts";
 import { lineageOf } from "./lineage.ts";
@@ -60,9 +61,14 @@ export function wordAnswer(
   const caveats = caveatsOf(text, lines, warnings, marked, writer);
   if (isUnfinished && caveats.length === 0) caveats.push(writer.words.answer.incomplete);
   const shown = [...(label ? [label] : []), ...details];
+  const anchors = anchorsOf(lines, writer);
   return {
     answer: caveats.length > 0 ? `${text}\n${writer.words.answer.sentences(caveats)}` : text,
-    display: { columns: shown.map(({ header }) => header), links: linksOf(builtIn, lines, writer) },
+    display: {
+      columns: shown.map(({ header }) => header),
+      links: linksOf(builtIn, lines, writer),
+      ...(anchors.length > 0 && { anchors }),
+    },
   };
 }
 

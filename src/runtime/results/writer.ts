@@ -36,7 +36,10 @@ export class Writer {
   readonly question: string;
   readonly #here: Value;
 
-  constructor({ variables, timezone, now, language: asked }: RunInput, language: string) {
+  constructor(
+    { variables, timezone, now, language: asked }: Pick<RunInput, "variables" | keyof Reader>,
+    language: string,
+  ) {
     this.reader = { language, timezone, now };
     this.words = messages(language);
     this.asked = asked;

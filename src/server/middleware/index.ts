@@ -5,7 +5,7 @@ import type { Engine } from "../../engine/index.ts";
 import { validate } from "../../options.ts";
 import { ForbiddenError } from "../../runtime/errors.ts";
 import { isUpload } from "../read-body.ts";
-import { MAX_JSON_MB, MAX_UPLOAD_MB } from "../upload-limits.ts";
+import { MAX_EXPORT_MB, MAX_JSON_MB, MAX_UPLOAD_MB } from "../upload-limits.ts";
 import { HttpError, httpErrorOf, retryAfter } from "./http-error.ts";
 import { type ApiKey, Keys } from "./keys.ts";
 import { type LogEntry, logFaults } from "./log.ts";
@@ -78,7 +78,7 @@ export function addMiddleware(app: Hono, engine: Engine, options: MiddlewareOpti
   const { allowedHosts, allowedOrigins = [], shutdown, log = logFaults, logContent = false } = options;
   const keys = new Keys(options.apiKeys ?? [], engine);
   const queue = new Queue(options.concurrency ?? DEFAULT_CONCURRENCY, options.queueSize ?? DEFAULT_QUEUE_SIZE);
-  const [limitJson, limitUpload] = [limitTo(MAX_JSON_MB), limitTo(MAX_UPLOAD_MB)];
+  const [limitJson, limitUpload, limitExport] = [limitTo(MAX_JSON_MB), limitTo(MAX_UPLOAD_MB), limitTo(MAX_EXPORT_MB)];
   const ensureOpen = (): void => {
     if (shutdown?.aborted) throw new HttpError(503, "shutting_down", "The server is shutting down.", retryAfter(0));
   };
@@ -103,7 +103,8 @@ export function addMiddleware(app: Hono, engine: Engine, options: MiddlewareOpti
     await state.caller.quota?.countRequest();
     // A body is not read before its turn, so those who wait take next to no memory.
     if (context.req.method !== "GET") await state.waitIn(queue);
-    const proceed = () => (isUpload(context.req) ? limitUpload : limitJson)(context, next);
+    const isExport = /\/v1\/export\/\w+$/.test(context.req.path);
+    const proceed = () => (isExport ? limitExport : isUpload(context.req) ? limitUpload : limitJson)(context, next);
     // A wrapper of the engine may drop the `access` option. Tracking async context slows every promise, so only
     // keys that have something to enforce turn it on.
     const isRestricted = state.caller.sources || state.caller.quota;
