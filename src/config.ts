@@ -109,6 +109,7 @@ async function openParts(
     warm: warmer(workspace),
     loadTables: callTableLoader(shared, workspace),
     close: () => resources.close(),
+    model: services.model,
     streetMap: region?.streetMap(),
     region,
     settings,

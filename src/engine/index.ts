@@ -66,8 +66,8 @@ export function assembleEngine(parts: EngineParts): Engine {
     host: {
       sourceNames,
       streetMap: parts.streetMap,
-      hasModel: parts.services.model !== undefined,
-      modelDownload: () => parts.services.model?.download,
+      hasModel: parts.model !== undefined,
+      modelDownload: () => parts.model?.download,
       async withAccess(access, work) {
         return scope.run({ access, core: await coreFor(access) }, work);
       },

@@ -3,6 +3,7 @@ import type { ReuseSetup } from "../planners/reuse/reuse.ts";
 import type { StreetMap } from "../providers/region/street-map.ts";
 import type { Source } from "../providers/sources/source.ts";
 import type { Run } from "../runtime/executing/run.ts";
+import type { Model } from "../runtime/model/model.ts";
 import type { Warning } from "../runtime/results/result.ts";
 import type { SqlSession } from "../runtime/sql.ts";
 import type { Table } from "../runtime/values/table.ts";
@@ -30,6 +31,7 @@ export interface EngineParts {
   readonly sources: readonly Source[];
   /** Whether a step of the caller's has replaced the built-in `SQL`. */
   readonly hasCustomSql: boolean;
+  readonly model?: Model;
   readonly streetMap?: StreetMap;
   readonly close: () => Promise<void>;
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Composer } from "./ask/composer.tsx";
 import { DropZone } from "./ask/drop-zone.tsx";
 import { KeyForm } from "./ask/key-form.tsx";
@@ -8,12 +8,12 @@ import { Icon } from "./icon.tsx";
 import { defineTexts, type Language, LanguageContext, useChosenLanguage, useLanguage } from "./language.ts";
 import logo from "./logo.svg";
 import { MapPane } from "./map/map-pane.tsx";
-import { Answer } from "./see/answer.tsx";
+import { Answer, Sources } from "./see/answer.tsx";
 import { Data } from "./see/data.tsx";
-import { Program } from "./see/program.tsx";
-import { type Scene, type Selection, sceneOf } from "./see/scene.ts";
-import { Timeline } from "./see/timeline.tsx";
+import { useView, ViewProvider } from "./see/view.tsx";
 import { SessionContext, useNewSession, useSession } from "./session.ts";
+import { Remedies, Turns } from "./thread/turns.tsx";
+import { useMedia } from "./use-media.ts";
 
 const useTexts = defineTexts({ fresh: "New", ask: "Ask", edit: "Edit" }, { fresh: "新規", ask: "質問", edit: "編集" });
 
@@ -26,12 +26,11 @@ interface HeaderProps {
 }
 
 function Header({ view, onView, onLanguage }: HeaderProps): ReactNode {
-  const { stepline, setDraft } = useSession();
+  const { thread } = useSession();
   const texts = useTexts();
   const other = useLanguage() === "ja" ? "en" : "ja";
   const startAgain = (): void => {
-    stepline.reset();
-    setDraft("");
+    thread.clear();
     document.getElementById("question")?.focus();
   };
   return (
@@ -45,7 +44,7 @@ function Header({ view, onView, onLanguage }: HeaderProps): ReactNode {
           </button>
         ))}
       </div>
-      {stepline.state !== "idle" && (
+      {thread.current && (
         <button type="button" className="quiet fresh" aria-label={texts.fresh} onClick={startAgain}>
           <Icon name="plus" />
           <span>{texts.fresh}</span>
@@ -59,33 +58,42 @@ function Header({ view, onView, onLanguage }: HeaderProps): ReactNode {
 }
 
 function Workspace({ view }: { view: View }): ReactNode {
-  const { stepline, isLockedOut } = useSession();
-  const { state, result, geojson } = stepline;
-  const scene = useMemo(() => sceneOf(geojson, result), [geojson, result]);
-  const [chosen, setChosen] = useState<{ scene: Scene; row?: number }>();
-  const selection: Selection = {
-    row: chosen?.scene === scene ? chosen.row : undefined,
-    select: (row) => setChosen({ scene, row }),
-  };
-  const isAllData = !geojson && result?.valueType === "table";
+  const { thread, isLockedOut } = useSession();
+  const { shown, scene } = useView();
+  const { state, result } = shown;
+  const { current } = thread;
+  const isNarrow = useMedia("(width < 860px)");
+  const isAsking = view === "ask";
+  const isAllData = scene.kind === "none" && scene.table !== undefined && scene.table.rowCount > 0;
+  // A phone has no room for an empty map, and is spared its download.
+  const hasMap = !isNarrow || scene.features.length > 0;
+  const data = result && (
+    <Data key={`${current?.id} ${result.program} ${view} ${isLockedOut}`} result={result} withCards={isAsking} />
+  );
+  const isDataInThread = isNarrow && isAsking;
   return (
     <main className="workspace" data-state={state}>
-      <EditPane hidden={view !== "edit"} />
-      <div className="panel" hidden={view !== "ask"}>
-        <Composer />
+      <EditPane hidden={isAsking} />
+      <div className="panel" hidden={!isAsking}>
         <div className="thread">
-          {isLockedOut && view === "ask" && <KeyForm />}
-          {state === "idle" ? <Welcome /> : view === "ask" && <Answer scene={scene} />}
-          <Program />
+          {thread.isLoaded && !current && <Welcome />}
+          {isAsking && current && <Turns data={isDataInThread && data} />}
         </div>
+        <Composer>{isLockedOut && isAsking && <KeyForm />}</Composer>
       </div>
       <div className="stage">
-        {view === "edit" && state !== "idle" && <Answer scene={scene} />}
-        <div className="scene" hidden={isAllData}>
-          <MapPane scene={scene} selection={selection} />
-          {scene.stops && view === "ask" && <Timeline stops={scene.stops} selection={selection} />}
+        {!isAsking && current && (
+          <div className="outcome stack">
+            {current.question && <h2>{current.question}</h2>}
+            <Answer />
+            {current.state === "ended" && <Remedies entry={current} />}
+            <Sources />
+          </div>
+        )}
+        <div className="scene" hidden={isAllData || !hasMap}>
+          {hasMap && <MapPane />}
         </div>
-        {result && <Data result={result} scene={scene} selection={selection} />}
+        {!isDataInThread && data}
       </div>
     </main>
   );
@@ -94,14 +102,24 @@ function Workspace({ view }: { view: View }): ReactNode {
 export function App(): ReactNode {
   const [language, setLanguage] = useChosenLanguage();
   const [view, setView] = useState<View>("ask");
+  const session = useNewSession();
+  const { thread, page, locator, submit } = session;
   return (
     <LanguageContext value={language}>
-      <SessionContext value={useNewSession()}>
-        <div className="app" data-view={view}>
-          <Header view={view} onView={setView} onLanguage={setLanguage} />
-          <Workspace view={view} />
-          <DropZone />
-        </div>
+      <SessionContext value={session}>
+        <ViewProvider
+          shown={thread.shown}
+          page={page}
+          here={locator.isGoogles ? undefined : locator.location}
+          isLatest={thread.current === thread.entries.at(-1)}
+          follow={submit}
+        >
+          <div className="app" data-view={view}>
+            <Header view={view} onView={setView} onLanguage={setLanguage} />
+            <Workspace view={view} />
+            <DropZone />
+          </div>
+        </ViewProvider>
       </SessionContext>
     </LanguageContext>
   );

@@ -13,12 +13,14 @@ const useTexts = defineTexts(
 
 /** Loads the editor when it is first shown, and then keeps it, so that a draft outlives a look at the answer. */
 export function EditPane({ hidden }: { hidden: boolean }): ReactNode {
-  const { stepline, apiKey, isLockedOut, uploads, options, revise } = useSession();
-  const { client, question, result, state, context } = stepline;
+  const { stepline, apiKey, isLockedOut, uploads, options, thread } = useSession();
+  const { client } = stepline;
+  const { shown, history, revise } = thread;
+  const { question, result, state } = shown;
   const texts = useTexts();
   const [wasShown, setShown] = useState(false);
   const [program, setProgram] = useState("");
-  const withHistory = useMemo(() => ({ ...options, history: context }), [options, context]);
+  const withHistory = useMemo(() => ({ ...options, history }), [options, history]);
   const latest = state === "idle" ? "" : result?.program || program;
   if (latest !== program) setProgram(latest);
   if (!hidden && !wasShown) setShown(true);

@@ -13,6 +13,10 @@ const PATHS = {
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   left: "M15 6l-6 6 6 6",
   right: "M9 6l6 6-6 6",
+  walk: "M13 4v.01M10 21l2-6-2-3 1-5 3 3 3 1M11 7L7 9v3M12 15l3 2v4",
+  ride: "M6 4h12v13H6zM6 11h12M9 14v.01M15 14v.01M8 17l-1 3M16 17l1 3",
+  route: "M4 11l16-7-7 16-2-7z",
+  link: "M14 5h5v5M19 5l-8 8M17 14v5H5V7h5",
   edit: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
 };
 

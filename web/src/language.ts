@@ -3,6 +3,8 @@ import { withStorage } from "./storage.ts";
 
 export type Language = "en" | "ja";
 
+export const languageFrom = (tag: string): Language => (tag.startsWith("ja") ? "ja" : "en");
+
 export const LanguageContext = createContext<Language>("en");
 
 export const useLanguage = (): Language => useContext(LanguageContext);
@@ -19,9 +21,7 @@ const KEY = "stepline.language";
 /** The reader's own choice, or else the browser's language. */
 export function useChosenLanguage(): [Language, (language: Language) => void] {
   const [language, setLanguage] = useState<Language>(() =>
-    (withStorage("localStorage", (storage) => storage.getItem(KEY)) ?? navigator.language).startsWith("ja")
-      ? "ja"
-      : "en",
+    languageFrom(withStorage("localStorage", (storage) => storage.getItem(KEY)) ?? navigator.language),
   );
   useEffect(() => {
     document.documentElement.lang = language;

@@ -1,17 +1,16 @@
-import { createContext, useContext, useEffect, useMemo, useState } from "react";
-import { RequestError, type RunOptions } from "stepline/client";
+import { createContext, useCallback, useContext, useMemo, useState } from "react";
+import type { Result, RunOptions } from "stepline/client";
 import { type Stepline, useStepline } from "stepline/react";
-import type { Page, Suggestion } from "../../src/server/page.ts";
 import { type Locator, useLocation } from "./ask/use-location.ts";
 import { type Uploads, useUploads } from "./ask/use-uploads.ts";
+import type { Request } from "./thread/entry.ts";
+import { type Thread, useThread } from "./thread/use-thread.ts";
+import { type LoadedPage, usePage } from "./use-page.ts";
 
 /** What every part of the page shares. */
-export interface Session {
+export interface Session extends LoadedPage {
   readonly stepline: Stepline;
-  /** Absent until the server has sent it. */
-  readonly page: Page | undefined;
-  /** Why it has not. */
-  readonly pageError: RequestError | undefined;
+  readonly thread: Thread;
   readonly apiKey: string | undefined;
   /** The server wants a key, or no longer takes this one. */
   readonly isLockedOut: boolean;
@@ -23,9 +22,9 @@ export interface Session {
   readonly draft: string;
   setDraft(text: string): void;
   /** Asks the question, or runs its program. The question goes back into the box unless it is answered. */
-  submit(request: Suggestion): Promise<void>;
-  readonly revise: Stepline["revise"];
-  retry(): void;
+  submit(request: Request): void;
+  /** Runs the current turn's program again for all its rows, unless it writes. */
+  rerun(): Promise<Result | undefined>;
 }
 
 export const SERVER_URL = new URL(".", document.baseURI).href;
@@ -39,63 +38,66 @@ export function useSession(): Session {
 }
 
 export function useNewSession(): Session {
-  const [apiKey, setApiKey] = useState<string>();
-  const stepline = useStepline({ url: SERVER_URL, apiKey });
+  const [credential, setCredential] = useState<{ apiKey?: string }>({});
+  const [refused, setRefused] = useState<object>();
+  // A key may be withdrawn while the page is open, and any request may be the first to find that out.
+  const watchingFetch = useCallback(
+    async (url: string, init: RequestInit): Promise<Response> => {
+      const response = await fetch(url, init);
+      if (response.status === 401) setRefused(credential);
+      return response;
+    },
+    [credential],
+  );
+  const { apiKey } = credential;
+  const isLockedOut = refused === credential;
+  const stepline = useStepline({ url: SERVER_URL, apiKey, fetch: watchingFetch });
   const { client } = stepline;
-  const [{ page, pageError }, setLoaded] = useState<{ page?: Page; pageError?: RequestError }>({});
+  const loaded = usePage(stepline);
   const [draft, setDraft] = useState("");
-  const [last, setLast] = useState<Suggestion | Parameters<Stepline["revise"]>>();
   const locator = useLocation();
   const uploads = useUploads(client);
-  const options = useMemo(
-    () => ({ location: locator.location, files: uploads.files }),
-    [locator.location, uploads.files],
-  );
+  const { files, readings } = uploads;
+  const options = useMemo(() => ({ location: locator.location, files, readings }), [locator.location, files, readings]);
 
-  // A key may be withdrawn while the page is open, so a run that is refused has the key tried again.
-  const refusal = stepline.error?.status === 401 ? stepline.error : undefined;
-  useEffect(() => {
-    const abort = new AbortController();
-    client.request<Page>("GET", "/v1/page", undefined, abort.signal).then(
-      (page) => setLoaded({ page }),
-      (error: unknown) => error instanceof RequestError && setLoaded({ page: {}, pageError: error }),
-    );
-    return () => abort.abort();
-  }, [client, refusal]);
-
-  const { state, question, result } = stepline;
-  useEffect(() => {
-    if (state === "error" || state === "stopped" || result?.status === "failed") setDraft((typed) => typed || question);
-  }, [state, question, result]);
-
-  async function submit(request: Suggestion): Promise<void> {
-    const { question, program, language } = request;
-    setLast(request);
-    setDraft((typed) => (typed.trim() === question ? "" : typed));
-    if (program === undefined) await stepline.ask(question, options);
-    else await stepline.run(program, { ...options, question, language });
-  }
-
-  const revise: Stepline["revise"] = (program, own) => {
-    setLast([program, own]);
-    return stepline.revise(program, { ...options, ...own });
-  };
-
-  const retry = (): void => void (Array.isArray(last) ? revise(...last) : last && submit(last));
-  return {
+  const thread = useThread({
     stepline,
-    page,
-    pageError,
     apiKey,
-    isLockedOut: pageError?.status === 401,
-    setApiKey,
+    options,
+    isReady({ needsLocation }) {
+      const isLocating = needsLocation
+        ? locator.status !== "on" && locator.status !== "off"
+        : locator.status === "finding";
+      return loaded.page !== undefined && !isLockedOut && !uploads.isReading && !isLocating;
+    },
+    onUnanswered: ({ question }) => setDraft((typed) => typed || question),
+  });
+
+  return {
+    ...loaded,
+    stepline,
+    thread,
+    apiKey,
+    isLockedOut,
+    setApiKey(key) {
+      if (stepline.error?.status === 401) stepline.reset();
+      setCredential({ apiKey: key });
+    },
     locator,
     uploads,
     options,
     draft,
     setDraft,
-    submit,
-    revise,
-    retry,
+    submit(request) {
+      setDraft((typed) => (typed.trim() === request.question ? "" : typed));
+      thread.add(request);
+    },
+    async rerun() {
+      const { current: { result, variables } = {}, history } = thread;
+      const writers = (await client.steps()).filter(({ writes }) => writes);
+      if (!result || result.steps.some((step) => writers.some(({ name }) => name === step.name))) return undefined;
+      const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+      return client.run(result.program, { ...options, variables, history, timezone, allRows: true });
+    },
   };
 }

@@ -11,7 +11,6 @@ const useTexts = defineTexts(
     first: "Ask about places or your tables",
     next: "Ask a follow-up",
     ask: "Ask",
-    stop: "Stop",
     addFile: "Add a table",
     unread: "not read",
   },
@@ -20,7 +19,6 @@ const useTexts = defineTexts(
     first: "場所や表について質問する",
     next: "続けて質問する",
     ask: "質問する",
-    stop: "停止",
     addFile: "表を追加",
     unread: "読み込み失敗",
   },
@@ -29,12 +27,11 @@ const useTexts = defineTexts(
 /** Safari ends a composition before the Enter that confirms it, and tells only by this key code. */
 const IME_KEY_CODE = 229;
 
-export function Composer(): ReactNode {
-  const { stepline, uploads, draft, setDraft, submit } = useSession();
+export function Composer({ children }: { children: ReactNode }): ReactNode {
+  const { stepline, thread, uploads, draft, setDraft, submit } = useSession();
   const texts = useTexts();
   const picker = useRef<HTMLInputElement>(null);
-  const isRunning = stepline.state === "running";
-  const canAsk = draft.trim() !== "" && !uploads.isReading;
+  const canAsk = draft.trim() !== "";
   const ask = (): void => void (canAsk && submit({ question: draft.trim() }));
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -47,11 +44,13 @@ export function Composer(): ReactNode {
 
   return (
     <div className="composer">
+      {children}
+      <LocationFallback />
       <div className="question-box">
         <textarea
           id="question"
           aria-label={texts.question}
-          placeholder={stepline.history.length > 0 ? texts.next : texts.first}
+          placeholder={thread.current ? texts.next : texts.first}
           rows={1}
           enterKeyHint="send"
           value={draft}
@@ -75,15 +74,8 @@ export function Composer(): ReactNode {
               <span>{error ? `${name}: ${texts.unread}` : name}</span>
             </button>
           ))}
-          <button
-            type="button"
-            className="primary send"
-            aria-label={isRunning ? texts.stop : texts.ask}
-            aria-disabled={!isRunning && !canAsk}
-            onClick={isRunning ? stepline.stop : ask}
-          >
-            <Icon name={isRunning ? "stop" : "send"} />
-            {isRunning && texts.stop}
+          <button type="button" className="primary send" aria-label={texts.ask} aria-disabled={!canAsk} onClick={ask}>
+            <Icon name="send" />
           </button>
         </div>
       </div>
@@ -97,8 +89,7 @@ export function Composer(): ReactNode {
           target.value = "";
         }}
       />
-      <LocationFallback />
-      {uploads.previewed && <FilePreview upload={uploads.previewed} />}
+      {uploads.previewed && <FilePreview key={uploads.previewed.name} upload={uploads.previewed} />}
     </div>
   );
 }

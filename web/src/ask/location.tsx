@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import { Icon, IconButton } from "../icon.tsx";
 import { defineTexts, useLanguage } from "../language.ts";
 import { isGoogles } from "../map/google-terms.ts";
+import { useRefusalText } from "../see/refusal.ts";
 import { useSession } from "../session.ts";
 
 const useTexts = defineTexts(
@@ -46,17 +47,17 @@ export function LocationButton(): ReactNode {
 /** Where the browser gives no location, a typed place stands in for it. */
 export function LocationFallback(): ReactNode {
   const { locator, stepline } = useSession();
-  const [texts, language] = [useTexts(), useLanguage()];
+  const [texts, language, refusalText] = [useTexts(), useLanguage(), useRefusalText()];
   const [place, setPlace] = useState("");
   const [fault, setFault] = useState("");
   if (locator.status !== "denied" && locator.status !== "unavailable") return null;
 
   async function lookUp(): Promise<void> {
     const options = { variables: { PLACE: place }, language };
-    const { geojson, error, attributions } = await stepline.client.run("HERE=GEOCODE(query=PLACE)", options);
+    const { geojson, attributions } = await stepline.client.run("HERE=GEOCODE(query=PLACE)", options);
     const { geometry, properties } = geojson?.features[0] ?? {};
     const [lng, lat] = geometry?.type === "Point" ? geometry.coordinates : [];
-    if (lat === undefined || lng === undefined) throw new Error(error?.message ?? texts.unknown);
+    if (lat === undefined || lng === undefined) return setFault(texts.unknown);
     setFault("");
     locator.set({ lat, lng }, String(properties?.name ?? place), isGoogles(attributions));
   }
@@ -66,7 +67,7 @@ export function LocationFallback(): ReactNode {
       className="notice warn stack"
       onSubmit={(event) => {
         event.preventDefault();
-        lookUp().catch((error: Error) => setFault(error.message));
+        lookUp().catch((error) => setFault(refusalText(error)));
       }}
     >
       <p role="alert">{fault || texts[locator.status]}</p>

@@ -1,4 +1,4 @@
-import { useRef, useState } from "react";
+import { useEffect, useState } from "react";
 import type { RunOptions } from "stepline/client";
 
 type Location = NonNullable<RunOptions["location"]>;
@@ -6,6 +6,8 @@ type Location = NonNullable<RunOptions["location"]>;
 interface State {
   readonly status: "off" | "finding" | "on" | "denied" | "unavailable";
   readonly location?: Location;
+  /** The browser is asked for it, for as long as this is set. */
+  readonly isWatched?: boolean;
   /** The name of a place that was typed in. */
   readonly name?: string;
   /** Google found it, so it is not drawn on the other map. */
@@ -20,27 +22,28 @@ export interface Locator extends State {
 
 const WAIT_MS = 15_000;
 
+/** A shared location follows the reader, so that "near me" means where they are now. */
 export function useLocation(): Locator {
   const [state, setState] = useState<State>({ status: "off" });
-  // The browser's answer may come after the reader has changed their mind.
-  const latest = useRef(state);
-  const change = (next: State): void => {
-    latest.current = next;
-    setState(next);
-  };
+  const { isWatched } = state;
+  useEffect(() => {
+    if (!isWatched) return;
+    const watch = navigator.geolocation.watchPosition(
+      ({ coords }) => setState({ status: "on", isWatched, location: { lat: coords.latitude, lng: coords.longitude } }),
+      (error) =>
+        setState((last) => {
+          if (error.code === error.PERMISSION_DENIED) return { status: "denied" };
+          // A watch times out while the reader stands still.
+          return last.location && error.code === error.TIMEOUT ? last : { status: "unavailable", isWatched };
+        }),
+      { timeout: WAIT_MS },
+    );
+    return () => navigator.geolocation.clearWatch(watch);
+  }, [isWatched]);
   return {
     ...state,
-    find() {
-      const finding: State = { status: "finding" };
-      const settle = (next: State): void => void (latest.current === finding && change(next));
-      change(finding);
-      navigator.geolocation.getCurrentPosition(
-        ({ coords }) => settle({ status: "on", location: { lat: coords.latitude, lng: coords.longitude } }),
-        (error) => settle({ status: error.code === error.PERMISSION_DENIED ? "denied" : "unavailable" }),
-        { timeout: WAIT_MS, maximumAge: 60_000 },
-      );
-    },
-    set: (location, name, isGoogles) => change({ status: "on", location, name, isGoogles }),
-    clear: () => change({ status: "off" }),
+    find: () => setState((last) => (last.isWatched ? last : { status: "finding", isWatched: true })),
+    set: (location, name, isGoogles) => setState({ status: "on", location, name, isGoogles }),
+    clear: () => setState({ status: "off" }),
   };
 }

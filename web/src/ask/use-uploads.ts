@@ -1,28 +1,36 @@
-import { useEffect, useMemo, useState } from "react";
-import type { Client, SheetReport } from "stepline/client";
+import { useEffect, useEffectEvent, useMemo, useState } from "react";
+import { type Client, type ReadOptions, RequestError, type SheetReport } from "stepline/client";
+import { START_VARIABLES } from "../../../src/runtime/executing/start-variables.ts";
 
 export interface Upload {
   /** The variable that programs know it by. */
   readonly name: string;
   readonly file: File;
+  readonly reading: ReadOptions;
+  readonly isReading: boolean;
+  /** While it is read again, these are still the earlier ones. */
   readonly sheets?: readonly SheetReport[];
-  readonly error?: string;
+  /** All of a workbook's sheets, also when one is chosen. */
+  readonly sheetNames?: readonly string[];
+  readonly error?: RequestError;
 }
 
 export interface Uploads {
   readonly all: readonly Upload[];
   /** Those that the server could read, by name. */
   readonly files: Readonly<Record<string, File>>;
+  readonly readings: Readonly<Record<string, ReadOptions>>;
   readonly headers: Readonly<Record<string, readonly string[]>>;
   readonly isReading: boolean;
   readonly previewed: Upload | undefined;
+  /** A file of the same name is replaced. */
   add(files: Iterable<File>): void;
+  setReading(upload: Upload, reading: ReadOptions): void;
   remove(name: string): void;
   preview(name: string | undefined): void;
 }
 
 const MAX_MB = 50;
-const START_VARIABLES = "QUESTION GPS NOW PREVIOUS QUERY TO FROM WHEN PARTY BUDGET".split(" ");
 
 /** `sales 2025.csv` gives `SALES_2025`. */
 function nameFor(file: File, taken: readonly string[]): string {
@@ -33,59 +41,80 @@ function nameFor(file: File, taken: readonly string[]): string {
     .match(/[\p{L}\p{N}]+/gu) ?? ["T"];
   const stem = [...words.join("_").replace(/^(?=\p{N})/u, "T_")].slice(0, 40).join("");
   let name = stem;
-  for (let count = 2; [...START_VARIABLES, ...taken].includes(name); count++) name = `${stem}_${count}`;
+  for (let count = 2; [...START_VARIABLES, "PLACES", ...taken].includes(name); count++) name = `${stem}_${count}`;
   return name;
+}
+
+/** A browser refuses to read a file that has changed on disk since it was chosen, so its bytes are kept. */
+async function copyOf(file: File): Promise<File> {
+  if (file.size > MAX_MB * 2 ** 20) throw new RequestError("too_large", `A file may have at most ${MAX_MB} MB.`, 413);
+  return new File([await file.arrayBuffer()], file.name);
 }
 
 export function useUploads(client: Client): Uploads {
   const [all, setAll] = useState<readonly Upload[]>([]);
   const [previewed, preview] = useState<string>();
 
-  async function read(upload: Upload): Promise<void> {
-    const outcome =
-      upload.file.size > MAX_MB * 2 ** 20
-        ? { error: `${upload.file.name} > ${MAX_MB} MB` }
-        : await client.describe(upload.file).then(
-            (sheets) => ({ sheets }),
-            (error: Error) => ({ error: error.message }),
-          );
-    setAll((uploads) => uploads.map((other) => (other === upload ? { ...upload, ...outcome } : other)));
+  async function read(given: Upload, bytes: Promise<File> | File = given.file): Promise<void> {
+    const upload = { ...given, isReading: true };
+    setAll((uploads) =>
+      uploads.some(({ name }) => name === upload.name)
+        ? uploads.map((other) => (other.name === upload.name ? upload : other))
+        : [...uploads, upload],
+    );
+    let { file } = upload;
+    let outcome: Partial<Upload>;
+    try {
+      file = await bytes;
+      const sheets = await client.describe(file, upload.reading);
+      const sheetNames = upload.reading.sheet ? upload.sheetNames : sheets.map(({ name }) => name);
+      outcome = { sheets, sheetNames, error: undefined };
+    } catch (reason) {
+      const error = reason instanceof RequestError ? reason : new RequestError("unreadable", String(reason), 400);
+      outcome = { sheets: undefined, error };
+    }
+    // A later reading of the same file has the last word.
+    setAll((uploads) =>
+      uploads.map((other) => (other === upload ? { ...upload, ...outcome, file, isReading: false } : other)),
+    );
   }
 
   // A file that was dropped before the key was given is read once there is one.
-  useEffect(() => {
-    for (const { name, file, error } of all) {
-      if (!error) continue;
-      const again = { name, file };
-      setAll((uploads) => uploads.map((other) => (other.file === file && other.name === name ? again : other)));
-      read(again);
-    }
-  }, [client]);
+  const readRefused = useEffectEvent(() => {
+    for (const upload of all) if (upload.error?.status === 401) read(upload);
+  });
+  useEffect(() => readRefused(), [client]);
 
   const readable = useMemo(() => {
     const good = all.filter(({ sheets }) => sheets);
-    const headerOf = ({ sheets }: Upload): string[] => sheets?.[0]?.columns.map(({ header }) => header) ?? [];
+    const byName = <T>(of: (upload: Upload) => T): Record<string, T> =>
+      Object.fromEntries(good.map((upload) => [upload.name, of(upload)]));
     return {
-      files: Object.fromEntries(good.map(({ name, file }) => [name, file])),
-      headers: Object.fromEntries(good.map((upload) => [upload.name, headerOf(upload)])),
+      files: byName(({ file }) => file),
+      readings: byName(({ reading }) => reading),
+      headers: byName(({ sheets }) => sheets?.[0]?.columns.map(({ header }) => header) ?? []),
     };
   }, [all]);
 
   return {
     all,
     ...readable,
-    isReading: all.some(({ sheets, error }) => !sheets && !error),
+    isReading: all.some(({ isReading }) => isReading),
     previewed: all.find(({ name }) => name === previewed),
     add(files) {
-      const added: Upload[] = [];
+      const names: string[] = [];
       for (const file of files) {
-        const taken = [...all, ...added].map(({ name }) => name);
-        added.push({ name: nameFor(file, taken), file });
+        const earlier = all.find((upload) => upload.file.name === file.name);
+        const name = earlier?.name ?? nameFor(file, [...all.map((upload) => upload.name), ...names]);
+        names.push(name);
+        read(
+          { name, file, reading: earlier?.reading ?? {}, sheetNames: earlier?.sheetNames, isReading: true },
+          copyOf(file),
+        );
       }
-      setAll((uploads) => [...uploads, ...added]);
-      preview(added[0]?.name);
-      added.forEach(read);
+      preview(names[0]);
     },
+    setReading: (upload, reading) => void read({ ...upload, reading }),
     remove(name) {
       setAll((uploads) => uploads.filter((upload) => upload.name !== name));
       preview(undefined);

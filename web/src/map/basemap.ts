@@ -36,8 +36,7 @@ const OPENFREEMAP = "https://tiles.openfreemap.org/planet";
 const coloursOf = (theme: Theme) => STREET_COLOURS[theme === THEMES.dark ? "dark" : "light"];
 
 function regionSource({ tiles, ...extent }: RegionTiles): SourceSpecification {
-  // `URL` would escape the braces of the template.
-  return { type: "vector", tiles: [new URL(".", document.baseURI) + tiles], ...extent, attribution: OSM_CREDIT };
+  return { type: "vector", tiles: [tiles], ...extent, attribution: OSM_CREDIT };
 }
 
 function regionLayers(theme: Theme, language: Language): LayerSpecification[] {

@@ -1,8 +1,15 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
-import { boundsOf, boundsOfRow, type MapProps, type Mark } from "./marks.ts";
+import { defineTexts } from "../language.ts";
+import { boundsOf, type MapProps, type Mark, marksOfRow } from "./marks.ts";
 
 const SELECTED_COLOR = "#1b2829";
 
+const useTexts = defineTexts(
+  { refused: "Google did not accept this site's map key, so the places are only listed." },
+  { refused: "このサイトの地図キーを Google が受け付けなかったため、場所は一覧でのみ表示します。" },
+);
+
+let wasRefused = false;
 let loading: Promise<void> | undefined;
 
 /** Google's terms allow its map only through its own script, which is fetched when there is a result of its to show. */
@@ -18,7 +25,7 @@ function loadGoogleMaps(key: string): Promise<void> {
 
 function styleOf(feature: google.maps.Data.Feature, selectedRow: number | undefined): google.maps.Data.StyleOptions {
   const mark = <Key extends keyof Mark>(key: Key): Mark[Key] => feature.getProperty(key) as Mark[Key];
-  const isSelected = mark("row") === selectedRow;
+  const isSelected = selectedRow !== undefined && mark("row") === selectedRow;
   return {
     title: mark("label"),
     label: mark("badge") ? { text: mark("badge"), color: "#ffffff" } : undefined,
@@ -39,8 +46,19 @@ function styleOf(feature: google.maps.Data.Feature, selectedRow: number | undefi
 export default function GoogleMap({ marks, selection, browserKey }: MapProps & { browserKey: string }): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const [map, setMap] = useState<google.maps.Map | Error>();
-  const select = useEffectEvent((row: number) => selection.select(row));
+  const select = useEffectEvent((row: number | undefined) => selection.select(row));
+  const texts = useTexts();
+  const [isRefused, setRefused] = useState(wasRefused);
   if (map instanceof Error) throw map;
+
+  useEffect(() => {
+    // Google calls this global when it rejects the key.
+    const onRefusal = (): void => {
+      wasRefused = true;
+      setRefused(true);
+    };
+    Object.assign(window, { gm_authFailure: onRefusal });
+  }, []);
 
   useEffect(() => {
     loadGoogleMaps(browserKey)
@@ -48,7 +66,7 @@ export default function GoogleMap({ marks, selection, browserKey }: MapProps & {
         if (!container.current) return;
         const made = new google.maps.Map(container.current, { center: { lat: 0, lng: 0 }, zoom: 2, maxZoom: 18 });
         made.data.addListener("click", ({ feature }: google.maps.Data.MouseEvent) =>
-          select(Number(feature.getProperty("row"))),
+          select(feature.getProperty("row") as Mark["row"]),
         );
         setMap(made);
       })
@@ -68,9 +86,18 @@ export default function GoogleMap({ marks, selection, browserKey }: MapProps & {
 
   useEffect(() => {
     map?.data.setStyle((feature) => styleOf(feature, selection.row));
-    const bounds = boundsOfRow(marks, selection.row);
+    const bounds = boundsOf(marksOfRow(marks, selection.row).slice(0, 1));
     if (bounds) map?.panTo({ lng: (bounds[0] + bounds[2]) / 2, lat: (bounds[1] + bounds[3]) / 2 });
   }, [map, marks, selection.row]);
 
-  return <div ref={container} className="canvas" />;
+  return (
+    <>
+      <div ref={container} className="canvas" hidden={isRefused} />
+      {isRefused && (
+        <p className="map-note notice warn" role="alert">
+          {texts.refused}
+        </p>
+      )}
+    </>
+  );
 }

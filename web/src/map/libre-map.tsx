@@ -3,11 +3,11 @@ import maplibre, { type GeoJSONSource, type PointLike } from "maplibre-gl";
 import "maplibre-gl/dist/maplibre-gl.css";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { defineTexts, useLanguage } from "../language.ts";
-import { useSession } from "../session.ts";
+import { useView } from "../see/view.tsx";
 import { useMedia } from "../use-media.ts";
 import { builtInStyle, paperTile, SYSTEM_FONT, THEMES } from "./basemap.ts";
 import { CLICKABLE, layersOf } from "./layers.ts";
-import { areaNames, boundsOf, boundsOfRow, type MapProps } from "./marks.ts";
+import { areaNames, boundsOf, type MapProps, marksOfRow } from "./marks.ts";
 import { OnlineStreets } from "./online-streets.tsx";
 
 const useTexts = defineTexts(
@@ -16,6 +16,7 @@ const useTexts = defineTexts(
 );
 
 const TAP_PX = 6;
+const STEP_PADDING_PX = 56;
 const LEGEND_PX = 220;
 const START = { en: { center: { lng: 75, lat: 32 }, zoom: 1.6 }, ja: { center: { lng: 137, lat: 36.5 }, zoom: 4.2 } };
 
@@ -47,7 +48,8 @@ export default function LibreMap({
   styleUrl,
 }: MapProps & { styleUrl?: string }): ReactNode {
   const [texts, language] = [useTexts(), useLanguage()];
-  const { region, onlineStreets } = useSession().page ?? {};
+  const { page, scene } = useView();
+  const { region, onlineStreets } = page ?? {};
   const container = useRef<HTMLDivElement>(null);
   const [map, setMap] = useState<maplibre.Map>();
   const [styleFailed, setStyleFailed] = useState(false);
@@ -64,8 +66,9 @@ export default function LibreMap({
       ...(region ? { bounds: region.bounds } : START[language]),
       fadeDuration: 0,
       dragRotate: false,
-      // On a phone the map is part of a page that scrolls.
-      cooperativeGestures: matchMedia("(width < 860px) and (pointer: coarse)").matches,
+      // In a page that scrolls, one finger must not get stuck on the map.
+      cooperativeGestures:
+        document.documentElement.scrollHeight > innerHeight && matchMedia("(pointer: coarse)").matches,
       attributionControl: { compact: false },
     });
     made.addControl(new maplibre.NavigationControl({ showCompass: false }));
@@ -126,18 +129,27 @@ export default function LibreMap({
   }, [map, marks, url, hasLegend, region, onlineStreets]);
 
   useEffect(() => {
-    const features = marks.features.filter(({ properties }) => properties.row === selection.row);
+    const features = marksOfRow(marks, selection.row);
     map?.getSource<GeoJSONSource>("selected")?.setData(collection(features));
-    const bounds = boundsOfRow(marks, selection.row);
-    const centre = bounds && new maplibre.LngLatBounds(bounds).getCenter();
-    if (centre && !map?.getBounds().contains(centre)) map?.panTo(centre);
-  }, [map, marks, selection.row]);
+    const bounds = boundsOf(scene.kind === "steps" ? features : features.slice(0, 1));
+    if (!map || !bounds) return;
+    const centre = new maplibre.LngLatBounds(bounds).getCenter();
+    // A turn can only be followed from close by.
+    if (scene.kind === "steps") map.fitBounds(bounds, { padding: STEP_PADDING_PX, maxZoom: 17.5, duration: 500 });
+    else if (!map.getBounds().contains(centre)) map.panTo(centre);
+  }, [map, marks, selection.row, scene.kind]);
 
   useEffect(() => {
     const point = here && { type: "Point" as const, coordinates: [here.lng, here.lat] };
     map?.getSource<GeoJSONSource>("here")?.setData(point ?? collection([]));
-    if (here && isEmpty) map?.easeTo({ center: here, zoom: url || region ? 14 : 8 });
-  }, [map, here, isEmpty, url, region]);
+  }, [map, here]);
+
+  // Once for each time that it is shared, and not at each step that the reader takes.
+  const goHere = useEffectEvent(() => here && map?.easeTo({ center: here, zoom: url || region ? 14 : 8 }));
+  const isLocated = here !== undefined;
+  useEffect(() => {
+    if (map && isLocated && isEmpty) goHere();
+  }, [map, isLocated, isEmpty]);
 
   return (
     <>

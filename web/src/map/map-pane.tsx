@@ -2,9 +2,9 @@ import { lazy, type ReactNode, useMemo } from "react";
 import { Boundary } from "../boundary.tsx";
 import { IconButton } from "../icon.tsx";
 import { defineTexts } from "../language.ts";
-import type { Properties, Scene, Selection } from "../see/scene.ts";
+import { hasCards } from "../see/scene.ts";
 import { Fields } from "../see/value.tsx";
-import { useSession } from "../session.ts";
+import { useView } from "../see/view.tsx";
 import { useMedia } from "../use-media.ts";
 import { isGoogles } from "./google-terms.ts";
 import { Legend } from "./legend.tsx";
@@ -16,6 +16,7 @@ const GoogleMap = lazy(() => import("./google-map.tsx"));
 const useTexts = defineTexts(
   {
     selected: "Selected place",
+    behind: "Places behind the answer",
     close: "Close",
     failed: "The map could not be shown. The places are in the list.",
     listOnly: "Google's results may be drawn only on a Google map, so they are listed with links.",
@@ -23,6 +24,7 @@ const useTexts = defineTexts(
   },
   {
     selected: "選択中の場所",
+    behind: "回答のもとになった場所",
     close: "閉じる",
     failed: "地図を表示できませんでした。場所は一覧でご覧ください。",
     listOnly: "Google の結果は Google の地図にしか表示できないため、リンク付きの一覧にしています。",
@@ -30,12 +32,13 @@ const useTexts = defineTexts(
   },
 );
 
-function PlaceCard({ scene, selection }: { scene: Scene; selection: Selection }): ReactNode {
+/** The selected row, where no card shows it. */
+function Details(): ReactNode {
+  const { scene, selection, writer } = useView();
   const texts = useTexts();
-  const properties: Properties | null | undefined = scene.features.find(({ row }) => row === selection.row)?.feature
-    .properties;
+  const properties = scene.features.find(({ row }) => row === selection.row)?.feature.properties;
   if (!properties) return null;
-  const name = nameOf(properties, scene.style);
+  const name = nameOf(properties, scene.style, writer);
   const entries = Object.entries(properties).filter(
     ([key, cell]) => cell !== null && cell !== name && key !== "lat" && key !== "lng",
   );
@@ -50,22 +53,20 @@ function PlaceCard({ scene, selection }: { scene: Scene; selection: Selection })
   );
 }
 
-export function MapPane({ scene, selection }: { scene: Scene; selection: Selection }): ReactNode {
-  const { page, stepline, locator } = useSession();
+export function MapPane(): ReactNode {
+  const { page, shown: turn, scene, selection, writer, here } = useView();
   const texts = useTexts();
-  const marks = useMemo(() => marksOf(scene), [scene]);
-  const needsGoogle = scene.features.length > 0 && isGoogles(stepline.attributions);
+  const marks = useMemo(() => marksOf(scene, writer), [scene, writer]);
+  const needsGoogle = marks.features.length > 0 && isGoogles(turn.attributions);
   const browserKey = page?.googleMapsBrowserKey;
   const isNarrow = useMedia("(width < 860px)");
-  // A phone has no room for an empty map, and is spared its download.
-  if (isNarrow && scene.features.length === 0) return null;
   if (needsGoogle && !browserKey) return <p className="no-map notice plain">{texts.listOnly}</p>;
 
   const shown = {
     marks,
     selection,
     hasLegend: !isNarrow && Boolean(scene.style.color?.column ?? scene.style.size),
-    here: locator.isGoogles ? undefined : locator.location,
+    here,
   };
   return (
     <div className="map">
@@ -80,7 +81,10 @@ export function MapPane({ scene, selection }: { scene: Scene; selection: Selecti
         {scene.features.length > 0 && texts.count(new Set(scene.features.map(({ row }) => row)).size)}
       </p>
       <Legend style={scene.style} marks={marks} />
-      <PlaceCard scene={scene} selection={selection} />
+      {scene.kind === "behind" && turn.result && selection.row === undefined && (
+        <p className="map-caption card">{texts.behind}</p>
+      )}
+      {!hasCards(scene) && <Details />}
     </div>
   );
 }

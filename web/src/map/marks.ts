@@ -1,10 +1,12 @@
 import type { Feature, FeatureCollection, Geometry, Position } from "geojson";
+import type { Writer } from "../../../src/runtime/results/writer.ts";
 import { textOf } from "../see/cells.tsx";
 import type { MapStyle, Properties, Scene, Selection } from "../see/scene.ts";
 
 /** All that a map needs to draw one feature. */
 export interface Mark {
-  readonly row: number;
+  /** A start or a centre belongs to no row. */
+  readonly row?: number;
   readonly color: string;
   readonly radius: number;
   readonly opacity: number;
@@ -26,6 +28,8 @@ export interface MapProps {
 
 const PIN_COLOR = "#0d857f";
 const TERMINUS_COLOR = "#475569";
+const RIDE_COLOR = "#c2410c";
+const MAX_NUMBERED = 30;
 /** Past this many, names would hide the pins and slow the map. */
 const MAX_LABELS = 300;
 
@@ -47,38 +51,57 @@ function radiusOf(properties: Properties, { size }: MapStyle): number | undefine
   return Math.sqrt(size.radius.min ** 2 + share * (size.radius.max ** 2 - size.radius.min ** 2));
 }
 
-export const nameOf = (properties: Properties, { label }: MapStyle): string =>
-  textOf(properties[label?.column ?? "name"]);
-
-export function marksOf({ features, style, stops, isEstimate }: Scene): Marks {
-  const isCrowded = features.length > MAX_LABELS;
-  const labelled = new Set<string>();
-  return {
-    type: "FeatureCollection",
-    features: features.map(({ feature: { geometry, properties }, row }): Feature<Geometry, Mark> => {
-      const own = properties ?? {};
-      const number = stops?.[row]?.number;
-      const isTerminus = stops && !number && geometry.type === "Point";
-      // MapLibre clips full-width brackets.
-      const name = isCrowded ? "" : nameOf(own, style).normalize("NFKC").slice(0, 60);
-      const spot = geometry.type === "Point" && `${name} ${geometry.coordinates}`;
-      const isRepeat = spot && labelled.has(spot);
-      if (spot) labelled.add(spot);
-      const mark = {
-        row,
-        color: colorOf(own, style) ?? (isTerminus ? TERMINUS_COLOR : PIN_COLOR),
-        radius: radiusOf(own, style) ?? (number ? 12 : isCrowded ? 4 : 7),
-        opacity: style.color?.column ? 0.85 : 0.2,
-        label: isRepeat || (!spot && !style.label) ? "" : name,
-        dashed: isEstimate === true,
-        badge: String(number ?? ""),
-      };
-      return { type: "Feature", geometry, properties: mark };
-    }),
-  };
+/** What to call a row: by the column that MAP labels with, its name in the reader's language, or a leg's end. */
+export function nameOf(row: Properties, { label }: MapStyle, writer: Writer): string {
+  if (label && label.column !== "name") return textOf(row[label.column]);
+  return writer.name(row) || textOf(row.destination);
 }
 
-function positionsOf(geometry: Geometry): Position[] {
+// MapLibre clips full-width brackets.
+const labelOf = (name: string): string => name.normalize("NFKC").slice(0, 60);
+
+export function marksOf(scene: Scene, writer: Writer): Marks {
+  const { kind, features, anchors, style, rows, numbers, isEstimate } = scene;
+  const isCrowded = features.length > MAX_LABELS;
+  const isNumbered =
+    kind === "trip" || (kind === "places" && !style.size && rows.length > 1 && rows.length <= MAX_NUMBERED);
+  const labelled = new Set<string>();
+  const ofFeatures = features.map(({ feature: { geometry, properties }, row }): Feature<Geometry, Mark> => {
+    const [own, cells] = [properties ?? {}, rows[row] ?? {}];
+    const number = isNumbered ? numbers[row] : undefined;
+    const isTerminus = kind === "trip" && !number && geometry.type === "Point";
+    const isRide = kind === "steps" && Boolean(cells.line);
+    // Of directions, only the stops are named: where a ride begins, and where the step after it does.
+    const stop = cells.from_stop ?? rows[row - 1]?.to_stop;
+    const name = isCrowded
+      ? ""
+      : labelOf(kind === "steps" ? textOf(stop) : nameOf({ ...cells, ...own }, style, writer));
+    const spot = geometry.type === "Point" && `${name} ${geometry.coordinates}`;
+    const isRepeat = spot && labelled.has(spot);
+    if (spot) labelled.add(spot);
+    const isMinor = isCrowded || (kind === "steps" && !stop);
+    const mark = {
+      row,
+      color: colorOf(own, style) ?? (isTerminus ? TERMINUS_COLOR : isRide ? RIDE_COLOR : PIN_COLOR),
+      radius: radiusOf(own, style) ?? (number ? 11 : isMinor ? 4 : 7),
+      opacity: style.color?.column ? 0.85 : 0.2,
+      label: isRepeat || (!spot && !style.label) ? "" : name,
+      dashed: typeof cells.estimated === "boolean" ? cells.estimated : isEstimate === true,
+      badge: String(number ?? ""),
+    };
+    return { type: "Feature", geometry, properties: mark };
+  });
+  const ofAnchors = anchors.map(
+    ({ name, lat, lng }): Feature<Geometry, Mark> => ({
+      type: "Feature",
+      geometry: { type: "Point", coordinates: [lng, lat] },
+      properties: { color: TERMINUS_COLOR, radius: 7, opacity: 1, label: labelOf(name), dashed: false, badge: "" },
+    }),
+  );
+  return { type: "FeatureCollection", features: [...ofFeatures, ...ofAnchors] };
+}
+
+export function positionsOf(geometry: Geometry): Position[] {
   if (geometry.type === "GeometryCollection") return geometry.geometries.flatMap(positionsOf);
   if (geometry.type === "Point") return [geometry.coordinates];
   if (geometry.type === "MultiPolygon") return geometry.coordinates.flat(2);
@@ -116,7 +139,6 @@ export function areaNames({ features }: Marks): Feature[] {
   });
 }
 
-/** What to bring into view for a row: its pin, or else its shape. */
-export function boundsOfRow({ features }: Marks, row: number | undefined): ReturnType<typeof boundsOf> {
-  return boundsOf(features.filter(({ properties }) => properties.row === row).slice(0, 1));
+export function marksOfRow({ features }: Marks, row: number | undefined): Marks["features"] {
+  return row === undefined ? [] : features.filter(({ properties }) => properties.row === row);
 }

@@ -1,7 +1,7 @@
 import type { Map as LibreMap } from "maplibre-gl";
 import { type ReactNode, useEffect, useState } from "react";
 import { defineTexts, useLanguage } from "../language.ts";
-import { useSession } from "../session.ts";
+import { useView } from "../see/view.tsx";
 import { showOnlineStreets, type Theme } from "./basemap.ts";
 import { STREETS_FROM_ZOOM } from "./street-style.ts";
 
@@ -20,7 +20,7 @@ const useTexts = defineTexts(
 
 /** Offers OpenFreeMap's streets while the middle of the view is outside the server's region. */
 export function OnlineStreets({ map, theme }: { map: LibreMap; theme: Theme }): ReactNode {
-  const [texts, language, { page }] = [useTexts(), useLanguage(), useSession()];
+  const [texts, language, { page }] = [useTexts(), useLanguage(), useView()];
   const [isWanted, setWanted] = useState(page?.onlineStreets === "on");
   const [isNeeded, setNeeded] = useState(false);
   const bounds = page?.region?.bounds;

@@ -1,151 +1,137 @@
 import type { ReactNode } from "react";
-import type { RequestError, Result } from "stepline/client";
+import type { Result } from "stepline/client";
 import { defineTexts } from "../language.ts";
-import { useSession } from "../session.ts";
-import { isTable, Link } from "./cells.tsx";
-import type { Scene } from "./scene.ts";
-import { Warnings } from "./warnings.tsx";
+import { CardLink } from "./card.tsx";
+import { Link } from "./cells.tsx";
+import { choicesOf } from "./choices.ts";
+import { proseOf } from "./prose.ts";
+import { useRefusalText } from "./refusal.ts";
+import { hasCards } from "./scene.ts";
+import { useView } from "./view.tsx";
+import { Waiting } from "./waiting.tsx";
 
 const useTexts = defineTexts(
   {
-    earlier: (count: number) => (count === 1 ? "1 earlier question" : `${count} earlier questions`),
-    untitled: "Your program",
-    writing: "Writing the program…",
-    running: "Running…",
-    stopped: "Stopped.",
-    retry: "Try again",
+    stopped: "Stopped before the answer came.",
     trip: (stops: number, days: number) =>
-      `${stops} ${stops === 1 ? "stop" : "stops"} in ${days === 1 ? "one day" : `${days} days`}`,
-    asText: "The whole answer as text",
+      `A plan with ${stops} ${stops === 1 ? "stop" : "stops"}${days === 1 ? "" : ` in ${days} days`}`,
+    steps: "Here is the way.",
     sources: "Sources:",
+    incomplete: "Incomplete",
     estimated: "Estimate",
-    statuses: {
-      partial: "Incomplete",
-      empty: "Nothing found",
-      needs_input: "Needs your reply",
-      unsupported: "Not supported",
-    } as Record<string, string>,
-    faults: {
-      network_error: "The server could not be reached.",
-      stream_dropped: "The connection was lost before the answer came.",
-    } as Record<string, string>,
+    instead: "Did you mean",
   },
   {
-    earlier: (count) => `これまでの質問（${count}件）`,
-    untitled: "プログラムの実行",
-    writing: "プログラムを書いています…",
-    running: "実行中…",
-    stopped: "停止しました。",
-    retry: "もう一度試す",
-    trip: (stops, days) => `${days}日間で${stops}か所`,
-    asText: "回答の全文",
+    stopped: "回答が届く前に停止しました。",
+    trip: (stops, days) => `${days === 1 ? "" : `${days}日間で`}${stops}か所をめぐるプランです。`,
+    steps: "道順はこちらです。",
     sources: "出典:",
+    incomplete: "一部のみ",
     estimated: "推定値",
-    statuses: { partial: "一部のみ", empty: "該当なし", needs_input: "確認が必要", unsupported: "対応していません" },
-    faults: { network_error: "サーバーに接続できませんでした。", stream_dropped: "回答が届く前に接続が切れました。" },
+    instead: "もしかして",
   },
 );
 
-function Retry({ tone, children }: { tone: string; children: ReactNode }): ReactNode {
-  const { retry } = useSession();
-  return (
-    <div className={`notice row ${tone}`}>
-      <div className="grow" role={tone === "bad" ? "alert" : undefined}>
-        {children}
-      </div>
-      <button type="button" onClick={retry}>
-        {useTexts().retry}
-      </button>
-    </div>
-  );
-}
+/** A bare figure this short is set large. */
+const LONGEST_FIGURE = 24;
 
-function Fault({ error }: { error: RequestError }): ReactNode {
-  return <Retry tone="bad">{useTexts().faults[error.code] ?? error.message}</Retry>;
-}
-
-function Wording({ result, stops }: { result: Result; stops: Scene["stops"] }): ReactNode {
-  const texts = useTexts();
-  const [headline = "", ...rest] = result.answer.split("\n");
-  const days = new Set(stops?.map(({ properties }) => properties.day)).size;
-  const trip = stops && texts.trip(stops.filter(({ number }) => number).length, days);
-  // The rows are in the table, so their listing is folded away.
-  if (!isTable(result.value) || result.value.rowCount < 2 || rest.length < 2)
-    return <p className={result.answer.length < 24 ? "wording figure" : "wording"}>{result.answer}</p>;
+function Wording({ result, withoutList }: { result: Result; withoutList: boolean }): ReactNode {
+  const [texts, { scene }] = [useTexts(), useView()];
+  const { lead, rest } = withoutList ? proseOf(result, scene) : { lead: result.answer, rest: "" };
+  const days = new Set(scene.rows.map(({ day }) => day)).size;
+  const summary =
+    scene.kind === "trip"
+      ? texts.trip(scene.numbers.filter(Boolean).length, days)
+      : scene.kind === "steps" && texts.steps;
+  const isFigure = result.valueType === "number" && lead.length < LONGEST_FIGURE && !/\p{L}{2}/u.test(lead);
+  const badges = [result.status === "partial" && texts.incomplete, scene.isEstimate && texts.estimated];
+  const notes = new Set(result.warnings.flatMap(({ text }) => (text && !result.answer.includes(text) ? text : [])));
   return (
     <>
-      <p className="wording">{trip ?? headline.replace(/[:：]$/, "")}</p>
-      <details className="fold">
-        <summary>{texts.asText}</summary>
-        <p className="wording small">{trip ? result.answer : rest.join("\n")}</p>
-      </details>
-    </>
-  );
-}
-
-function Outcome({ result, stops }: { result: Result; stops: Scene["stops"] }): ReactNode {
-  const texts = useTexts();
-  const { status, warnings, attributions } = result;
-  const isEstimate = warnings.some(({ code }) => code === "estimated");
-  const badges = [texts.statuses[status], isEstimate && texts.estimated].filter((badge) => typeof badge === "string");
-  return (
-    <>
-      {badges.length > 0 && (
-        <p className="row">
-          {badges.map((badge) => (
-            <span key={badge} className="badge">
-              {badge}
-            </span>
-          ))}
-        </p>
-      )}
-      {status === "failed" ? <Retry tone="bad">{result.answer}</Retry> : <Wording result={result} stops={stops} />}
-      <Warnings warnings={warnings} />
-      {attributions.length > 0 && (
-        <p className="sources muted">
-          {texts.sources}
-          {attributions.map(({ text, url }) => (
-            <span key={text}>
-              <Link url={url}>{text}</Link>
-            </span>
-          ))}
-        </p>
-      )}
-    </>
-  );
-}
-
-export function Answer({ scene }: { scene: Scene }): ReactNode {
-  const { state, question, lines, result, error, history } = useSession().stepline;
-  const texts = useTexts();
-  const earlier = history.filter((exchange) => exchange.result !== result);
-  return (
-    <section className="answer stack">
-      {earlier.length > 0 && (
-        <details className="fold">
-          <summary>{texts.earlier(earlier.length)}</summary>
-          <ol className="earlier">
-            {earlier.map((exchange, turn) => (
-              <li key={turn}>
-                <strong>{exchange.question || texts.untitled}</strong>
-                <p className="wording small muted">{exchange.result.answer}</p>
-              </li>
-            ))}
-          </ol>
-        </details>
-      )}
-      <h2>{question || texts.untitled}</h2>
-      <div className="stack" aria-live="polite">
-        {state === "running" && (
-          <p className="row muted">
-            <span className="spinner" />
-            {lines.some(({ status }) => status === "running") ? texts.running : texts.writing}
-          </p>
+      <p className={isFigure ? "wording figure" : "wording"}>
+        {lead || summary}
+        {badges.map(
+          (badge) =>
+            badge && (
+              <span key={badge} className="badge">
+                {badge}
+              </span>
+            ),
         )}
-        {state === "stopped" && <Retry tone="plain">{texts.stopped}</Retry>}
-        {error && <Fault error={error} />}
-        {result && <Outcome result={result} stops={scene.stops} />}
-      </div>
-    </section>
+      </p>
+      {[rest, ...notes].map(
+        (note) =>
+          note && (
+            <p key={note} className="wording caveat">
+              {note}
+            </p>
+          ),
+      )}
+    </>
+  );
+}
+
+function Choices({ result }: { result: Result }): ReactNode {
+  const [texts, { shown, follow }] = [useTexts(), useView()];
+  const choices = choicesOf(result, shown.question);
+  if (choices.length === 0) return null;
+  return (
+    <p className="choices">
+      {result.status !== "needs_input" && result.status !== "failed" && (
+        <span className="muted small">{texts.instead}</span>
+      )}
+      {choices.map(({ label, question }) => (
+        <button key={label} type="button" onClick={() => follow({ question })}>
+          {label}
+        </button>
+      ))}
+    </p>
+  );
+}
+
+/** The credits that must be shown with an answer. */
+export function Sources(): ReactNode {
+  const [texts, { attributions, result }] = [useTexts(), useView().shown];
+  if (!result || attributions.length === 0) return null;
+  return (
+    <p className="sources muted">
+      {texts.sources}
+      {attributions.map(({ text, url }) => (
+        <span key={text}>
+          <Link url={url}>{text}</Link>
+        </span>
+      ))}
+    </p>
+  );
+}
+
+/** The turn in words, in whatever state it is. `withoutList` leaves out the rows that cards beside it show. */
+export function Answer({ withoutList = false }: { withoutList?: boolean }): ReactNode {
+  const [texts, refusalText, { shown, scene }] = [useTexts(), useRefusalText(), useView()];
+  const { state, text, result, error } = shown;
+  const fault = error ? refusalText(error) : result?.status === "failed" && result.answer;
+  const links = withoutList && hasCards(scene) ? [] : (result?.display?.links ?? []);
+  return (
+    <div className="answer stack" aria-live="polite" aria-busy={state === "running" && text !== ""}>
+      {state === "running" && (text ? <p className="wording writing">{text}</p> : <Waiting />)}
+      {state === "stopped" && <p className="muted">{texts.stopped}</p>}
+      {fault ? (
+        <p className="notice bad wording" role="alert">
+          {fault}
+        </p>
+      ) : (
+        result && <Wording result={result} withoutList={withoutList} />
+      )}
+      {links.length > 0 && (
+        <p className="links">
+          {links.map(({ label, url }) => (
+            <CardLink key={url} url={url} icon="link">
+              {label}
+            </CardLink>
+          ))}
+        </p>
+      )}
+      {result && <Choices result={result} />}
+    </div>
   );
 }

@@ -33,9 +33,11 @@ export function textOf(cell: Json | undefined, handle = ""): string {
     : WHOLE.format(cell);
 }
 
+export const isWebAddress = (url: string): boolean => /^https?:\/\/\S+$/i.test(url) && URL.canParse(url);
+
 /** Only a web address becomes a link. Anything else, `javascript:` too, stays text. */
 export function Link({ url, children }: { url: string | undefined; children?: ReactNode }): ReactNode {
-  if (!url || !/^https?:\/\/\S+$/i.test(url) || !URL.canParse(url)) return children ?? url;
+  if (!url || !isWebAddress(url)) return children ?? url;
   return (
     <a href={url} title={url} target="_blank" rel="noreferrer">
       {children ?? `${new URL(url).host} ↗`}

@@ -4,7 +4,7 @@ import { IconButton } from "../icon.tsx";
 import { defineTexts } from "../language.ts";
 import { Cell, isNumeric } from "./cells.tsx";
 import { orderOf, type Sort } from "./order.ts";
-import type { Selection } from "./scene.ts";
+import type { Scene, Selection } from "./scene.ts";
 
 const useTexts = defineTexts(
   {
@@ -33,11 +33,11 @@ interface Props {
   /** A remark under each column's header. */
   readonly notes?: readonly string[];
   readonly selection?: Selection;
-  /** One more cell for each row. */
-  readonly extra?: { readonly header: string; cell(row: number): ReactNode };
+  /** Each row's number on the map. */
+  readonly numbers?: Scene["numbers"];
 }
 
-export function DataTable({ table, label, notes, selection, extra }: Props): ReactNode {
+export function DataTable({ table, label, notes, selection, numbers }: Props): ReactNode {
   const texts = useTexts();
   const [sort, setSort] = useState<Sort>();
   const [page, setPage] = useState(0);
@@ -63,13 +63,7 @@ export function DataTable({ table, label, notes, selection, extra }: Props): Rea
     setPage(0);
   }
 
-  // Beside a map, shapes need no column and coordinates matter least.
-  const isCoordinate = ({ handle }: { handle: string }): number =>
-    Number(Boolean(selection) && /^(lat|lng)$/.test(handle));
-  const columns = table.columns
-    .map((column, index) => ({ ...column, index }))
-    .filter(({ type }) => !selection || type !== "geometry")
-    .sort((a, b) => isCoordinate(a) - isCoordinate(b));
+  const columns = table.columns.map((column, index) => ({ ...column, index }));
   const [from, to] = [page * PAGE_ROWS, Math.min((page + 1) * PAGE_ROWS, held)];
   return (
     <div className="table">
@@ -91,7 +85,6 @@ export function DataTable({ table, label, notes, selection, extra }: Props): Rea
                   {notes && <small>{notes[column.index]}</small>}
                 </th>
               ))}
-              {extra && <th>{extra.header}</th>}
             </tr>
           </thead>
           <tbody>
@@ -104,7 +97,7 @@ export function DataTable({ table, label, notes, selection, extra }: Props): Rea
                 {selection && (
                   <td className="pick">
                     <button type="button" aria-label={texts.select(row + 1)} aria-pressed={row === selected}>
-                      {row + 1}
+                      {numbers?.[row] ?? "·"}
                     </button>
                   </td>
                 )}
@@ -113,7 +106,6 @@ export function DataTable({ table, label, notes, selection, extra }: Props): Rea
                     <Cell cell={table.rows[row]?.[column.index]} handle={column.handle} />
                   </td>
                 ))}
-                {extra && <td>{extra.cell(row)}</td>}
               </tr>
             ))}
           </tbody>

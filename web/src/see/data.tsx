@@ -1,56 +1,65 @@
-import type { ReactNode } from "react";
-import type { Result, TableJson } from "stepline/client";
-import { defineTexts } from "../language.ts";
-import { isGoogles } from "../map/google-terms.ts";
-import { isTable, Link } from "./cells.tsx";
+import { type ReactNode, useMemo, useState } from "react";
+import type { Result } from "stepline/client";
+import { Icon } from "../icon.tsx";
+import { defineTexts, useLanguage } from "../language.ts";
 import { Chart, groupingOf } from "./chart.tsx";
 import { DataTable } from "./data-table.tsx";
 import { Downloads } from "./downloads.tsx";
-import type { Scene, Selection } from "./scene.ts";
+import { hasCards } from "./scene.ts";
+import { shownTable } from "./shown-table.ts";
+import { useView } from "./view.tsx";
 
 const useTexts = defineTexts(
-  { result: "Result", behind: "Places behind the answer", map: "Map", open: "Open in Google Maps" },
-  { result: "結果", behind: "回答のもとになった場所", map: "地図", open: "Google マップで開く" },
+  {
+    result: "Result",
+    table: (rows: number) => `Table · ${rows.toLocaleString()} ${rows === 1 ? "row" : "rows"}`,
+    all: (more: number) => `All columns (+${more})`,
+  },
+  { result: "結果", table: (rows) => `表 · ${rows.toLocaleString()}行`, all: (more) => `すべての列（+${more}）` },
 );
 
-function googleMapsUrl({ columns, rows }: TableJson, row: number): string | undefined {
-  const cell = (name: string): string => String(rows[row]?.[columns.findIndex(({ handle }) => handle === name)] ?? "");
-  if (cell("maps_url")) return cell("maps_url");
-  return cell("lat") ? `https://www.google.com/maps/search/?api=1&query=${cell("lat")},${cell("lng")}` : undefined;
-}
-
-export function Data({ result, scene, selection }: { result: Result; scene: Scene; selection: Selection }): ReactNode {
-  const texts = useTexts();
-  if (result.value === null) return null;
-  const { places } = scene;
-  const table = isTable(result.value) ? result.value : undefined;
+/** The answer's table, its chart and its downloads. Beside cards, which show the same rows, the table starts closed. */
+export function Data({ result, withCards }: { result: Result; withCards: boolean }): ReactNode {
+  const [texts, language, { scene, selection }] = [useTexts(), useLanguage(), useView()];
+  const [isOpen, setOpen] = useState(!withCards || !hasCards(scene));
+  const [isWhole, setWhole] = useState(false);
+  const { table, kind } = scene;
+  const shown = useMemo(
+    () => table && shownTable(table, result, kind, language, isWhole),
+    [table, result, kind, language, isWhole],
+  );
+  if (result.value === null || result.status === "empty") return null;
+  const isTied = kind !== "behind" && kind !== "none";
   const grouping = table && groupingOf(table);
-  const placesLabel = places === table || result.valueType === "record" ? texts.result : texts.behind;
-  const links = places && {
-    header: texts.map,
-    cell(row: number): ReactNode {
-      const url = googleMapsUrl(places, row);
-      return url && <Link url={url}>{texts.open}</Link>;
-    },
-  };
   return (
-    <div className="data" data-trip={scene.stops !== undefined}>
+    <div className="data">
       <div className="data-head">
-        <h2 className="caption grow">{table || !places ? texts.result : placesLabel}</h2>
-        <Downloads result={result} />
-      </div>
-      <div className="data-body">
-        {table && table !== places && <DataTable table={table} label={texts.result} />}
-        {places && (
-          <DataTable
-            table={places}
-            label={placesLabel}
-            selection={selection}
-            extra={isGoogles(result.attributions) ? links : undefined}
-          />
+        {shown && (
+          <button type="button" className="quiet" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+            <Icon name="right" />
+            {texts.table(shown.table.rowCount)}
+          </button>
         )}
-        {grouping && <Chart table={table} grouping={grouping} />}
+        {shown && isOpen && shown.hidden > 0 && (
+          <label className="row small muted">
+            <input type="checkbox" checked={isWhole} onChange={({ target }) => setWhole(target.checked)} />
+            {texts.all(shown.hidden)}
+          </label>
+        )}
+        <Downloads result={result} isWhole={isWhole} />
       </div>
+      {shown && isOpen && (
+        <div className="data-body">
+          <DataTable
+            key={String(isWhole)}
+            table={shown.table}
+            label={texts.result}
+            selection={isTied ? selection : undefined}
+            numbers={scene.numbers}
+          />
+          {table && grouping && <Chart table={table} grouping={grouping} />}
+        </div>
+      )}
     </div>
   );
 }

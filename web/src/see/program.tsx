@@ -3,13 +3,14 @@ import type { Json, StepReport } from "stepline/client";
 import type { Line } from "stepline/react";
 import { Icon, type IconName } from "../icon.tsx";
 import { defineTexts } from "../language.ts";
-import { useSession } from "../session.ts";
 import { isTable } from "./cells.tsx";
 import { Value } from "./value.tsx";
+import { useView } from "./view.tsx";
 
 const useTexts = defineTexts(
   {
     program: "Program",
+    details: "Details for developers",
     byModel: "written by the model",
     reused: "reused from a known question",
     prepared: "run as written",
@@ -21,6 +22,7 @@ const useTexts = defineTexts(
   },
   {
     program: "プログラム",
+    details: "開発者向けの詳細",
     byModel: "モデルが作成",
     reused: "既知の質問から再利用",
     prepared: "用意されたものをそのまま実行",
@@ -64,7 +66,7 @@ function Variable({ side, name, value }: { side: string; name: string; value: Js
 }
 
 function Rationale({ step }: { step: StepReport }): ReactNode {
-  const earlier = useSession().stepline.steps.filter(({ line }) => line < step.line);
+  const earlier = useView().shown.lines.flatMap((other) => (other.line < step.line && other.step) || []);
   const texts = useTexts();
   return (
     <div className="rationale stack">
@@ -104,11 +106,15 @@ function ProgramLine({ line: { text, status, step }, faults }: { line: Line; fau
   );
 }
 
+/** All that is for the developer, folded away: the lines with their values, and the faults in their own words. */
 export function Program(): ReactNode {
-  const { lines, result } = useSession().stepline;
+  const { lines, result, error } = useView().shown;
   const texts = useTexts();
   const attempts = result?.attempts ?? [];
-  if (lines.length === 0 && attempts.length === 0) return null;
+  const faults = [error, result?.error?.line === undefined ? result?.error : undefined, ...(result?.warnings ?? [])];
+  const remarks = [...new Set(faults.flatMap((fault) => (fault ? `${fault.code}: ${fault.message}` : [])))];
+  if (lines.length === 0 && attempts.length === 0 && remarks.length === 0) return null;
+  const source = result && texts[result.strategy === "reuse" ? "reused" : result.strategy ? "byModel" : "prepared"];
   const faultsOf = ({ line, step }: Line): string[] => [
     ...(step?.error ? [step.error.message] : []),
     ...(result?.error?.diagnostics ?? []).flatMap((fault) =>
@@ -116,18 +122,18 @@ export function Program(): ReactNode {
     ),
   ];
   return (
-    <section className="program">
-      <div className="row">
-        <h2 className="caption">{texts.program}</h2>
-        <span className="muted small grow">
-          {result && texts[result.strategy === "reuse" ? "reused" : result.strategy ? "byModel" : "prepared"]}
-        </span>
-      </div>
+    <details className="program fold">
+      <summary>{lines.length > 0 ? [texts.program, source].filter(Boolean).join(" · ") : texts.details}</summary>
       <ol className="lines">
         {lines.map((line) => (
           <ProgramLine key={line.line} line={line} faults={faultsOf(line)} />
         ))}
       </ol>
+      {remarks.map((remark) => (
+        <p key={remark} className="remark" lang="en">
+          {remark}
+        </p>
+      ))}
       {attempts.length > 0 && (
         <details className="fold">
           <summary>{texts.attempts(attempts.length)}</summary>
@@ -139,6 +145,6 @@ export function Program(): ReactNode {
           ))}
         </details>
       )}
-    </section>
+    </details>
   );
 }

@@ -1,8 +1,10 @@
 import type { Feature } from "geojson";
 import type { Json, Result, ResultGeoJson, TableJson } from "stepline/client";
+import type { Anchor } from "../../../src/runtime/results/result.ts";
+import { nameColumn } from "../../../src/runtime/results/writer.ts";
 import { isTable } from "./cells.tsx";
 
-export type Properties = Readonly<Record<string, Json | undefined>>;
+export type Properties = Readonly<Record<string, Json>>;
 
 /** `geojson.style`, as the MAP step writes it. */
 export interface MapStyle {
@@ -16,20 +18,25 @@ export interface MapStyle {
   readonly label?: { column: string };
 }
 
-export interface Stop {
-  readonly row: number;
-  /** Visits count from 1. A day's start and end have no number. */
-  readonly number?: number;
-  readonly properties: Properties;
-}
+/**
+ * What the rows are: a plan's stops, directions, a route's legs, named places, or shapes and bare points. `behind` is for
+ * places that are not the answer, but that it was worked out from, and `none` for an answer with no map.
+ */
+type Kind = "trip" | "steps" | "legs" | "places" | "shapes" | "behind" | "none";
 
-/** What the map and the lists share: features, each tied to a row of `places`. */
+/** What the map and the lists share: features, each tied to one of `rows`. */
 export interface Scene {
+  readonly kind: Kind;
   readonly features: readonly { readonly feature: Feature; readonly row: number }[];
+  /** Starts and centres that are not among the features. */
+  readonly anchors: readonly Anchor[];
   readonly style: MapStyle;
-  /** The answer's own table, or else one made from the features. */
-  readonly places?: TableJson;
-  readonly stops?: readonly Stop[];
+  /** The answer as a table, where it is one or is a place. */
+  readonly table?: TableJson;
+  /** By handle. They are the table's, unless the features are `behind` the answer. */
+  readonly rows: readonly Properties[];
+  /** The number that each row has on the map, in the cards and in the table. A day's start and end have none. */
+  readonly numbers: readonly (number | undefined)[];
   readonly isEstimate?: boolean;
 }
 
@@ -63,36 +70,59 @@ function tableOfRecords(records: readonly Properties[]): TableJson {
   const holdsNumbers = (name: string): boolean => records.every((record) => typeof (record[name] ?? 0) === "number");
   return {
     header,
-    columns: header.map((handle) => ({ handle, type: holdsNumbers(handle) ? "number" : "text" })),
+    columns: header.map((handle) => ({
+      handle,
+      type: handle === "geometry" ? "geometry" : holdsNumbers(handle) ? "number" : "text",
+    })),
     rows: records.map((record) => header.map((name) => record[name] ?? null)),
     rowCount: records.length,
     truncated: false,
   };
 }
 
-function stopsOf({ columns, rows }: TableJson): Stop[] | undefined {
-  const handles = columns.map(({ handle }) => handle);
-  if (!["name", "arrive", "leave", "kind", "day"].every((handle) => handles.includes(handle))) return undefined;
-  let visits = 0;
-  return rows.map((cells, row) => {
-    const properties = Object.fromEntries(handles.map((handle, column) => [handle, cells[column]]));
-    return { row, properties, number: properties.kind === "visit" ? ++visits : undefined };
-  });
+function recordsOf({ columns, rows }: TableJson): Properties[] {
+  return rows.map((cells) => Object.fromEntries(columns.map(({ handle }, column) => [handle, cells[column] ?? null])));
 }
 
-const EMPTY: Scene = { features: [], style: {} };
+function kindOf({ columns }: TableJson, features: readonly Feature[]): Kind {
+  const handles = columns.map(({ handle }) => handle);
+  const has = (...wanted: string[]): boolean => wanted.every((handle) => handles.includes(handle));
+  if (has("name", "arrive", "leave", "kind", "day")) return "trip";
+  if (has("origin", "destination", "mode")) return "legs";
+  if (has("instruction", "street")) return "steps";
+  return nameColumn(handles) && features.every(({ geometry }) => geometry.type === "Point") ? "places" : "shapes";
+}
+
+function numbersOf(kind: Kind, rows: readonly Properties[]): (number | undefined)[] {
+  let count = 0;
+  return rows.map((row) => (kind !== "trip" || row.kind === "visit" ? ++count : undefined));
+}
+
+export const hasCards = ({ kind }: Scene): boolean => ["trip", "steps", "legs", "places"].includes(kind);
 
 export function sceneOf(geojson: ResultGeoJson | null, result: Result | undefined): Scene {
-  if (!geojson) return EMPTY;
-  const table = isTable(result?.value) ? result.value : undefined;
-  const isMapped = table?.columns.some(({ handle, type }) => handle === "lat" || type === "geometry");
-  const rows = table && isMapped ? rowsOf(geojson.features, table) : undefined;
-  const places = rows && table ? table : tableOfRecords(geojson.features.map(({ properties }) => properties ?? {}));
+  const features = geojson?.features ?? [];
+  const given = isTable(result?.value) ? result.value : undefined;
+  const isMapped = given?.columns.some(({ handle, type }) => handle === "lat" || type === "geometry");
+  const tied = given && isMapped ? rowsOf(features, given) : undefined;
+  const properties = features.map((feature): Properties => feature.properties ?? {});
+  // A route's one leg is a pin and a line, of one record.
+  const record = result?.valueType === "record" ? (result.value as Properties) : undefined;
+  const place = record && ("lat" in record || "geometry" in record) ? tableOfRecords([record]) : undefined;
+  const own = tied ? given : place;
+  const kind = features.length === 0 ? "none" : own ? kindOf(own, features) : "behind";
+  const rows = own ? recordsOf(own) : properties;
+  const isDrawn = ({ lat, lng }: Anchor): boolean =>
+    kind !== "steps" &&
+    features.some(({ geometry }) => geometry.type === "Point" && `${geometry.coordinates}` === `${lng},${lat}`);
   return {
-    features: geojson.features.map((feature, index) => ({ feature, row: rows?.[index] ?? index })),
-    style: (geojson.style ?? {}) as MapStyle,
-    places,
-    stops: rows && stopsOf(places),
+    kind,
+    features: features.map((feature, index) => ({ feature, row: tied?.[index] ?? (place ? 0 : index) })),
+    anchors: result?.display?.anchors?.filter((anchor) => !isDrawn(anchor)) ?? [],
+    style: (geojson?.style ?? {}) as MapStyle,
+    table: given ?? place,
+    rows,
+    numbers: numbersOf(kind, rows),
     isEstimate: result?.warnings.some(({ code }) => code === "estimated"),
   };
 }
