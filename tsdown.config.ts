@@ -1,5 +1,6 @@
 import license from "rollup-plugin-license";
 import { defineConfig, type UserConfig } from "tsdown";
+import { mapData } from "./web/map-data.ts";
 
 const shared: UserConfig = {
   platform: "node",
@@ -37,5 +38,17 @@ export default defineConfig([
       "sql-process": "src/tables/sql/sql-process.ts",
       "sqlite-process": "src/providers/sources/drivers/sqlite-process.ts",
     },
+  },
+  {
+    // The app's own answer, cards and map, for other pages. Their bundler brings React, MapLibre and the styles.
+    entry: { ui: "web/src/ui.tsx" },
+    outDir: "dist/ui",
+    platform: "browser",
+    tsconfig: "web/tsconfig.json",
+    fixedExtension: false,
+    dts: true,
+    deps: { onlyBundle: false, neverBundle: [/^stepline\//, /^maplibre-gl/] },
+    plugins: [mapData],
+    copy: ["web/src/styles/{ui,base,answer,map}.css"],
   },
 ]);

@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { execute, scratchFolder } from "../support/cli.ts";
 import { fakeOpenAi } from "../support/fake-openai.ts";
-import { ask as askIn, visit } from "./app/browser.ts";
+import { ask as askIn, mapDrawn, visit } from "./app/browser.ts";
 
 const { NODE_OPTIONS: _, ...machine } = process.env;
 
@@ -29,10 +29,10 @@ await engine.close();
 /** Installs, checks, builds and starts the example as its README says, beside the archive in `root`. */
 async function useTravelApp(root) {
   const cwd = join(root, "examples/travel-app");
-  await cp("examples/travel-app", cwd, { recursive: true, filter: (path) => !/node_modules|dist/.test(path) });
+  await cp("examples/travel-app", cwd, { recursive: true, filter: (path) => !/node_modules|dist|region/.test(path) });
   await npm(["install"], cwd);
   await npm(["run", "build"], cwd);
-  const model = await fakeOpenAi('STAYS=GUESTHOUSES(near="Kyoto", guests=3)');
+  const model = await fakeOpenAi('STAYS=GUESTHOUSES(near="Shibuya", guests=3)');
   const env = { ...model.env, PATH: machine.PATH, PORT: "0" };
   const server = spawn(process.execPath, ["--import", "tsx", "server.ts"], {
     cwd,
@@ -43,10 +43,20 @@ async function useTravelApp(root) {
   const [greeting] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
   const [url] = String(greeting).match(/http:\S+/);
 
-  const page = await visit(url);
-  await askIn(page, "Somewhere for the three of us to sleep around Kyoto");
-  await page.getByText("Kamo Riverside House").first().waitFor();
-  expect(await page.locator(".maplibregl-marker").count()).toBe(2);
+  const tiles = [];
+  const before = (page) =>
+    page.on("response", (reply) => reply.url().includes("/tiles/") && tiles.push(reply.status()));
+  const page = await visit(url, { before });
+  await askIn(page, "Somewhere for the three of us to sleep around Shibuya");
+  await page.getByText("2 on the map").waitFor({ state: "attached" });
+  expect(await page.locator(".entry-card > button").allTextContents()).toEqual(["Dogenzaka House", "Udagawa Loft"]);
+  await page.getByRole("button", { name: "Walk from the crossing to Dogenzaka House" }).click();
+  await page
+    .locator(".compact .entry-card", { hasText: /Turn|Head/ })
+    .first()
+    .waitFor();
+  await mapDrawn(page);
+  expect(tiles).toContain(200);
   // The package's own page, with its assets, is there too.
   await page.goto(`${url}/stepline`);
   await page.getByRole("heading", { name: "Answers that show their steps" }).waitFor();

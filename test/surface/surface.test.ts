@@ -14,12 +14,13 @@ const ENTRIES = {
   "stepline/react": "src/client/react.ts",
   "stepline/server": "src/server/index.ts",
   "stepline/testing": "src/testing/index.ts",
+  "stepline/ui": "web/src/ui.tsx",
 };
 
 const lines = (items) => `${items.join("\n")}\n`;
 
 test("types", async () => {
-  const published = Object.keys(manifest.exports).filter((path) => !path.endsWith(".json"));
+  const published = Object.keys(manifest.exports).filter((path) => !/\.(json|css)$/.test(path));
   expect(Object.keys(ENTRIES)).toEqual(published.map((path) => path.replace(".", "stepline")).sort());
   await expect(publicTypes(ENTRIES)).toMatchFileSnapshot("types.txt");
 }, 180_000);

@@ -1,4 +1,6 @@
 // As one test file, these share a browser and load the engine once. Choose among them with `-t`.
 import "./ask.ts";
+import "./thread.ts";
+import "./files.ts";
 import "./see.ts";
 import "./edit.ts";

@@ -4,8 +4,8 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { serve } from "@hono/node-server";
 import { Hono } from "hono";
-import { chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { chromium, firefox } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { SAMPLE_SUGGESTIONS } from "../../../src/cli/sample.ts";
 import { createApp } from "../../../src/server/index.ts";
 import { testEngine } from "../../support/engine.ts";
@@ -17,20 +17,33 @@ export const TABLET = { width: 820, height: 1100 };
 const SAMPLES = { places: [{ path: "samples/kyoto.csv" }], tables: { SHOPS: { path: "samples/shops.csv" } } };
 const AXE = createRequire(import.meta.url).resolve("axe-core/axe.min.js");
 
-let browser;
+const LAUNCHERS = {
+  chromium: () =>
+    chromium.launch({
+      executablePath: process.env.STEPLINE_TEST_CHROMIUM ?? "/usr/bin/chromium",
+      // Nothing but the test's own server can be reached.
+      args: ["--enable-unsafe-swiftshader", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    }),
+  // This channel drives an unpatched Firefox, through WebDriver BiDi.
+  firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.STEPLINE_TEST_FIREFOX ?? "/usr/bin/firefox-esr",
+      firefoxUserPrefs: { "network.dns.disabled": true },
+    }),
+};
+const launched = {};
 
-beforeAll(async () => {
+beforeAll(() => {
   if (!existsSync("dist/web/index.html")) throw new Error("Build the app first: npm run build");
-  browser = await chromium.launch({
-    executablePath: process.env.STEPLINE_TEST_CHROMIUM ?? "/usr/bin/chromium",
-    // Nothing but the test's own server can be reached.
-    args: ["--enable-unsafe-swiftshader", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-  });
 });
-afterAll(() => browser?.close());
+afterAll(() => Promise.allSettled(Object.values(launched).map(async (browser) => (await browser).close())));
+
+/** A test that runs in Chromium and in Firefox. Pass its argument to `openApp` as `browser`. */
+export const inBoth = (name, run) => test.each(Object.keys(LAUNCHERS))(`${name} (%s)`, run);
 
 /**
- * Opens the built app in Chromium, against a real server with the sample data. `engine` and `app` are options of
+ * Opens the built app in Chromium or another `browser`, against a real server with the sample data. `engine` and `app` are options of
  * `createEngine` and `createApp`, `before(page)` runs ahead of loading, and the rest are the browser context's.
  * The test fails on any uncaught error or breach of the content security policy.
  */
@@ -47,8 +60,14 @@ export async function openApp({ engine = {}, app = {}, mount = "/tools/stepline"
   return { page: await visit(url, { before, ...context }), server, url };
 }
 
-export async function visit(url, { before, ...options } = {}) {
-  const context = await browser.newContext({ viewport: DESKTOP, locale: "en-GB", reducedMotion: "reduce", ...options });
+export async function visit(url, { before, browser = "chromium", ...options } = {}) {
+  launched[browser] ??= LAUNCHERS[browser]();
+  const context = await (await launched[browser]).newContext({
+    viewport: DESKTOP,
+    locale: "en-GB",
+    reducedMotion: "reduce",
+    ...options,
+  });
   const page = await context.newPage();
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
@@ -70,6 +89,11 @@ export async function ask(page, question) {
 /** Waits until the run is in this state of `useStepline`'s. */
 export const reach = (page, state) => page.locator(`main[data-state="${state}"]`).waitFor({ state: "attached" });
 
+export async function download(page, format) {
+  const [file] = await Promise.all([page.waitForEvent("download"), page.getByLabel(`Download ${format}`).click()]);
+  return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+}
+
 export const mapDrawn = (page) => page.locator('.canvas[aria-busy="false"]').waitFor();
 
 /** What axe finds serious or critical on the page as it stands. */
@@ -79,4 +103,26 @@ export async function seriousFindings(page) {
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}
+
+/** All that the page keeps in its databases, as text. What is sealed shows as `{}`. */
+export const stored = (page) =>
+  page.evaluate(`(async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const all = [];
+    for (const { name } of await indexedDB.databases()) {
+      const database = await done(indexedDB.open(name));
+      all.push(name, await done(database.transaction("turns").objectStore("turns").getAll()));
+      database.close();
+    }
+    return JSON.stringify(all);
+  })()`);
+
+/** Something for a scripted model to wait on, until the test opens it. */
+export function gate() {
+  let open;
+  const opened = new Promise((resolve) => {
+    open = resolve;
+  });
+  return { open, opened };
 }

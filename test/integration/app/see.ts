@@ -1,10 +1,9 @@
-import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { defineStep, z } from "../../../src/index.ts";
 import { GOOGLE_ATTRIBUTION } from "../../../src/providers/google.ts";
 import { loopback } from "../../support/loopback.ts";
-import { mapDrawn, openApp, PHONE, reach, seriousFindings } from "./browser.ts";
+import { download, mapDrawn, openApp, PHONE, reach, seriousFindings, stored } from "./browser.ts";
 
 /** Opens the app and runs a program, as its one suggestion. */
 async function show(program, { page: settings, ...options } = {}) {
@@ -19,10 +18,7 @@ async function choose(page, name) {
   await page.getByRole("button", { name }).press("Enter");
   await reach(page, "done");
 }
-async function download(page, format) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByLabel(`Download ${format}`).click()]);
-  return readFile(await file.path(), "utf8");
-}
+const downloaded = async (page, format) => (await download(page, format)).text;
 const column = (page, n) => page.locator(`.data td:nth-child(${n})`).allTextContents();
 
 test("a choropleth has a legend, a chart, a rationale and downloads, and nothing is fetched from elsewhere", async () => {
@@ -36,14 +32,20 @@ test("a choropleth has a legend, a chart, a rationale and downloads, and nothing
   await mapDrawn(page);
   expect(await page.locator(".legend li").allTextContents()).toEqual(["28.9M", "72.4M", "204M", "611M", "889M"]);
   expect(await page.locator(".chart li").first().textContent()).toBe("京都府889,300,000");
+  await page.locator(".program > summary").click();
   await page.getByRole("button", { name: /SORT_BY/ }).press("Enter");
   expect(await page.locator(".rationale h3").allTextContents()).toEqual(["In TOTALS", "Out RANKED"]);
   expect(await seriousFindings(page)).toEqual([]);
-  expect(await download(page, "CSV")).toContain("889300000");
-  expect(await download(page, "KML")).toContain("<Polygon>");
-  expect(JSON.parse(await download(page, "GeoJSON")).features).toHaveLength(5);
-  expect(await download(page, "Excel")).toMatch(/^PK/);
-  expect(await download(page, "Report")).toMatch(/<h1>Shade the prefectures.*SORT_BY/s);
+  expect(await download(page, "CSV")).toEqual({
+    name: "Shade-the-prefectures-by-our-sales.csv",
+    text: expect.stringMatching(/^\uFEFFprefecture,sales\r\n京都府,889300000\r\n/),
+  });
+  expect(await downloaded(page, "KML")).toContain("<Polygon>");
+  expect(JSON.parse(await downloaded(page, "GeoJSON")).features).toHaveLength(5);
+  expect(await downloaded(page, "Excel")).toMatch(/^PK/);
+  const report = await downloaded(page, "Report");
+  expect(report).toMatch(/<h1>Shade the prefectures.*889300000/s);
+  expect(report, "the shops' own rows").not.toContain("floor_m2");
   expect(fetched.filter((address) => !address.startsWith(url) && !address.startsWith("blob:"))).toEqual([]);
   expect(fetched.filter((address) => address.includes("editor"))).toEqual([]);
 });
@@ -52,10 +54,19 @@ test("a trip fits a dark phone, with its timeline and its estimate in sight", as
   const { page } = await openApp({ viewport: PHONE, colorScheme: "dark", mount: "/" });
   await choose(page, "Plan tomorrow");
   await page.getByText("Estimate", { exact: true }).waitFor();
-  expect(await page.locator(".warnings").textContent()).toContain("straight lines");
-  await page.locator(".timeline button", { hasText: "二条城" }).click();
-  expect(await page.locator(".place strong").textContent()).toBe("二条城");
+  expect(await page.locator(".caveat").textContent()).toContain("straight-line");
+  await page.locator(".timeline button", { hasText: "Nijo Castle" }).click();
+  const number = await page.locator(".entry-card", { hasText: "Nijo Castle" }).locator(".pin").textContent();
+  const map = await page.locator(".map").boundingBox();
+  expect([map.y > 0, map.y + map.height < PHONE.height / 2], "the map stays in view").toEqual([true, true]);
+  await page.getByRole("button", { name: /^Table/ }).click();
   expect(await page.locator("tr.selected").textContent()).toContain("二条城");
+  expect(await page.locator("tr.selected .pick").textContent()).toBe(number);
+  expect(await downloaded(page, "Calendar")).toContain("BEGIN:VEVENT");
+  expect((await downloaded(page, "KML")).match(/<name>[^<]*(二条城|Nijo Castle)<\/name>/g)).toEqual([
+    expect.not.stringContaining("To "),
+    expect.stringContaining("To "),
+  ]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
   expect(await seriousFindings(page)).toEqual([]);
 });
@@ -78,14 +89,15 @@ test("a pin selects its row on a tile style, and markup in it stays text", async
   const [map, legend] = await Promise.all([".map canvas", ".legend"].map((part) => page.locator(part).boundingBox()));
   expect(legend.y, "a phone's legend hides no pin").toBeGreaterThanOrEqual(Math.floor(map.y + map.height));
   await page.locator(".map canvas").click();
-  expect(await page.locator(".place strong").textContent()).toBe(markup);
+  expect(await page.locator('.entry-card > [aria-pressed="true"]').textContent()).toBe(markup);
+  await page.getByRole("button", { name: /^Table/ }).click();
   expect(await page.locator("tr.selected .pick").textContent()).toBe("2");
   expect(await page.locator('main :is(img, script, a[href^="javascript"])').count()).toBe(0);
   expect(await page.locator(".data a").getAttribute("href")).toBe("https://example.com/");
   expect(tiles.requests).toHaveLength(1);
 });
 
-test("a table sorts and pages, and says when it is cut", async () => {
+test("a table sorts and pages, says when it is cut, and downloads whole", async () => {
   const engine = {
     limits: { resultRows: 120 },
     tables: { T: { header: ["n"], rows: Array.from({ length: 130 }, (_, n) => [n]) } },
@@ -95,8 +107,37 @@ test("a table sorts and pages, and says when it is cut", async () => {
   await page.getByRole("button", { name: "n", exact: true }).dblclick();
   await page.getByLabel("Next page").click();
   expect(await column(page, 1)).toEqual(Array.from({ length: 50 }, (_, n) => String(69 - n)));
-  await page.getByLabel("Download CSV").click();
-  await page.getByRole("alert").filter({ hasText: "incomplete" }).waitFor();
+  expect((await downloaded(page, "CSV")).trim().split("\r\n")).toHaveLength(131);
+});
+
+test("a total shows no source rows, and a table its other columns only on request", async () => {
+  const suggestions = [
+    { question: "The total", program: 'A=SQL(query="SELECT sum(sales) FROM SHOPS")' },
+    { question: "The best", program: 'A=SORT_BY(table=SHOPS, by="staff", order="desc", limit=3)' },
+  ];
+  const { page } = await openApp({ app: { page: { suggestions } }, viewport: PHONE });
+  await choose(page, "The total");
+  expect(await page.locator(".data tbody tr").count()).toBeLessThan(2);
+  expect(await page.getByLabel("Download KML").count()).toBe(0);
+  await page.getByRole("button", { name: "New" }).click();
+  await choose(page, "The best");
+  await page.getByRole("button", { name: /^Table/ }).click();
+  const headers = () => page.locator(".data th button").allTextContents();
+  expect(await headers()).toEqual(["name", "address", "staff"]);
+  await page.getByLabel(/All columns/).check();
+  expect(await headers()).toContain("floor_m2");
+  expect(await downloaded(page, "CSV")).toContain("floor_m2");
+});
+
+test("a search has its centre on the map, and cards with distances and links", async () => {
+  const page = await show('A=NEARBY(query="cafe", near="Nishiki Market", radius_m=3000, open_at="tomorrow 12:00")', {
+    viewport: PHONE,
+  });
+  const card = page.locator(".entry-card").first();
+  expect(await card.textContent()).toMatch(/^1.+\d k?m.*cafe.*Open.*Directions$/);
+  expect(await card.getByRole("link").getAttribute("href")).toMatch(/^https:.*destination=35\./);
+  expect(await page.locator(".answer").textContent(), "the list is not said twice").not.toContain("1. ");
+  await page.getByText(/on the map, with Nishiki Market/).waitFor({ state: "attached" });
 });
 
 const googles = defineStep({
@@ -110,10 +151,16 @@ const googles = defineStep({
   },
 });
 
-test("Google's results are listed with links, and neither drawn nor downloadable", async () => {
+test("Google's results are listed with links, and neither drawn, downloadable nor stored", async () => {
   const page = await show("A=FOUND()", { engine: { steps: [googles] } });
-  expect(await page.getByRole("link", { name: "Open in Google Maps" }).getAttribute("href")).toContain("35.5,135.25");
+  expect(await page.getByRole("link", { name: "Directions" }).getAttribute("href")).toContain("35.5,135.25");
   expect(await page.locator("canvas, .downloads").count()).toBe(0);
+
+  await expect.poll(() => stored(page)).toContain("withheld");
+  expect(await stored(page)).not.toContain("Café");
+  await page.reload();
+  await page.getByRole("button", { name: "Fetch it again" }).click();
+  await page.getByRole("button", { name: "Café" }).waitFor();
 });
 
 const FAKE_GOOGLE = `window.google = { maps: { Map: class {
@@ -137,6 +184,8 @@ test("with a browser key they go on Google's map", async () => {
     .poll(() => page.evaluate("window.drawn?.[0].geometry.coordinates"), { timeout: 10_000 })
     .toEqual([135.25, 35.5]);
   expect(await page.locator(".maplibregl-canvas").count()).toBe(0);
+  await page.evaluate("gm_authFailure()");
+  await page.getByRole("alert").filter({ hasText: "did not accept this site's map key" }).waitFor();
 });
 
 test("the first screen loads at most 150 kB of gzipped script", async () => {

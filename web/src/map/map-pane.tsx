@@ -20,7 +20,7 @@ const useTexts = defineTexts(
     close: "Close",
     failed: "The map could not be shown. The places are in the list.",
     listOnly: "Google's results may be drawn only on a Google map, so they are listed with links.",
-    count: (count: number) => `${count.toLocaleString()} on the map`,
+    count: (count: number, anchors: string) => `${count.toLocaleString()} on the map${anchors && `, with ${anchors}`}`,
   },
   {
     selected: "選択中の場所",
@@ -28,7 +28,7 @@ const useTexts = defineTexts(
     close: "閉じる",
     failed: "地図を表示できませんでした。場所は一覧でご覧ください。",
     listOnly: "Google の結果は Google の地図にしか表示できないため、リンク付きの一覧にしています。",
-    count: (count) => `地図上に${count.toLocaleString()}件`,
+    count: (count, anchors) => `地図上に${anchors && `${anchors}と`}${count.toLocaleString()}件`,
   },
 );
 
@@ -78,7 +78,11 @@ export function MapPane(): ReactNode {
         )}
       </Boundary>
       <p className="unseen" role="status">
-        {scene.features.length > 0 && texts.count(new Set(scene.features.map(({ row }) => row)).size)}
+        {scene.features.length > 0 &&
+          texts.count(
+            new Set(scene.features.map(({ row }) => row)).size,
+            writer.list(scene.anchors.map(({ name }) => name)),
+          )}
       </p>
       <Legend style={scene.style} marks={marks} />
       {scene.kind === "behind" && turn.result && selection.row === undefined && (

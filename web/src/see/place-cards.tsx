@@ -92,7 +92,7 @@ function PlaceCard({ place, row, details }: { place: Properties; row: number; de
         <CardLink url={place.maps_url ?? way} icon="route">
           {texts.directions}
         </CardLink>
-        <CardLink url={place.url ?? place.website} icon="link">
+        <CardLink url={textOf(place.url ?? place.website).replace(/^www\./, "https://$&")} icon="link">
           {texts.website}
         </CardLink>
       </p>
