@@ -17,7 +17,12 @@ export function publicTypes(entries) {
     ts.sys,
     ".",
   );
-  const program = ts.createProgram(Object.values(entries), { ...options, stableTypeOrdering: true });
+  const program = ts.createProgram(Object.values(entries), {
+    ...options,
+    jsx: ts.JsxEmit.ReactJSX,
+    paths: { ...options.paths, "stepline/react": ["./src/client/react.ts"] },
+    stableTypeOrdering: true,
+  });
   const checker = program.getTypeChecker();
   const printer = ts.createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed });
   const print = (node) => printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile());

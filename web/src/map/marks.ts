@@ -71,8 +71,9 @@ export function marksOf(scene: Scene, writer: Writer): Marks {
     const number = isNumbered ? numbers[row] : undefined;
     const isTerminus = kind === "trip" && !number && geometry.type === "Point";
     const isRide = kind === "steps" && Boolean(cells.line);
-    // Of directions, only the stops are named: where a ride begins, and where the step after it does.
-    const stop = cells.from_stop ?? rows[row - 1]?.to_stop;
+    // Of directions, only the end and the stops are named: where a ride begins, and where the step after it does.
+    const isEnd = row === rows.length - 1 && anchors.length === 0;
+    const stop = cells.from_stop ?? (isEnd ? cells.instruction : rows[row - 1]?.to_stop);
     const name = isCrowded
       ? ""
       : labelOf(kind === "steps" ? textOf(stop) : nameOf({ ...cells, ...own }, style, writer));

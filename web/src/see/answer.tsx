@@ -37,13 +37,13 @@ const LONGEST_FIGURE = 24;
 
 function Wording({ result, withoutList }: { result: Result; withoutList: boolean }): ReactNode {
   const [texts, { scene }] = [useTexts(), useView()];
-  const { lead, rest } = withoutList ? proseOf(result, scene) : { lead: result.answer, rest: "" };
+  const { lead, rest } = proseOf(result, scene, withoutList);
   const days = new Set(scene.rows.map(({ day }) => day)).size;
   const summary =
     scene.kind === "trip"
       ? texts.trip(scene.numbers.filter(Boolean).length, days)
       : scene.kind === "steps" && texts.steps;
-  const isFigure = result.valueType === "number" && lead.length < LONGEST_FIGURE && !/\p{L}{2}/u.test(lead);
+  const isFigure = lead.length < LONGEST_FIGURE && /\d/.test(lead) && !/\p{L}{2}/u.test(lead);
   const badges = [result.status === "partial" && texts.incomplete, scene.isEstimate && texts.estimated];
   const notes = new Set(result.warnings.flatMap(({ text }) => (text && !result.answer.includes(text) ? text : [])));
   return (

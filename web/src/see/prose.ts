@@ -1,4 +1,4 @@
-import type { Result } from "stepline/client";
+import type { Result, Warning } from "stepline/client";
 import { messages } from "../../../src/messages/index.ts";
 import { hasCards, type Scene } from "./scene.ts";
 
@@ -13,7 +13,27 @@ const NUMBERED = /^\d+\. /;
 const TIMED = /^(\d\d:\d\d|\s+\S)/;
 const SENTENCE_END = /[.!?。！？]$/;
 
-export function proseOf({ answer, program, steps }: Result, scene: Scene): Prose {
+/** A warning's text, up to the sentence that lists its choices, which are buttons. */
+function beforeChoices({ text = "", subject, choices: [first] = [] }: Warning): string {
+  if (!subject || !first) return text;
+  const sentences = [...new Intl.Segmenter(undefined, { granularity: "sentence" }).segment(text)];
+  const listing = sentences.findLast(({ index }) => index <= text.lastIndexOf(first));
+  return listing?.index ? text.slice(0, listing.index).trim() : text;
+}
+
+/** Parts an answer from the caveats that the engine has put on its last line. */
+export function proseOf(result: Result, scene: Scene, withoutList: boolean): Prose {
+  const said = result.warnings.filter(({ text }) => text);
+  const lines = result.answer.split("\n");
+  const hasCaveats = lines.length > 1 && said.some(({ text = "" }) => lines.at(-1)?.startsWith(text));
+  const last = hasCaveats ? (lines.pop() ?? "") : "";
+  const caveats = said.reduce((line, warning) => line.replace(warning.text ?? "", () => beforeChoices(warning)), last);
+  const answer = lines.join("\n");
+  const { lead, rest } = withoutList ? aroundList({ ...result, answer }, scene) : { lead: answer, rest: "" };
+  return { lead, rest: [rest, caveats].filter(Boolean).join("\n") };
+}
+
+function aroundList({ answer, program, steps }: Result, scene: Scene): Prose {
   const lines = answer.split("\n");
   // A list that a model wrote may say more than the rows hold.
   const isModels = steps.some(({ name }) => name === "ANSWER") || /say=.*(\b1\. |\\n\d\d:\d\d)/.test(program);

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { messages } from "../../../src/messages/index.ts";
 import { Icon } from "../icon.tsx";
 import { defineTexts, useLanguage } from "../language.ts";
 import { Card, CardLink, clock, facts, said } from "./card.tsx";
@@ -11,14 +12,20 @@ const useTexts = defineTexts(
     inMaps: "Open in Google Maps",
     steps: "Step by step",
     stepsOf: (option: number) => `Step by step for option ${option}`,
-    start: "Start",
+    start: "Your location",
+    towards: (line: string, headsign: string) => `Take ${line}${headsign && ` towards ${headsign}`}`,
+    board: "Board at",
+    alight: "Get off at",
     about: (time: string) => `about ${time}`,
   },
   {
     inMaps: "Google マップで開く",
     steps: "道順を見る",
     stepsOf: (option) => `ルート${option}の道順を見る`,
-    start: "出発地",
+    start: "現在地",
+    towards: (line, headsign) => `${line}${headsign && `（${headsign}行き）`}に乗る`,
+    board: "乗車:",
+    alight: "降車:",
     about: (time) => `約${time}`,
   },
 );
@@ -46,10 +53,10 @@ export function StepsButton({ row }: { row?: number }): ReactNode {
 export function LegCards(): ReactNode {
   const [texts, { scene, writer }] = [useTexts(), useView()];
   const hasOptions = scene.rows.some(({ option }) => Number(option) > 1);
-  const end = (name: string): string =>
-    COORDINATES.test(name)
-      ? (scene.anchors.find(({ lat, lng }) => `${lat},${lng}` === name)?.name ?? "") || texts.start
-      : name;
+  const end = (name: string): string => (COORDINATES.test(name) ? pointName(name) : name);
+  const isHere = (name: string): boolean => ["en", "ja"].some((language) => name === messages(language).answer.here);
+  const pointName = (point: string): string =>
+    scene.anchors.some(({ name, lat, lng }) => `${lat},${lng}` === point && isHere(name)) ? texts.start : point;
   return (
     <>
       <ol className="cards">
@@ -94,10 +101,19 @@ export function StepCards(): ReactNode {
             row={row}
             mark={step.line ? <Icon name="ride" /> : row + 1}
             tone={step.line ? "ride" : "plain"}
-            title={textOf(step.instruction)}
-            aside={times(step)}
+            title={step.line ? texts.towards(textOf(step.line), textOf(step.headsign)) : textOf(step.instruction)}
+            aside={step.line ? facts(say("minutes"), say("fare")) : undefined}
           >
-            {step.line && <p>{facts(say("minutes"), say("fare"))}</p>}
+            {step.line && (
+              <>
+                <p>
+                  <time>{clock(step.depart)}</time> {texts.board} {textOf(step.from_stop)}
+                </p>
+                <p>
+                  <time>{clock(step.arrive)}</time> {texts.alight} {textOf(step.to_stop)}
+                </p>
+              </>
+            )}
             {step.maps_url && (
               <p className="links">
                 <CardLink url={step.maps_url} icon="link">

@@ -22,11 +22,12 @@ export function formatsFor({ kind, rows }: Scene): Format[] {
  */
 export function toExport(result: Result, format: Format, language: Language, isWhole: boolean): Result {
   const scene = sceneOf(result.geojson, result);
-  const bare = { ...result, steps: [], attempts: [], warnings: result.warnings.filter(({ text }) => text) };
+  const notes = result.warnings.filter(({ text }) => text && !result.answer.includes(text));
+  const bare = { ...result, steps: [], attempts: [], warnings: notes };
   if (format === "ics") return { ...bare, geojson: null };
   if (format !== "csv" && format !== "xlsx" && format !== "html") return bare;
   const table = scene.table && shownTable(scene.table, result, scene.kind, language, isWhole).table;
-  const { lead, rest } = proseOf(result, scene);
+  const { lead, rest } = proseOf(result, scene, true);
   return {
     ...bare,
     ...(table && { value: table, valueType: "table" }),

@@ -26,11 +26,14 @@ const useTexts = defineTexts(
 function Way({ stop }: { stop: Properties }): ReactNode {
   const [texts, { writer }] = [useTexts(), useView()];
   const say = (handle: string): string => said(writer, stop, handle);
+  const { travel, mode } = writer.words.trip;
+  const modes = new Map(Object.entries(mode));
   if (!stop.maps_url && !stop.wait_minutes) return null;
   return (
     <li className="way">
       {facts(
-        Boolean(stop.maps_url) && `${say("travel_minutes")} ${say("mode")}`,
+        Boolean(stop.maps_url) &&
+          travel(say("travel_minutes"), modes.get(textOf(stop.mode)) ?? "", stop.estimated === true),
         Boolean(stop.wait_minutes) && texts.spare(say("wait_minutes")),
       )}
       {stop.maps_url && (
