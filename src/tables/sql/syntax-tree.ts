@@ -94,7 +94,7 @@ export const functionOf = (node: TreeNode): string => node.function_name?.toLowe
 
 export const columnOf = (node: TreeNode): string | undefined => node.column_names?.at(-1)?.toLowerCase();
 
-export function constant(value: number | string): TreeNode {
+function constant(value: number | string): TreeNode {
   const kind = typeof value === "string" ? "STRING" : "INTEGER";
   return { class: "CONSTANT", type: "VALUE_CONSTANT", literal: { kind, text: String(value) } };
 }

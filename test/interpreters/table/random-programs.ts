@@ -76,7 +76,7 @@ const operation = fc.oneof(
       const key = (row) => (by === "amount" ? row.cents : (row.paid?.ms ?? null));
       const compare = (a, b) =>
         a === null || b === null ? (a === null) - (b === null) : order === "asc" ? a - b : b - a;
-      const position = `row_number() OVER (ORDER BY ${by} IS NULL, ${by} ${order}, pos)`;
+      const position = `row_number() OVER (ORDER BY ${by} IS NULL, ${by} ${order}, @.pos)`;
       return {
         step: `SORT_BY(table=@, by="${by}", order="${order}", limit=${limit})`,
         query: `SELECT * FROM (SELECT ${position} AS pos, name, amount, paid FROM @) sorted WHERE pos <= ${limit}`,
@@ -95,7 +95,7 @@ const operation = fc.oneof(
   }),
   fc.constantFrom("inner", "left").map((how) => ({
     step: `JOIN(left=@, right=RATES, on="name", how="${how}")\nSQL(query="SELECT name, amount * coalesce(rate, 1) AS amount, paid FROM @")`,
-    query: `SELECT row_number() OVER (ORDER BY pos, rate) AS pos, @.name, amount * coalesce(rate, 1) AS amount, paid
+    query: `SELECT row_number() OVER (ORDER BY @.pos, rate) AS pos, @.name, amount * coalesce(rate, 1) AS amount, paid
       FROM @ ${how} JOIN rates ON @.name = rates.name`,
     apply: (rows) =>
       rows.flatMap((row) => {
@@ -108,7 +108,6 @@ const operation = fc.oneof(
   })),
   fc.constant({
     step: 'COMBINE(left=@, right=@, how="append")',
-    // MariaDB fails on a second use of a WITH query that has a window function.
     query: "SELECT pos + extra AS pos, name, amount, paid FROM @, (SELECT 0 AS extra UNION ALL SELECT 100000) copies",
     apply: (rows) => [...rows, ...rows],
   }),
@@ -121,7 +120,7 @@ export function randomPrograms(seed, count) {
     .map((operations, index) => {
       const lines = operations.flatMap(({ step }) => step.split("\n"));
       const parts = operations.map(({ query }, at) => {
-        const renumbered = "SELECT row_number() OVER (ORDER BY pos) AS pos, name, amount, paid";
+        const renumbered = "SELECT row_number() OVER (ORDER BY part.pos) AS pos, name, amount, paid";
         return `t${at + 1} AS (${renumbered} FROM (${query.replaceAll("@", at === 0 ? "payments" : `t${at}`)}) part)`;
       });
       return {
