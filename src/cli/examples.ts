@@ -1,10 +1,12 @@
 import { OptionsError } from "../runtime/errors.ts";
 import type { Result } from "../runtime/results/result.ts";
+import type { OnConflict } from "../saved/conflict.ts";
 import type { Proposal } from "../saved/propose-programs.ts";
 import { readText } from "./files.ts";
 import type { Flags } from "./flags.ts";
 import { withEngine } from "./open-engine.ts";
 import { parameterText } from "./programs.ts";
+import { counted } from "./store.ts";
 import { print, printable, printError, printJson } from "./terminal.ts";
 
 export const list = (flags: Flags): Promise<void> =>
@@ -53,12 +55,12 @@ export const remove = (id: string, flags: Flags): Promise<void> =>
     print(`Deleted: ${id}`);
   });
 
-export async function importText(file: string, flags: Flags): Promise<void> {
+export async function importText(file: string, flags: Flags & OnConflict): Promise<void> {
   const text = await readText(file);
   if (text.includes("\ufffd")) throw new OptionsError(`${file} is not UTF-8 text. Nothing was imported.`);
   await withEngine(flags, async ({ examples }) => {
-    const count = await examples.import(text, { namespace: flags.namespace });
-    print(`Imported ${count} example${count === 1 ? "" : "s"}.`);
+    const count = await examples.import(text, { namespace: flags.namespace, onConflict: flags.onConflict });
+    print(`Imported ${counted(count, "example")}.`);
   });
 }
 

@@ -5,12 +5,14 @@ import { answer } from "./answer.ts";
 import { readText } from "./files.ts";
 import type { Flags } from "./flags.ts";
 import { withEngine } from "./open-engine.ts";
-import { print, printJson } from "./terminal.ts";
+import { counted } from "./store.ts";
+import { print, printError, printJson } from "./terminal.ts";
 
 interface SaveFlags extends Flags {
   readonly param?: readonly string[];
   readonly summary?: string;
   readonly publish?: boolean;
+  readonly baseVersion?: number;
 }
 
 /** `NAME` or `NAME@2`. */
@@ -61,7 +63,8 @@ export async function save(name: string, file: string, flags: SaveFlags): Promis
   const parameters = flags.param?.map(parameterOf);
   const program = await readText(file);
   await withEngine(flags, async ({ programs }) => {
-    const saved = await programs.save(name, { program, parameters, summary: flags.summary, publish: flags.publish });
+    const { summary, publish, baseVersion } = flags;
+    const saved = await programs.save(name, { program, parameters, summary, publish, baseVersion });
     report(flags, saved, `Saved ${heading(saved)}`);
   });
 }
@@ -117,7 +120,11 @@ export const unpublish = (name: string, flags: Flags): Promise<void> =>
   withEngine(flags, async ({ programs }) => print(heading(await programs.publish(name, null))));
 
 export const remove = (name: string, flags: Flags): Promise<void> =>
-  withEngine(flags, async ({ programs }) => {
+  withEngine(flags, async ({ programs, examples }) => {
     if (!(await programs.delete(name))) throw new OptionsError(`There is no saved program ${name}.`);
     print(`Deleted ${name}.`);
+    const callers = await examples.calling(name);
+    if (callers.length === 0) return;
+    printError(`${counted(callers.length, "example")} cannot be used without it, such as: ${callers[0]?.question}`);
+    printError(`To undo this: stepline store restore ${name}`);
   });

@@ -1,8 +1,9 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { collect, wholeNumber, withEngineFlags, withRunFlags } from "./flags.ts";
 
 const programs = () => import("./programs.ts");
 const examples = () => import("./examples.ts");
+const store = () => import("./store.ts");
 
 function command(parent: Command, usage: string, description: string): Command {
   return withEngineFlags(parent.command(usage).description(description));
@@ -11,6 +12,14 @@ function command(parent: Command, usage: string, description: string): Command {
 const withJson = (plain: Command): Command => plain.option("--json", "prints JSON");
 const withNamespace = (plain: Command): Command =>
   plain.option("--namespace <name>", "by default, the examples that serve every namespace");
+const withOnConflict = (plain: Command, fallback: string): Command =>
+  plain.addOption(
+    new Option("--on-conflict <action>", `when something else has the name; ${fallback} by default`).choices([
+      "refuse",
+      "skip",
+      "replace",
+    ]),
+  );
 
 function addPrograms(group: Command): void {
   withJson(command(group, "list", "list the saved programs")).action(async (flags) => (await programs()).list(flags));
@@ -19,6 +28,11 @@ function addPrograms(group: Command): void {
     .option("--summary <text>", "one line that tells the model what it does")
     .option("--publish", "publishes this version; by default only the first is")
     .option("--no-publish", "does not publish it, even if it is the first")
+    .option(
+      "--base-version <number>",
+      "refuses if the latest version is another; 0 for a new name",
+      wholeNumber(0, 2 ** 31 - 1),
+    )
     .action(async (name, file, flags) => (await programs()).save(name, file, flags));
   withRunFlags(
     group.command("run <name[@version]> [argument=value...]").description("run one, with no planning"),
@@ -55,15 +69,36 @@ function addExamples(group: Command): void {
   scoped("delete <id>", "delete one; its id is its question unless it was given another").action(async (id, flags) =>
     (await examples()).remove(id, flags),
   );
-  scoped("import <file>", "store every example of a Question: / Program: text").action(async (file, flags) =>
-    (await examples()).importText(file, flags),
+  withOnConflict(scoped("import <file>", "store every example of a Question: / Program: text"), "replace").action(
+    async (file, flags) => (await examples()).importText(file, flags),
   );
   scoped("export", "print them as such a text").action(async (flags) => (await examples()).exportText(flags));
+}
+
+function addStore(group: Command): void {
+  command(group, "export [file]", "write every program, version and example as JSON").action(async (file, flags) =>
+    (await store()).exportAll(file, flags),
+  );
+  withOnConflict(
+    command(group, "import <file>", "take in all of such a file; - reads standard input"),
+    "refuse",
+  ).action(async (file, flags) => (await store()).importAll(file, flags));
+  withJson(command(group, "deleted", "list what was deleted or replaced in the last 30 days")).action(async (flags) =>
+    (await store()).deleted(flags),
+  );
+  withOnConflict(
+    withNamespace(command(group, "restore <name or id>", "bring back a program or an example")),
+    "refuse",
+  ).action(async (target, flags) => (await store()).restore(target, flags));
+  command(group, "purge <id>", "erase a deleted item for good").action(async (id, flags) =>
+    (await store()).purge(id, flags),
+  );
 }
 
 export function addSavedCommands(root: Command): void {
   addPrograms(root.command("programs").description("save, publish and run programs"));
   addExamples(root.command("examples").description("manage the examples that the model is shown"));
+  addStore(root.command("store").description("move a whole store, and restore what was deleted"));
   withJson(withNamespace(command(root, "mine", "propose programs to save, from lines that recur among the examples")))
     .option("--min-count <number>", "in how many examples; 3 by default", wholeNumber(2, 1_000_000))
     .action(async (flags) => (await examples()).mine(flags));

@@ -4,7 +4,7 @@ import type { Result } from "../runtime/results/result.ts";
 import type { StepInfo } from "../runtime/steps/step-info.ts";
 import type { ReadOptions } from "../tables/files/read-options.ts";
 import { eventReader } from "./events.ts";
-import { type Examples, type Programs, storeClient } from "./store.ts";
+import { type Examples, type Programs, storeClient, type WholeStore } from "./store.ts";
 import type { AskOptions, ClientOptions, RunOptions, SheetReport } from "./types.ts";
 
 /** A request that gave no Result: the server's refusal, or `network_error`, `stream_dropped` or `bad_response`. */
@@ -36,6 +36,7 @@ export interface Client {
   ): Promise<{ file: Blob; notes: readonly string[] }>;
   readonly programs: Programs;
   readonly examples: Examples;
+  readonly store: WholeStore;
   /** Any other JSON route, with the same key and errors. */
   request<Reply>(method: string, path: string, body?: object, signal?: AbortSignal): Promise<Reply>;
 }
@@ -179,5 +180,6 @@ export type { ResultGeoJson, RunEvent, StepReport, TableJson, Warning } from "..
 export type { Attribution } from "../runtime/steps/context.ts";
 export type { StoredExample } from "../runtime/steps/step.ts";
 export type { Json } from "../runtime/values/table.ts";
+export type { DeletedItem, StoreContents } from "../saved/contents.ts";
 export type { ProgramDefinition, ProgramParameter, SavedProgram } from "../saved/definition.ts";
 export type { AskOptions, ClientOptions, Diagnostic, ReadOptions, Result, RunOptions, SheetReport, StepInfo };

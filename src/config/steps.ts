@@ -15,13 +15,19 @@ import type { EngineOptions } from "./engine-options.ts";
 
 const BUILTINS: readonly Step[] = [...geoSteps, ...webSteps, ...tableSteps, ...outsideSteps, ...coreSteps];
 export const BUILTIN_NAMES: readonly string[] = BUILTINS.map(({ name }) => name);
+/** Only these names were ever closed to saved programs. A later step's may be in use already, so never add to them. */
+const RESERVED_NAMES = new Set(
+  `ADD_COLUMN ANSWER ASK_USER COMBINE COUNT CRAWLER DECLINE EVAL GEOCODE GROUP_BY HOTELS HTTP_JSON HTTP_SEND JOIN LIST
+  MAP NEARBY NEAREST PARSE_REQUEST PLAN_TRIP PYTHON REACHABLE RESTAURANTS RESULT REVERSE_GEOCODE ROUTE SEARCH_GOOGLE_WEB
+  SELECT_COLUMN SELECT_ROW SORT_BY SQL`.split(/\s+/),
+);
 
 /** The built-in steps that are wanted, then those of outside services, then the caller's own, which override the others. */
 export function registerSteps(
   { builtins = true, steps = [] }: EngineOptions,
   sources: readonly Source[],
   outside: readonly Step[],
-): Pick<Services, "registry" | "addedSteps"> {
+): Pick<Services, "registry" | "addedSteps" | "replaceableSteps"> {
   const kept = wantedBuiltins(builtins).map((step) => (step === sqlStep ? sqlStepOver(sources) : step));
   const added = [...outside, ...steps];
   const registry = createRegistry([...kept, ...added]);
@@ -30,10 +36,9 @@ export function registerSteps(
     const withAllBuiltins = createRegistry([...BUILTINS, ...added]);
     for (const step of steps) checkStep(step, withAllBuiltins);
   }
-  return {
-    registry,
-    addedSteps: new Set(added.map(({ name }) => name).filter((name) => !BUILTIN_NAMES.includes(name))),
-  };
+  const addedSteps = new Set(added.map(({ name }) => name).filter((name) => !RESERVED_NAMES.has(name)));
+  const replaceableSteps = new Set(BUILTIN_NAMES.filter((name) => !RESERVED_NAMES.has(name) && !addedSteps.has(name)));
+  return { registry, addedSteps, replaceableSteps };
 }
 
 function wantedBuiltins(wanted: boolean | readonly string[]): readonly Step[] {

@@ -18,6 +18,7 @@ import type { Result } from "../runtime/results/result.ts";
 import { describeSteps } from "../runtime/steps/step-info.ts";
 import { manageExamples } from "../saved/examples.ts";
 import { managePrograms } from "../saved/programs.ts";
+import { manageStore } from "../saved/whole-store.ts";
 import type { Engine } from "./engine.ts";
 import { withInheritance } from "./inheritance.ts";
 import type { EngineParts, LoadedTables } from "./parts.ts";
@@ -104,7 +105,13 @@ export function createCore(parts: EngineParts): Engine {
       });
     },
     steps: () => describeSteps(published.services),
-    examples: manageExamples(published, exampleCache, (tables) => withTables({ tables }, (loaded) => loaded.tables)),
+    examples: manageExamples(
+      published,
+      exampleCache,
+      (tables) => withTables({ tables }, (loaded) => loaded.tables),
+      parts.reuse !== undefined,
+    ),
+    store: manageStore(published),
     programs: managePrograms(published, (program, options, work) => answer(program, undefined, options, work)),
     async close() {
       closed = true;

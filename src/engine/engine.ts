@@ -6,6 +6,7 @@ import type { Result } from "../runtime/results/result.ts";
 import type { StepInfo } from "../runtime/steps/step-info.ts";
 import type { Examples } from "../saved/examples.ts";
 import type { Programs } from "../saved/programs.ts";
+import type { WholeStore } from "../saved/whole-store.ts";
 import type { UsageRow } from "../store/usage-rows.ts";
 
 /** `ask` and `run` reject only for invalid options or the caller's abort. Every other end is a Result. */
@@ -20,6 +21,7 @@ export interface Engine {
   steps(): readonly StepInfo[];
   readonly examples: Examples;
   readonly programs: Programs;
+  readonly store: WholeStore;
   /** For `createApp`. A wrapper must keep it, as `{...engine}` does, to serve keys with rights or limits. */
   readonly host?: Host;
   /** Frees the model, the SQL processes and open connections. */
@@ -29,6 +31,8 @@ export interface Engine {
 /** What a server needs of an engine to enforce its keys' rights and limits, and to serve its map. */
 export interface Host {
   readonly sourceNames: readonly string[];
+  /** The headers of the tables that every call sees. */
+  readonly tables?: Readonly<Record<string, readonly string[]>>;
   /** The tiles of the region, if there is one with a map. */
   readonly streetMap?: StreetMap;
   readonly hasModel: boolean;

@@ -13,7 +13,7 @@ const KEEP_USAGE_MS = 3_600_000;
 
 /** Makes the public engine, which hands each call to a core that has only the sources that the caller may use. */
 export function assembleEngine(parts: EngineParts): Engine {
-  const { store } = parts.published;
+  const { store, tables } = parts.published;
   const sourceNames = parts.sources.map(({ name }) => name);
   const whole = createCore(parts);
   const restricted = new Map<string, () => Promise<Engine>>();
@@ -48,7 +48,7 @@ export function assembleEngine(parts: EngineParts): Engine {
   }
 
   /** The same methods, each looked up on the current core when it is called. */
-  function delegate<Name extends "programs" | "examples">(name: Name): Engine[Name] {
+  function delegate<Name extends "programs" | "examples" | "store">(name: Name): Engine[Name] {
     const methods = Object.keys(whole[name]).map((method) => [
       method,
       (...given: unknown[]) => Reflect.get(currentCore()[name] as object, method)(...given),
@@ -63,8 +63,10 @@ export function assembleEngine(parts: EngineParts): Engine {
     steps: () => currentCore().steps(),
     examples: delegate("examples"),
     programs: { ...delegate("programs"), run: dispatch((core) => core.programs.run) },
+    store: delegate("store"),
     host: {
       sourceNames,
+      tables: Object.fromEntries([...tables].map(([name, { columns }]) => [name, columns.map(({ header }) => header)])),
       streetMap: parts.streetMap,
       hasModel: parts.model !== undefined,
       modelDownload: () => parts.model?.download,

@@ -7,7 +7,7 @@ import { Published } from "../saved/published.ts";
 import { createCore } from "./core.ts";
 import type { Engine } from "./engine.ts";
 import type { EngineParts } from "./parts.ts";
-import { restrictedExamples, restrictedPrograms } from "./restricted-store.ts";
+import { restrictedExamples, restrictedPrograms, restrictedStore } from "./restricted-store.ts";
 import { Visibility } from "./visibility.ts";
 
 /**
@@ -44,5 +44,6 @@ export async function restrictedEngine(whole: Engine, parts: EngineParts, allowe
     ...engine,
     programs: restrictedPrograms(whole.programs, engine.programs, visibility),
     examples: restrictedExamples(whole.examples, engine.examples, visibility),
+    store: restrictedStore(whole.store, visibility),
   };
 }

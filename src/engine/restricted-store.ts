@@ -3,6 +3,7 @@ import { programName, type SavedProgram } from "../saved/definition.ts";
 import { examplesFromText, examplesToText } from "../saved/example-text.ts";
 import type { Examples } from "../saved/examples.ts";
 import type { Programs } from "../saved/programs.ts";
+import type { WholeStore } from "../saved/whole-store.ts";
 import type { ProgramText, Visibility } from "./visibility.ts";
 
 type GetVisibility = () => Promise<Visibility>;
@@ -43,14 +44,14 @@ export function restrictedPrograms(whole: Programs, own: Programs, getVisibility
       await ensureChangeable(name);
       return whole.save(name, definition);
     },
-    async publish(name, version) {
+    async publish(name, version, base) {
       await ensureChangeable(name);
       await get(name, version ?? undefined);
-      return whole.publish(name, version);
+      return whole.publish(name, version, base);
     },
-    async delete(name) {
+    async delete(name, base) {
       await ensureChangeable(name);
-      return whole.delete(name);
+      return whole.delete(name, base);
     },
   };
 }
@@ -83,9 +84,22 @@ export function restrictedExamples(whole: Examples, own: Examples, getVisibility
       const visibility = await getVisibility();
       return (await own.search(question, options)).filter(({ example }) => visibility.shows(example));
     },
-    async upsert(example) {
+    async namespaces() {
+      const all = await own.namespaces();
+      const lists = await Promise.all(all.map((namespace) => list({ namespace })));
+      return all.filter((_, index) => lists[index]?.length);
+    },
+    async calling(name) {
+      const visibility = await getVisibility();
+      return (await own.calling(name)).filter((example) => visibility.shows(example));
+    },
+    async preview(example) {
       await ensureChangeable([example.id ?? example.question], [example], example.namespace);
-      return own.upsert(example);
+      return own.preview(example);
+    },
+    async upsert(example, base) {
+      await ensureChangeable([example.id ?? example.question], [example], example.namespace);
+      return own.upsert(example, base);
     },
     async keep(question, result, options) {
       await ensureChangeable([question], [{ program: result.program }], options?.namespace);
@@ -101,5 +115,32 @@ export function restrictedExamples(whole: Examples, own: Examples, getVisibility
       await ensureChangeable([id], [], options?.namespace);
       return own.delete(id, options);
     },
+  };
+}
+
+export function restrictedStore(store: WholeStore, getVisibility: GetVisibility): WholeStore {
+  async function refuse(): Promise<never> {
+    throw new ForbiddenError("Only a key with a right to every source can move the whole store.");
+  }
+  async function deleted(): ReturnType<WholeStore["deleted"]> {
+    const visibility = await getVisibility();
+    const all = await store.deleted();
+    return all.filter(({ program, example }) =>
+      (example ? [example] : (program?.versions ?? [])).every((text) => visibility.shows(text)),
+    );
+  }
+  const isShown = async (id: string): Promise<boolean> => (await deleted()).some((item) => item.id === id);
+
+  return {
+    export: refuse,
+    import: refuse,
+    deleted,
+    async restore(id, options) {
+      if (!(await isShown(id))) throw new NotFoundError("No deleted program or example has that id.");
+      // What has the name now may be hidden from this key.
+      if (options?.onConflict === "replace") throw new ForbiddenError("This key must delete what has that name first.");
+      return store.restore(id, options);
+    },
+    purge: async (id) => (await isShown(id)) && store.purge(id),
   };
 }

@@ -4,7 +4,7 @@ import { checkExample } from "../runtime/checking/check-example.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import { describeDiagnostic } from "../runtime/executing/run-program.ts";
 import type { Registry } from "../runtime/steps/registry.ts";
-import type { Example, StoredExample } from "../runtime/steps/step.ts";
+import type { Example, Step, StoredExample } from "../runtime/steps/step.ts";
 import type { Table } from "../runtime/values/table.ts";
 
 /** An example to add. Without an `id`, its question is its id. */
@@ -57,9 +57,21 @@ export function storable(
   };
 }
 
+const declaredBy = new WeakMap<Example, Step>();
+
 /** The steps' own examples. */
 export function declaredExamples(registry: Registry): StoredExample[] {
   return [...registry.values()].flatMap(({ step }) =>
-    (step.examples ?? []).map((example, index) => ({ ...example, id: `${step.name}/${index + 1}` })),
+    (step.examples ?? []).map((example, index) => {
+      const declared = { ...example, id: `${step.name}/${index + 1}` };
+      declaredBy.set(declared, step);
+      return declared;
+    }),
   );
+}
+
+/** Whether an example is a step's own, and if `registry` is given, that of one of its steps. */
+export function isDeclared(example: Example, registry?: Registry): boolean {
+  const step = declaredBy.get(example);
+  return step !== undefined && (!registry || registry.get(step.name)?.step === step);
 }

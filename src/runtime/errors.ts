@@ -86,6 +86,11 @@ export function isProgramFault(code: ErrorCode): boolean {
 /** The saved program or version that the caller named is not there. */
 export class NotFoundError extends OptionsError {}
 
+/** The store has changed since the caller read it, or has something else under that name. Nothing was written. */
+export class ConflictError extends OptionsError {
+  override readonly name: string = "ConflictError";
+}
+
 /** The store could not be read or written. */
 export class StoreError extends Error {
   override readonly name: string = "StoreError";

@@ -1,30 +1,37 @@
 import { z } from "zod";
-import { runFields, validate } from "../options.ts";
+import { validate } from "../options.ts";
 import { suggest } from "../runtime/checking/suggest.ts";
 import { NotFoundError, OptionsError } from "../runtime/errors.ts";
 import type { Result } from "../runtime/results/result.ts";
 import type { Query } from "../store/database.ts";
-import { addVersion, allVersions, oneVersion, removeProgram, setPublished } from "../store/program-rows.ts";
+import { addVersion, allVersions, oneVersion, setPublished } from "../store/program-rows.ts";
+import type { Revisions } from "../store/store.ts";
 import { type CallOptions, callOptionsSchema, callProgram, type StartRun } from "./call.ts";
+import { checkProgramBase, type ProgramBase, programBaseFields } from "./conflict.ts";
 import {
   definitionFields,
   type ProgramDefinition,
-  type ProgramParameter,
   programName,
   type SavedProgram,
   versionSchema,
 } from "./definition.ts";
-import { typed } from "./parameters.ts";
-import { currentPrograms, fromRow, type Published, publishedPrograms } from "./published.ts";
+import { bodyOf, discardProgram, refuseBrokenCallers } from "./program-changes.ts";
+import { byName, currentPrograms, fromRow, type Published } from "./published.ts";
 
 /** Programs kept under a name. A published one is also a step. */
 export interface Programs {
-  /** Adds a version. A program's first is published and later ones are not, unless `publish` says otherwise. */
-  save(name: string, definition: ProgramDefinition & { readonly publish?: boolean }): Promise<SavedProgram>;
+  /**
+   * Adds a version. A program's first is published and later ones are not, unless `publish` says otherwise. With
+   * `baseVersion`, sending the same save again gives the version that it made.
+   */
+  save(
+    name: string,
+    definition: ProgramDefinition & ProgramBase & { readonly publish?: boolean },
+  ): Promise<SavedProgram>;
   /** Makes a version the one that runs, or with `null`, none. Rejects a change that would break a caller. */
-  publish(name: string, version: number | null): Promise<SavedProgram>;
-  /** Deletes every version. Resolves to whether there was such a program. */
-  delete(name: string): Promise<boolean>;
+  publish(name: string, version: number | null, base?: ProgramBase): Promise<SavedProgram>;
+  /** Deletes every version, which `store.restore` undoes. Resolves to whether there was such a program. */
+  delete(name: string, base?: Pick<ProgramBase, "baseVersion">): Promise<boolean>;
   /** For each program its published version, or else its latest. */
   list(): Promise<SavedProgram[]>;
   /** By default the published version, or else the latest. */
@@ -35,7 +42,12 @@ export interface Programs {
   run(name: string, options?: CallOptions): Promise<Result>;
 }
 
-export const saveSchema = z.strictObject({ ...definitionFields, publish: z.boolean().optional() });
+export const saveSchema = z.strictObject({
+  ...definitionFields,
+  ...programBaseFields,
+  publish: z.boolean().optional(),
+});
+export const baseSchema = z.strictObject(programBaseFields);
 
 async function notFound(query: Query, name: string, version?: number): Promise<never> {
   const names = (await currentPrograms(query)).map((saved) => saved.name);
@@ -44,44 +56,29 @@ async function notFound(query: Query, name: string, version?: number): Promise<n
 }
 
 async function find(query: Query, name: string, version?: number): Promise<SavedProgram> {
-  return fromRow((await oneVersion(query, name, version)) ?? (await notFound(query, name, version)));
+  return (await findAny(query, name, version)) ?? notFound(query, name, version);
 }
 
-function withTypedDefault(parameter: ProgramParameter): ProgramParameter {
-  const { name, type, default: fallback } = parameter;
-  if (fallback === undefined || fallback === null) return parameter;
-  if (type === "table") throw new OptionsError(`${name} is a table, whose only default is null.`);
-  validate(runFields.variables, { default: fallback }, name);
-  return { ...parameter, default: typed(parameter, fallback) as typeof fallback };
+async function findAny(query: Query, name: string, version?: number): Promise<SavedProgram | undefined> {
+  const row = await oneVersion(query, name, version);
+  return row && fromRow(row);
 }
 
 export function managePrograms(published: Published, start: StartRun): Programs {
   const { store } = published;
 
-  /** Refuses to put `next` in the place of the program `name`, unless it checks and its callers still do. */
-  async function checkChange(query: Query, name: string, next?: SavedProgram, isDraft = false): Promise<void> {
-    if (next && published.base.registry.has(name)) throw new OptionsError(`${name} is already the name of a step.`);
-    const before = await publishedPrograms(query);
+  /** What is published once `next` takes the place of the program `name`. It must check, and its callers still must. */
+  async function checkChange(query: Query, at: Revisions, name: string, next?: SavedProgram, isDraft = false) {
+    if (next && !published.mayName(name)) throw new OptionsError(`${name} is already the name of a step.`);
+    const before = await published.programs(query, at.programs);
+    const earlier = published.link(before);
     const others = before.filter((saved) => saved.name !== name);
-    const { faults, cycle } = published.link(next ? [next, ...others] : others);
-    const own = cycle ? [cycle] : (faults.get(name) ?? []);
+    const after = next ? [next, ...others] : others;
+    const linked = published.link(after);
+    const own = linked.cycle ? [linked.cycle] : (linked.faults.get(name) ?? []);
     if (own.length > 0) throw new OptionsError(`${name} does not check. ${own.slice(0, 5).join(" ")}`);
-    if (isDraft) return;
-
-    // A caller may already fail to check here, if it needs a table that only the servers have.
-    const earlier = published.link(before).faults;
-    for (const [caller, now] of faults) {
-      const withoutHint = (fault: string): string => fault.replace(/\. .*/s, ".");
-      const fresh = now.find((fault) => !earlier.get(caller)?.map(withoutHint).includes(withoutHint(fault)));
-      if (fresh) throw new OptionsError(`That would break the published program ${caller}. ${fresh}`);
-    }
-  }
-
-  /** Checks run inside the write, so that two servers cannot each publish one half of a cycle. */
-  async function change<T>(work: (query: Query) => Promise<T>): Promise<T> {
-    const result = await store.write(work);
-    await published.current();
-    return result;
+    if (!isDraft) refuseBrokenCallers(earlier, linked, new Set([name]));
+    return after.sort(byName);
   }
 
   async function get(name: string, version?: number): Promise<SavedProgram> {
@@ -92,47 +89,52 @@ export function managePrograms(published: Published, start: StartRun): Programs 
   return {
     async save(given, definition) {
       const name = programName(given);
-      const { program, summary = "", parameters = [], publish } = validate(saveSchema, definition, "definition");
-      const body = JSON.stringify({
-        summary,
-        parameters: (parameters as ProgramParameter[]).map(withTypedDefault),
-        program,
-      });
-      const prepare = async (query: Query) => {
-        const current = await oneVersion(query, name);
-        const version = (current?.latest ?? 0) + 1;
+      const { publish, baseVersion, basePublished, ...fields } = validate(saveSchema, definition, "definition");
+      const body = bodyOf(fields as ProgramDefinition);
+      const prepare = async (query: Query, at: Revisions) => {
+        const made = baseVersion === undefined ? undefined : await oneVersion(query, name, baseVersion + 1);
+        if (made?.body === body && (!publish || made.published === made.version)) return { row: made, isRetry: true };
+        const current = await findAny(query, name);
+        checkProgramBase(name, current, { baseVersion, basePublished });
+        const version = (current?.latestVersion ?? 0) + 1;
         const isDraft = !(publish ?? version === 1);
         const saved_at = new Date().toISOString();
-        const live = isDraft ? (current?.published ?? null) : version;
+        const live = isDraft ? (current?.publishedVersion ?? null) : version;
         const row = { name, version, saved_at, body, latest: version, published: live };
-        await checkChange(query, name, fromRow(row), isDraft);
-        return row;
+        const after = await checkChange(query, at, name, fromRow(row), isDraft);
+        return { row, after: isDraft ? undefined : after };
       };
       // Tried first without the lock, so that a refused save creates no store.
       await store.read(prepare);
-      return change(async (query) => {
-        const row = await prepare(query);
-        await addVersion(query, row);
+      return published.write(async (query, _revision, at, expect) => {
+        const { row, isRetry, after } = await prepare(query, at);
+        if (!isRetry) await addVersion(query, row);
+        if (after) expect(after);
         return fromRow(row);
       });
     },
-    async publish(given, version) {
+    async publish(given, version, base = {}) {
       validate(versionSchema.nullable(), version, "version");
+      validate(baseSchema, base, "base");
       const { name } = await get(given, version ?? undefined);
-      return change(async (query) => {
+      return published.write(async (query, _revision, at, expect) => {
         const saved = await find(query, name, version ?? undefined);
-        await checkChange(query, name, version === null ? undefined : saved);
+        if (saved.publishedVersion !== version) checkProgramBase(name, saved, base);
+        expect(await checkChange(query, at, name, version === null ? undefined : saved));
         await setPublished(query, name, version);
         return find(query, name);
       });
     },
-    async delete(given) {
+    async delete(given, base = {}) {
       const name = programName(given);
+      validate(baseSchema, base, "base");
       if (!(await store.read((query) => oneVersion(query, name)))) return false;
-      return change(async (query) => {
-        if (!(await oneVersion(query, name))) return false;
-        await checkChange(query, name);
-        await removeProgram(query, name);
+      return published.write(async (query, revision, at, expect) => {
+        const current = await findAny(query, name);
+        if (!current) return false;
+        checkProgramBase(name, current, base);
+        expect(await checkChange(query, at, name));
+        await discardProgram(query, revision, name);
         return true;
       });
     },

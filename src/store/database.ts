@@ -14,3 +14,20 @@ export interface Database {
 
 /** How long a writer waits for its turn, and any statement for its answer. */
 export const WAIT_MS = 15_000;
+
+const ROWS_A_STATEMENT = 200;
+
+/** Runs a statement over many rows, a batch at a time. `sqlFor` is given a batch's `(?, ?), (?, ?)`. */
+export async function inBatches<Row = never>(
+  query: Query,
+  sqlFor: (values: string) => string,
+  rows: readonly (readonly (string | number)[])[],
+): Promise<Row[]> {
+  const found: Row[] = [];
+  for (let start = 0; start < rows.length; start += ROWS_A_STATEMENT) {
+    const batch = rows.slice(start, start + ROWS_A_STATEMENT);
+    const values = batch.map((row) => `(${row.map(() => "?").join(", ")})`).join(", ");
+    found.push(...(await query<Row>(sqlFor(values), batch.flat())));
+  }
+  return found;
+}

@@ -1,16 +1,14 @@
 import type { StoredExample } from "../runtime/steps/step.ts";
-import type { Query } from "./database.ts";
+import { inBatches, type Query } from "./database.ts";
 
 type Identity = Pick<StoredExample, "id" | "namespace">;
 
-export interface ExampleChange {
+interface ExampleChange {
   readonly digest: string;
   readonly revision: number;
   /** Missing when it was deleted. */
   readonly example?: StoredExample;
 }
-
-const ROWS_A_STATEMENT = 200;
 
 /** An id may be a whole question, which is too long for an index and should not outlive its example. */
 async function digestsOf(examples: readonly Identity[]): Promise<string[]> {
@@ -25,27 +23,32 @@ async function digestsOf(examples: readonly Identity[]): Promise<string[]> {
 /** The examples must differ in namespace or id. */
 export async function putExamples(query: Query, revision: number, examples: readonly StoredExample[]): Promise<void> {
   const digests = await digestsOf(examples);
-  const rows = digests.map((digest, index) => [digest, JSON.stringify(examples[index]), revision]);
-  for (let start = 0; start < rows.length; start += ROWS_A_STATEMENT) {
-    const batch = rows.slice(start, start + ROWS_A_STATEMENT);
-    await query(
-      `INSERT INTO stepline_examples (digest, body, revision) VALUES ${batch.map(() => "(?, ?, ?)").join(", ")}
+  await inBatches(
+    query,
+    (values) => `INSERT INTO stepline_examples (digest, body, revision) VALUES ${values}
        ON CONFLICT (digest) DO UPDATE SET body = excluded.body, revision = excluded.revision`,
-      batch.flat(),
-    );
-  }
+    digests.map((digest, index) => [digest, JSON.stringify(examples[index]), revision]),
+  );
 }
 
-export async function hasExample(query: Query, example: Identity): Promise<boolean> {
-  const sql = "SELECT 1 FROM stepline_examples WHERE digest = ? AND body IS NOT NULL";
-  return (await query(sql, await digestsOf([example]))).length > 0;
+/** For each, the example that is stored under its namespace and id. */
+export async function findExamples(
+  query: Query,
+  examples: readonly Identity[],
+): Promise<(StoredExample | undefined)[]> {
+  const digests = await digestsOf(examples);
+  const rows = await inBatches<{ digest: string; body: string }>(
+    query,
+    (values) => `SELECT digest, body FROM stepline_examples WHERE body IS NOT NULL AND digest IN (${values})`,
+    digests.map((digest) => [digest]),
+  );
+  const found = new Map(rows.map(({ digest, body }) => [digest, JSON.parse(body)]));
+  return digests.map((digest) => found.get(digest));
 }
 
-export async function removeExample(query: Query, revision: number, example: Identity): Promise<boolean> {
-  if (!(await hasExample(query, example))) return false;
+export async function removeExample(query: Query, revision: number, example: Identity): Promise<void> {
   const sql = "UPDATE stepline_examples SET body = NULL, revision = ? WHERE digest = ?";
   await query(sql, [revision, ...(await digestsOf([example]))]);
-  return true;
 }
 
 /** Oldest first. Writers take turns, so no change can later appear with a revision below the last one here. */

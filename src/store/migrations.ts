@@ -19,6 +19,11 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
        key_id TEXT NOT NULL, period TEXT NOT NULL, metric TEXT NOT NULL, amount BIGINT NOT NULL, expires_at BIGINT,
        PRIMARY KEY (key_id, period, metric))`,
   ],
+  [
+    // Programs and examples that were deleted or replaced, so that they can be restored.
+    "CREATE TABLE stepline_deleted (id TEXT PRIMARY KEY, revision BIGINT NOT NULL, deleted_at TEXT NOT NULL, body TEXT NOT NULL)",
+    "CREATE INDEX stepline_deleted_at ON stepline_deleted (deleted_at)",
+  ],
 ];
 
 export function refuseNewer(format: number, known: number = MIGRATIONS.length): void {

@@ -18,6 +18,10 @@ export function currentVersions(query: Query): Promise<VersionRow[]> {
   return query(`${VERSIONS} WHERE v.version = COALESCE(p.published, p.latest)`);
 }
 
+export function everyVersion(query: Query): Promise<VersionRow[]> {
+  return query(VERSIONS);
+}
+
 /** Newest first. */
 export function allVersions(query: Query, name: string): Promise<VersionRow[]> {
   return query(`${VERSIONS} WHERE p.name = ? ORDER BY v.version DESC`, [name]);

@@ -8,6 +8,8 @@ import { messageOf, StoreError } from "../runtime/errors.ts";
 import { type Database, type Query, WAIT_MS } from "./database.ts";
 
 const GIVES_ROWS = /^\s*SELECT\b|\bRETURNING\b/;
+/** A statement outside a transaction is part of answering a question, which has a deadline of its own. */
+const STATEMENT_WAIT_MS = 1_000;
 
 /** Opens a file, creating it if need be. With no file, the database is in memory. */
 export function openSqlite(file: string | undefined): Database {
@@ -23,54 +25,70 @@ export function openSqlite(file: string | undefined): Database {
     throw failure(error);
   }
 
-  /** SQLite's own wait for a lock would hold up the whole process. */
-  async function whenFree<T>(work: () => T): Promise<T> {
-    const deadline = performance.now() + WAIT_MS;
-    for (;;) {
-      try {
-        return work();
-      } catch (error) {
-        const isBusy = String((error as { code?: unknown }).code).startsWith("SQLITE_BUSY");
-        if (!isBusy || performance.now() > deadline) throw failure(error);
-        await sleep(1 + Math.random() * 4);
-      }
+  // There is one connection, and a reader must not see another caller's open transaction.
+  const inTurn = pLimit(1);
+  let isClosed = false;
+  let wrote = false;
+
+  function attempt<T>(work: () => T): T {
+    if (isClosed) throw failure("It has been closed.");
+    try {
+      return work();
+    } catch (error) {
+      throw failure(error);
     }
   }
-  const execute = (sql: string): Promise<unknown> => whenFree(() => connection.exec(sql));
-  const query: Query = <Row>(sql: string, parameters: readonly unknown[] = []) =>
-    whenFree(() => {
+  const execute = (sql: string): unknown => attempt(() => connection.exec(sql));
+  const query: Query = async <Row>(sql: string, parameters: readonly unknown[] = []) =>
+    attempt(() => {
       const statement = connection.prepare(sql);
       if (GIVES_ROWS.test(sql)) return statement.all([...parameters]) as Row[];
       statement.run([...parameters]);
       return [];
     });
 
-  // There is one connection, and a reader must not see another caller's open transaction.
-  const inTurn = pLimit(1);
-  let wrote = false;
+  /** SQLite's own wait for a lock would hold up the whole process. This one gives up its turn between tries. */
+  async function whenFree<T>(waitMs: number, work: () => Promise<T> | T): Promise<T> {
+    let deadline: number | undefined;
+    for (;;) {
+      try {
+        return await inTurn(work);
+      } catch (error) {
+        deadline ??= performance.now() + waitMs;
+        if (!isBusy(error) || performance.now() > deadline) throw error;
+        await sleep(1 + Math.random() * 4);
+      }
+    }
+  }
+
   return {
     findTable: "SELECT 1 FROM sqlite_master WHERE name = ?",
-    query: (sql, parameters) => inTurn(() => query(sql, parameters)),
+    query: (sql, parameters) => whenFree(STATEMENT_WAIT_MS, () => query(sql, parameters)),
     async prepare() {
-      await inTurn(() => execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"));
+      await whenFree(WAIT_MS, () => execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"));
     },
     transaction: (work) =>
-      inTurn(async () => {
-        await execute("BEGIN IMMEDIATE");
+      whenFree(WAIT_MS, async () => {
+        execute("BEGIN IMMEDIATE");
         try {
           const result = await work(query);
-          await execute("COMMIT");
+          execute("COMMIT");
           wrote = true;
           return result;
         } finally {
-          if (connection.inTransaction) await execute("ROLLBACK");
+          if (connection.inTransaction) execute("ROLLBACK");
         }
       }),
     close: () =>
-      inTurn(async () => {
+      whenFree(WAIT_MS, () => {
         // Leaves everything in the one file, so that a copy of it is complete.
-        if (wrote) await execute("PRAGMA wal_checkpoint(PASSIVE)");
+        if (wrote) execute("PRAGMA wal_checkpoint(PASSIVE)");
         connection.close();
+        isClosed = true;
       }),
   };
+}
+
+function isBusy(error: unknown): boolean {
+  return error instanceof StoreError && String((error.cause as { code?: unknown })?.code).startsWith("SQLITE_BUSY");
 }

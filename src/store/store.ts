@@ -9,6 +9,8 @@ import { formatOf, MIGRATIONS, migrate, refuseNewer } from "./migrations.ts";
 export interface Revisions {
   readonly all: number;
   readonly programs: number;
+  /** Only a write migrates a store, so a reader may meet an older format. */
+  readonly format: number;
 }
 
 const NO_ROWS: Query = async () => [];
@@ -18,8 +20,9 @@ async function revisionsIn(query: Query): Promise<Revisions> {
     "SELECT * FROM stepline_store",
   );
   // A newer release may migrate a shared store while this one runs.
-  refuseNewer(row?.format ?? 0);
-  return { all: Number(row?.revision ?? 0), programs: Number(row?.programs_revision ?? 0) };
+  const format = row?.format ?? 0;
+  refuseNewer(format);
+  return { format, all: Number(row?.revision ?? 0), programs: Number(row?.programs_revision ?? 0) };
 }
 
 /** Where saved programs and examples are kept. Nothing is created before the first write. */
@@ -29,7 +32,7 @@ export class Store {
   /** Whether it is in PostgreSQL, where servers on other machines may share it. */
   readonly isRemote: boolean;
   #database: Database | undefined;
-  #isCurrent = false;
+  #exists = false;
   #closed = false;
 
   /** `location` is a SQLite file or a PostgreSQL URL. Without one, the store is in memory. */
@@ -57,17 +60,18 @@ export class Store {
   /** Reads what has been committed so far. A store that does not exist yet has no rows. */
   async read<T>(work: (query: Query, revisions: Revisions) => Promise<T>): Promise<T> {
     const database = this.#mayExist() ? await this.#open() : undefined;
-    const query = database && (await this.#upgrade(database)) ? database.query : NO_ROWS;
+    const query = database && (await this.#holdsStore(database)) ? database.query : NO_ROWS;
     return work(query, await revisionsIn(query));
   }
 
   /** Does all of the work or none. `revision` is this write's own. */
-  async write<T>(work: (query: Query, revision: number) => Promise<T>): Promise<T> {
+  async write<T>(work: (query: Query, revision: number, before: Revisions) => Promise<T>): Promise<T> {
     const database = await this.database();
     return database.transaction(async (query) => {
-      const revision = (await revisionsIn(query)).all + 1;
+      const before = await revisionsIn(query);
+      const revision = before.all + 1;
       await query("UPDATE stepline_store SET revision = ?", [revision]);
-      return work(query, revision);
+      return work(query, revision, before);
     });
   }
 
@@ -97,21 +101,16 @@ export class Store {
     return this.#connect();
   }
 
-  /** Resolves to whether the database holds a store, which then has the newest format. */
-  async #upgrade(database: Database): Promise<boolean> {
-    if (this.#isCurrent) return true;
-    const format = await formatOf(database);
-    refuseNewer(format);
-    if (format === 0) return false;
-    if (format < MIGRATIONS.length) await migrate(database);
-    this.#isCurrent = true;
-    return true;
+  async #holdsStore(database: Database): Promise<boolean> {
+    this.#exists ||= (await formatOf(database)) > 0;
+    return this.#exists;
   }
 
   readonly #create = once(async () => {
     const database = await this.#open();
-    const exists = await this.#upgrade(database);
+    const format = await formatOf(database);
+    refuseNewer(format);
     await database.prepare?.();
-    if (!exists) await migrate(database);
+    if (format < MIGRATIONS.length) await migrate(database);
   });
 }

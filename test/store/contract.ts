@@ -71,6 +71,56 @@ export function storeContract(fresh, open) {
     expect(await stores[0].read(async (_query, { all }) => all)).toBe(0);
   });
 
+  test("of two saves on one base, one is refused; a save that is sent again makes no second version", async () => {
+    const store = await fresh();
+    const [one, two] = [await testEngine({ store }), await testEngine({ store })];
+    const save = (engine, n) => engine.programs.save("N", { program: `A=EVAL(expr=${n})`, baseVersion: 0 });
+    const outcomes = await Promise.allSettled([save(one, 0), save(two, 1)]);
+    expect(outcomes.flatMap(({ reason }) => reason?.name ?? [])).toEqual(["ConflictError"]);
+    const winner = outcomes.findIndex(({ value }) => value);
+    expect(await save(two, winner)).toEqual(outcomes[winner].value);
+    expect(await one.programs.versions("N")).toHaveLength(1);
+  });
+
+  test("a whole store moves in from SQLite, and what is deleted comes back", async () => {
+    const [from, to] = [await testEngine(), await testEngine({ store: await fresh() })];
+    await from.programs.save("Z_INNER", { program: "A=EVAL(expr=1)" });
+    await from.programs.save("Z_INNER", { program: "A=EVAL(expr=2)", publish: true });
+    await from.programs.save("Z_INNER", { program: "A=EVAL(expr=3)" });
+    await from.programs.save("OUTER", { program: "A=Z_INNER()" });
+    await from.examples.upsert({ question: "二は？", program: "A=OUTER()", namespace: "zoo" });
+    const contents = JSON.parse(JSON.stringify(await from.store.export()));
+    expect(await to.store.import(contents)).toEqual({ programs: 2, examples: 1, skipped: 0, warnings: [] });
+    expect(await to.store.import(contents)).toMatchObject({ programs: 0, examples: 0 });
+    expect(await to.programs.versions("Z_INNER")).toEqual(await from.programs.versions("Z_INNER"));
+
+    await to.examples.delete("二は？", { namespace: "zoo" });
+    await to.programs.delete("OUTER");
+    for (const { id } of await to.store.deleted()) await to.store.restore(id);
+    expect([await to.store.export(), await to.store.deleted()]).toEqual([contents, []]);
+    expect((await to.run("A=OUTER()")).value).toBe(2);
+  });
+
+  test("a store of format 1 is read as it is, and migrated by the first write", async () => {
+    const store = await fresh();
+    const database = await connect(store);
+    await migrate(database, MIGRATIONS.slice(0, 1));
+    const body = '{"summary":"","parameters":[],"program":"A=EVAL(expr=7)"}';
+    await database.query("INSERT INTO stepline_versions VALUES ('OLD', 1, '2026-01-01T00:00:00.000Z', ?)", [body]);
+    await database.query("INSERT INTO stepline_programs VALUES ('OLD', 1, 1)");
+    await database.query("UPDATE stepline_store SET revision = 1, programs_revision = 1");
+    const engine = await testEngine({ store });
+    const contents = await engine.store.export();
+    expect([(await engine.run("A=OLD()")).value, await engine.store.deleted(), await formatOf(database)]).toEqual([
+      7,
+      [],
+      1,
+    ]);
+    await engine.programs.delete("OLD");
+    await engine.store.restore((await engine.store.deleted())[0].id);
+    expect([await engine.store.export(), await formatOf(database)]).toEqual([contents, 2]);
+  });
+
   test("any text comes back as it went in", async () => {
     const store = await fresh();
     const question = `'); DROP TABLE x; -- ? $1 \0 \ud800 傘🌂 ${Array.from({ length: 700 }, (_, n) => n * 13).join("語")}`;

@@ -1,4 +1,5 @@
 import type { ExampleLibrary } from "../../prompts/example-library.ts";
+import { isDeclared } from "../../prompts/examples.ts";
 import { inGrammarForm, lineNames } from "../../prompts/line-names.ts";
 import { checkExample } from "../../runtime/checking/check-example.ts";
 import { type CheckedLine, checkProgram } from "../../runtime/checking/checker.ts";
@@ -7,11 +8,12 @@ import { detectLanguage } from "../../runtime/language.ts";
 import type { Lexicon } from "../../runtime/lexicon.ts";
 import { type Conclusion, isEmpty } from "../../runtime/results/build-result.ts";
 import type { Registry } from "../../runtime/steps/registry.ts";
-import type { Example } from "../../runtime/steps/step.ts";
+import type { Example, StoredExample } from "../../runtime/steps/step.ts";
 import type { Planning } from "../planning.ts";
 import { mayFollowUp } from "./follow-up.ts";
 import { holdsNothingPrivate, LearnedTemplates, worksFromTables } from "./learning.ts";
 import { isShareable, worded } from "./saying.ts";
+import { hasTablesOf, mayMeanTables } from "./tables-at-hand.ts";
 import {
   type Derived,
   deriveTemplate,
@@ -34,10 +36,11 @@ interface Candidate {
   readonly template: Template;
   /** An example's own spans, which its author has vouched for. */
   readonly own?: readonly string[];
+  /** The example, when it is the user's own rather than a step's. */
+  readonly kept?: StoredExample;
 }
 
-interface Fit {
-  readonly template: Template;
+interface Fit extends Pick<Candidate, "template" | "kept"> {
   readonly program: string;
   readonly lines: readonly CheckedLine[];
   /** The lines without their wording. */
@@ -49,6 +52,12 @@ interface Fit {
 const LONGEST_QUESTION = 300;
 /** An example of the question's shape shares all its fixed words, which puts it well within this many. */
 const EXAMPLES_TRIED = 24;
+/** In order. A kept example is a correction, so it wins over a built-in or learned shape. */
+const PREFERENCES: readonly ((fit: Fit) => boolean)[] = [
+  ({ kept }) => kept !== undefined,
+  ({ isVerbatim }) => isVerbatim,
+  ({ kept }) => kept?.namespace !== undefined,
+];
 
 /** Answers a question of a known shape with that shape's program, and no planning call. */
 export class Reuse {
@@ -122,11 +131,17 @@ export class Reuse {
       fits.push(...(await this.#fits(planning, candidate, question)));
     for (const { example } of examples) {
       const derived = this.#derive(planning, example);
-      if (derived && mayFit(derived.template, lowered)) await consider(derived);
+      const kept = isDeclared(example) ? undefined : example;
+      // The question has been corrected with a program that only a model can apply.
+      if (!derived && kept && lower(plainWording(kept.question)) === lowered) return undefined;
+      if (derived && mayFit(derived.template, lowered)) await consider({ ...derived, kept });
     }
     for (const template of this.#learned?.all(namespace) ?? [])
       if (mayFit(template, lowered)) await consider({ template });
-    const [first, ...others] = fits.some((fit) => fit.isVerbatim) ? fits.filter((fit) => fit.isVerbatim) : fits;
+    const [first, ...others] = PREFERENCES.reduce(
+      (left, prefers) => (left.some(prefers) ? left.filter(prefers) : left),
+      fits,
+    );
     return first && others.every((other) => meaningOf(other) === meaningOf(first)) ? first : undefined;
   }
 
@@ -138,17 +153,21 @@ export class Reuse {
     }
     if (!derived.has(example)) {
       const { lines, diagnostics } = checkExample(example, registry);
+      // A step's example goes with it when a saved program takes its name.
+      const isOrphan = isDeclared(example) && !isDeclared(example, registry);
       derived.set(
         example,
-        diagnostics.length === 0 ? deriveTemplate(example, lines, detectLanguage(example.question)) : undefined,
+        diagnostics.length === 0 && !isOrphan
+          ? deriveTemplate(example, lines, detectLanguage(example.question))
+          : undefined,
       );
     }
     return derived.get(example);
   }
 
-  async #fits(planning: Planning, { template, own }: Candidate, question: string): Promise<Fit[]> {
+  async #fits(planning: Planning, { template, own, kept }: Candidate, question: string): Promise<Fit[]> {
     const readings = readingsOf(template, question);
-    if (readings.length === 0 || !suits(template, planning)) return [];
+    if (readings.length === 0 || !hasTablesOf(template, planning.run)) return [];
     const { input, services } = planning.run;
     const lexicon = await this.#lexicon();
     const table = givenTables(input).get(Object.keys(template.tables)[0] ?? "");
@@ -171,11 +190,15 @@ export class Reuse {
       const isVerbatim = own !== undefined && spans.every((span, index) => span === own[index]);
       if (diagnostics.length > 0 || !isSetUp || !lines.every(isRepeatable)) continue;
       if (!isVerbatim && !(await placesLieInAreas(lines, lexicon))) continue;
+      // Whoever kept an example has vouched for its words, which leaves in doubt only what fills its slots.
+      const doubtful = kept ? spans.filter((span, index) => span !== own?.[index]).join(" ") : question;
+      if (Object.keys(template.tables).length === 0 && (await mayMeanTables(doubtful, planning.run))) continue;
       const saying = worded(lines, template, spans, input.language);
       const checked = saying && checkProgram(saying, planning.prompter.registry, input.variables);
       const isWorded = checked && checked.diagnostics.length === 0;
       fits.push({
         template,
+        kept,
         isVerbatim,
         plain: lines,
         ...(isWorded ? { program: saying, lines: checked.lines } : { program, lines }),
@@ -191,14 +214,6 @@ function isPlainRequest({ request, run }: Planning): boolean {
   const tables = givenTables(run.input);
   const isSet = (slot: string): boolean => run.input.variables.get(slot) !== null && !tables.has(slot);
   return !SLOTS.some(isSet) && givenVariables(run.input).every(([name]) => tables.has(name));
-}
-
-/** With tables at hand, "Where is Florence?" may be about a row, so only a template for those very tables will do. */
-function suits({ tables }: Template, { run }: Planning): boolean {
-  const given = givenTables(run.input);
-  const wanted = Object.entries(tables);
-  if (wanted.length === 0) return given.size === 0;
-  return wanted.every(([name, handles]) => handles.every((handle) => given.get(name)?.handles.includes(handle)));
 }
 
 function meaningOf({ plain }: Fit): string {

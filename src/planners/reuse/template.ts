@@ -92,7 +92,7 @@ function isDateOfItsDay({ type, value }: Literal, question: string): boolean {
 }
 
 /** A text that the question does not hold, as "Paris" for the Eiffel Tower, may have been worked out from any span. */
-function isAccountedFor(literal: Literal, question: string): boolean {
+export function isAccountedFor(literal: Literal, question: string): boolean {
   if (literal.type !== "text" || ["keyword", "sql_word", "column", "time"].includes(literal.role)) return true;
   return wordsIn(literal.value).every((word) => positionsOf(word, lower(question)).length > 0);
 }

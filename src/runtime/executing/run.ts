@@ -36,6 +36,8 @@ export interface Services {
   readonly townAt?: (point: LatLng) => Promise<string | undefined>;
   /** The names of the steps that the caller added. When there are many, a prompt holds only some. */
   readonly addedSteps?: ReadonlySet<string>;
+  /** The built-in steps that give way to a saved program of the same name. */
+  readonly replaceableSteps?: ReadonlySet<string>;
   /** In place of the global one, for `context.fetch`. */
   readonly fetch?: typeof fetch;
   /** Kept out of every message. */

@@ -14,6 +14,8 @@ export interface StepInfo {
     readonly description?: string;
     /** Braces in its text are no placeholders. */
     readonly raw?: boolean;
+    /** It is text for people, whose placeholders may be any expression. */
+    readonly wording?: boolean;
     /** It is code, such as SQL, that may name the program's tables. */
     readonly code?: boolean;
   }[];
@@ -50,6 +52,7 @@ export function describeSteps({ registry, providers, setup }: Services): StepInf
         choices,
         description,
         raw: kind === "raw" || undefined,
+        wording: kind === "wording" || undefined,
         code: (step.reads === "tables" && CODE_KINDS.includes(kind)) || undefined,
       })),
       returns: returns ?? null,

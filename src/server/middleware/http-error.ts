@@ -1,6 +1,6 @@
-import { ForbiddenError, NotFoundError, OptionsError, StoreError } from "../../runtime/errors.ts";
+import { ConflictError, ForbiddenError, NotFoundError, OptionsError, StoreError } from "../../runtime/errors.ts";
 
-type Status = 400 | 401 | 403 | 404 | 405 | 413 | 429 | 500 | 503;
+type Status = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 429 | 500 | 503;
 
 /** A request that is turned away before it runs. */
 export class HttpError extends Error {
@@ -23,6 +23,7 @@ export const retryAfter = (ms: number): Record<string, string> => ({
 export function httpErrorOf(reason: unknown): HttpError {
   if (reason instanceof HttpError) return reason;
   if (reason instanceof NotFoundError) return new HttpError(404, "not_found", reason.message);
+  if (reason instanceof ConflictError) return new HttpError(409, "conflict", reason.message);
   if (reason instanceof ForbiddenError) return new HttpError(403, "forbidden", reason.message);
   if (reason instanceof OptionsError) return new HttpError(400, "invalid_request", reason.message);
   // The store's own message names its file or its address.

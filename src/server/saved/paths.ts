@@ -8,6 +8,7 @@ type Part = Record<string, unknown>;
 
 const REFUSAL = { "application/json": { schema: { $ref: "#/components/schemas/Refusal" } } };
 const NOT_FOUND = { 404: { description: "There is no such program or version.", content: REFUSAL } };
+const CONFLICT = { 409: { description: "The store no longer holds what the change was based on.", content: REFUSAL } };
 const STORE_UNAVAILABLE = { 503: { description: "The store cannot be reached.", content: REFUSAL } };
 const NAME = { name: "name", in: "path", required: true, schema: { type: "string" } };
 const UPLOAD = {
@@ -29,6 +30,7 @@ function operation(route: Route, refusals: Part, runResponses: Part): Part {
     schema,
   }));
   const isNamed = path.includes(":name");
+  const mayConflict = route.method !== "get" && CHANGING_ROUTES.includes(route);
   const upload = output === "run" && { "multipart/form-data": { schema: UPLOAD } };
   const content = typeof output === "string" ? { "text/plain": { schema: { type: "string" } } } : json(output);
   const own = output === "run" ? runResponses : { [status]: { description: "Done.", content }, ...STORE_UNAVAILABLE };
@@ -37,7 +39,7 @@ function operation(route: Route, refusals: Part, runResponses: Part): Part {
     summary,
     parameters: [...(isNamed ? [NAME] : []), ...query],
     ...(input && hasBody(route) && { requestBody: { required: true, content: { ...json(input), ...upload } } }),
-    responses: { ...refusals, ...(isNamed && NOT_FOUND), ...own },
+    responses: { ...refusals, ...(isNamed && NOT_FOUND), ...(mayConflict && CONFLICT), ...own },
   };
 }
 

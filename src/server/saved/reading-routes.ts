@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { questionSchema, runFields } from "../../options.ts";
+import { exampleSchema } from "../../prompts/examples.ts";
 import { type CallOptions, callFields } from "../../saved/call.ts";
+import { contentsSchema } from "../../saved/contents.ts";
 import { inNamespace, searchOptions } from "../../saved/examples.ts";
 import { respond } from "../respond.ts";
 import { nameIn, type Route, route } from "./route.ts";
-import { count, savedProgram, storedExample } from "./shapes.ts";
+import { count, examplePreview, savedProgram, storedExample } from "./shapes.ts";
 
 const PAGE = 100;
 
@@ -79,5 +81,38 @@ export const READING_ROUTES: readonly Route[] = [
     output: "text",
     handle: async ({ examples }, options, context) =>
       context.text(await examples.export(options), 200, { "x-content-type-options": "nosniff" }),
+  }),
+  route({
+    method: "post",
+    path: "/v1/examples/preview",
+    operationId: "previewExample",
+    summary: "Tell which questions an example would answer, and what it would replace.",
+    input: exampleSchema,
+    output: examplePreview,
+    handle: ({ examples }, example) => examples.preview(example),
+  }),
+  route({
+    method: "get",
+    path: "/v1/programs/:name/examples",
+    operationId: "listCallingExamples",
+    summary: "List the stored examples, of every namespace, that call a program.",
+    output: z.object({ examples: z.array(storedExample) }),
+    handle: async ({ examples }, _input, context) => ({ examples: await examples.calling(nameIn(context)) }),
+  }),
+  route({
+    method: "get",
+    path: "/v1/store/export",
+    operationId: "exportStore",
+    summary: "Get every version of every program, and the examples of every namespace.",
+    output: contentsSchema,
+    handle: ({ store }) => store.export(),
+  }),
+  route({
+    method: "get",
+    path: "/v1/tables",
+    operationId: "listTables",
+    summary: "Get the headers of the tables that every program sees.",
+    output: z.object({ tables: z.record(z.string(), z.array(z.string())) }),
+    handle: async ({ host }) => ({ tables: host?.tables ?? {} }),
   }),
 ];

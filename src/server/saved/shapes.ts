@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { exampleSchema } from "../../prompts/examples.ts";
+import { historySchema } from "../../saved/contents.ts";
 import { parameterSchema } from "../../saved/definition.ts";
 
 export const savedProgram = z.object({
@@ -15,6 +16,24 @@ export const savedProgram = z.object({
 
 export const storedExample = z.object({ ...exampleSchema.shape, id: z.string() });
 export const deletion = z.object({ deleted: z.boolean() });
+export const examplePreview = z.object({
+  shape: z.array(z.union([z.string(), z.object({ slot: z.string() })])).nullable(),
+  unasked: z.array(z.string()),
+  unused: z.array(z.string()),
+  replaces: storedExample.nullable(),
+});
+export const deletedItem = z.object({
+  id: z.string(),
+  deletedAt: z.string(),
+  program: historySchema.optional(),
+  example: storedExample.optional(),
+});
+export const importReport = z.object({
+  programs: z.int(),
+  examples: z.int(),
+  skipped: z.int(),
+  warnings: z.array(z.string()),
+});
 
 /** A whole number in a query string. */
 export const count = z

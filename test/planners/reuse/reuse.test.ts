@@ -210,3 +210,49 @@ test.each([
   writes("A=EVAL(expr=5)");
   expect(await engine.ask("Pick 9")).toMatchObject(expected);
 });
+
+describe("a correction", () => {
+  const correction = { question: "Where is Nagoya?", program: 'A=GEOCODE(query="Nagoya")\nB=MAP(table=A)' };
+  const tables = staff(["Florence", "Nagoya", 1, 1]);
+
+  test("wins over the built-in example of its shape, and a namespace's over a shared one", async () => {
+    const { engine, reused } = await reusing();
+    await engine.examples.upsert(correction);
+    await engine.examples.upsert({
+      question: "Where is Kobe?",
+      program: 'A=GEOCODE(query="Kobe")\nB=COUNT(items=A)',
+      namespace: "n",
+    });
+    expect(await reused("Where is Sendai?")).toMatch(/Sendai.*MAP/s);
+    expect(await reused("Where is Sendai?", { namespace: "n" })).toMatch(/Sendai.*COUNT/s);
+  });
+
+  test("is reused beside tables, unless what fills a slot is in them", async () => {
+    const { engine, reused } = await reusing();
+    expect(await reused("Where is Sendai?", { tables })).toContain("Sendai");
+    expect(await reused("Where is Nagoya?", { tables })).toBeUndefined();
+    await engine.examples.upsert(correction);
+    for (const place of ["Nagoya", "Sendai"]) expect(await reused(`Where is ${place}?`, { tables })).toContain("MAP");
+    expect(await reused("Where is Florence?", { tables })).toBeUndefined();
+  });
+
+  test("that cannot be reused keeps the built-in shape from answering its question", async () => {
+    const { engine, reused } = await reusing();
+    await engine.examples.upsert({ question: "Where is Sendai?", program: 'A=ASK_USER(question="Which one?")' });
+    expect(await reused("Where is Sendai?")).toBeUndefined();
+  });
+
+  test("is previewed with its shape, and with where question and program disagree", async () => {
+    const { examples } = (await reusing()).engine;
+    const shape = [expect.stringMatching(/^Where is /), { slot: "place" }];
+    expect(await examples.preview(correction)).toEqual({ shape, unasked: [], unused: [], replaces: null });
+    const replaces = await examples.upsert(correction);
+    expect(await examples.preview({ ...correction, program: 'A=GEOCODE(query="Tokyo")' })).toMatchObject({
+      unasked: ["Tokyo"],
+      replaces,
+    });
+    expect(await examples.preview({ question: "Double 21", program: "A=EVAL(expr=22 * 2)" })).toMatchObject({
+      unused: ["21"],
+    });
+  });
+});
