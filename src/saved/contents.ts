@@ -38,9 +38,7 @@ export interface ImportReport {
   readonly warnings: readonly string[];
 }
 
-function allDiffer<Item>(keyOf: (item: Item) => string): (items: Item[]) => boolean {
-  return (items) => new Set(items.map(keyOf)).size === items.length;
-}
+const allDiffer = (keys: readonly string[]): boolean => new Set(keys).size === keys.length;
 
 export const historySchema = z
   .strictObject({
@@ -55,12 +53,8 @@ export const historySchema = z
 
 export const contentsSchema = z.strictObject({
   steplineStore: z.literal(1, "must be 1: this is no export of a store, or one from a newer Stepline"),
-  programs: z.array(historySchema).refine(
-    allDiffer(({ name }) => name),
-    "repeats a name",
-  ),
-  examples: z.array(exampleSchema.required({ id: true })).refine(
-    allDiffer(({ namespace, id }) => JSON.stringify([namespace, id])),
-    "repeats an id",
-  ),
+  programs: z.array(historySchema).refine((all) => allDiffer(all.map(({ name }) => name)), "repeats a name"),
+  examples: z
+    .array(exampleSchema.required({ id: true }))
+    .refine((all) => allDiffer(all.map(({ namespace, id }) => JSON.stringify([namespace, id]))), "repeats an id"),
 });

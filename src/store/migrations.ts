@@ -23,6 +23,8 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     // Programs and examples that were deleted or replaced, so that they can be restored.
     "CREATE TABLE stepline_deleted (id TEXT PRIMARY KEY, revision BIGINT NOT NULL, deleted_at TEXT NOT NULL, body TEXT NOT NULL)",
     "CREATE INDEX stepline_deleted_at ON stepline_deleted (deleted_at)",
+    // Keys that the servers of one store share. They are in no export.
+    "CREATE TABLE stepline_secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
   ],
 ];
 

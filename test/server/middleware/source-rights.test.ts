@@ -150,3 +150,17 @@ test("a program that comes to use the source disappears, and so do its callers",
     { version: 1 },
   ]);
 });
+
+test("a restricted key sees no hidden namespace or deleted item, and cannot move the store", async () => {
+  const { engine } = await company();
+  await engine.examples.upsert({ question: "Pay?", program: "A=THROUGH()", namespace: "board" });
+  await engine.examples.upsert({ question: "One?", program: "A=OPEN()", namespace: "floor" });
+  await engine.programs.delete("indirect");
+  const [{ id }] = await engine.store.deleted();
+  await engine.host.withAccess({ sources: ["shop"] }, async () => {
+    expect([await engine.examples.namespaces(), await engine.examples.calling("through")]).toEqual([["floor"], []]);
+    expect([await engine.store.deleted(), await engine.store.purge(id)]).toEqual([[], false]);
+    await expect(engine.store.restore(id)).rejects.toThrow(/No deleted/);
+    await expect(engine.store.export()).rejects.toThrow(/every source/);
+  });
+});
