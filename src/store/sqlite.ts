@@ -7,6 +7,7 @@ import pLimit from "p-limit";
 import { messageOf, StoreError } from "../runtime/errors.ts";
 import { type Database, type Query, WAIT_MS } from "./database.ts";
 
+const READS = /^\s*SELECT\b/;
 const GIVES_ROWS = /^\s*SELECT\b|\bRETURNING\b/;
 /** A statement outside a transaction is part of answering a question, which has a deadline of its own. */
 const STATEMENT_WAIT_MS = 1_000;
@@ -61,24 +62,28 @@ export function openSqlite(file: string | undefined): Database {
     }
   }
 
+  const transaction = <T>(waitMs: number, work: (query: Query) => Promise<T>): Promise<T> =>
+    whenFree(waitMs, async () => {
+      execute("BEGIN IMMEDIATE");
+      try {
+        const result = await work(query);
+        execute("COMMIT");
+        wrote = true;
+        return result;
+      } finally {
+        if (connection.inTransaction) execute("ROLLBACK");
+      }
+    });
+
   return {
     findTable: "SELECT 1 FROM sqlite_master WHERE name = ?",
-    query: (sql, parameters) => whenFree(STATEMENT_WAIT_MS, () => query(sql, parameters)),
+    // The driver leaves a write that met a lock unfinished, which fails every later commit, so a write locks first.
+    query: (sql, parameters) =>
+      (READS.test(sql) ? whenFree : transaction)(STATEMENT_WAIT_MS, () => query(sql, parameters)),
     async prepare() {
       await whenFree(WAIT_MS, () => execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"));
     },
-    transaction: (work) =>
-      whenFree(WAIT_MS, async () => {
-        execute("BEGIN IMMEDIATE");
-        try {
-          const result = await work(query);
-          execute("COMMIT");
-          wrote = true;
-          return result;
-        } finally {
-          if (connection.inTransaction) execute("ROLLBACK");
-        }
-      }),
+    transaction: (work) => transaction(WAIT_MS, work),
     close: () =>
       whenFree(WAIT_MS, () => {
         // Leaves everything in the one file, so that a copy of it is complete.

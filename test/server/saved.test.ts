@@ -8,7 +8,7 @@ import { testEngine } from "../support/engine.ts";
 async function serve(options, appOptions) {
   const app = createApp(await testEngine(options), appOptions);
   return async (method, path, sent, headers) => {
-    const body = sent instanceof FormData ? sent : JSON.stringify(sent);
+    const body = sent instanceof FormData ? sent : method === "GET" ? undefined : JSON.stringify(sent);
     const response = await app.request(`/v1${path}`, { method, body, headers });
     const isJson = response.headers.get("content-type").includes("json");
     return { status: response.status, body: await (isJson ? response.json() : response.text()) };
