@@ -22,6 +22,7 @@ export const en = {
     yes: "Yes",
     no: "No",
     here: "here",
+    station: (name: string) => `${name} Station`,
     open: "open",
     closed: "closed",
     compass: {
@@ -443,7 +444,7 @@ export const en = {
     inTurn: (rides: readonly string[]) => rides.join(" "),
     fare: (amount: string) => ` The fare is ${amount}.`,
     walkInstead: "Walking is quicker than any connection.",
-    inAll: (time: string, distance: string) => `It takes ${time} (${distance}):`,
+    inAll: (time: string, distance: string) => `That is ${time} (${distance}) in all.`,
     bearing: (place: string | undefined, compass: string, distance: string) =>
       `Head ${compass} for about ${distance} to ${place ?? "your destination"}.`,
     unknownWay: (place: string | undefined) => `The way to ${place ?? "your destination"} is unknown.`,

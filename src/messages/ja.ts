@@ -28,6 +28,7 @@ export const ja: Messages = {
     yes: "はい",
     no: "いいえ",
     here: "現在地",
+    station: (name) => `${name}駅`,
     open: "営業中",
     closed: "営業時間外",
     compass: { N: "北", NE: "北東", E: "東", SE: "南東", S: "南", SW: "南西", W: "西", NW: "北西" },

@@ -1,3 +1,4 @@
+import { meaningOf } from "../runtime/results/meaning.ts";
 import { toJson } from "../runtime/values/json.ts";
 import { quoteCell } from "../runtime/values/pipe-table.ts";
 import { type Cell, Table } from "../runtime/values/table.ts";
@@ -65,9 +66,10 @@ async function tableText(name: string, table: Table, tokens: number): Promise<st
     cells = cellsAt(length);
     if (fits(cells, filled)) break;
   }
-  // A short result keeps its rows at the cost of columns: first those that only travel with a place, the wordiest first.
+  // A short result keeps its rows at the cost of columns: first the free text that travels with a place, the wordiest first.
   const first = cells.slice(0, SHORT_ROWS);
-  const isCarried = (index: number): number => Number(table.columns[positions[index] ?? 0]?.carried === true);
+  const isCarried = (index: number): number =>
+    Number(table.columns[positions[index] ?? 0]?.carried === true && meaningOf(handles[index] ?? "").kind === "plain");
   const costs = handles.map((_, index) => tokensIn(linesOf(first, [index]).join("")));
   const spare = filled
     .slice(LEADING_COLUMNS)

@@ -29,6 +29,8 @@ async function ask(replies, { engine: engineOptions, ...options } = {}) {
       if (x === "Toji") context.warn("approximate_match", "Took Toji Station.", { choices: ["Toji Temple"] });
       if (x === "Some") context.warn("more_pages", "One page was read.", { partial: true });
       if (x === "Rough") context.warn("estimated", "An estimate.");
+      if (x === "Vague") context.warn("unchecked_condition", "No hours.", { text: "Hours are unknown." });
+      if (x === "Vague") context.warn("estimated", "An estimate.", { text: "It is an estimate." });
       if (x === "Tooji") throw new StepError("Not found.", { code: "place_not_found", choices: ["Toji Temple"] });
       if (x === "Down") throw new StepError("No reply.", { code: "provider_failed" });
       return x;
@@ -63,6 +65,20 @@ describe("a look", () => {
     ["a question back", 'A=ASK_USER(question="Which?")\nLOOK'],
   ])("does not follow %s", async (_what, program) => {
     expect((await ask([program, inArea("大阪府")])).shown).toHaveLength(1);
+  });
+
+  test.each([
+    ["has read them", ['A=FIND(x="Vague")\nLOOK', 'B=RESULT(var=A, say="Go.")'], "Go.\nIt is an estimate."],
+    ["has not", ['A=FIND(x="Vague")\nB=RESULT(var=A, say="Go.")'], "Go.\nHours are unknown. It is an estimate."],
+    [
+      "has read only others",
+      ["A=FETCH(x=1)\nLOOK", 'B=FIND(x="Vague")\nC=RESULT(var=B, say="Go.")'],
+      "Go.\nHours are unknown. It is an estimate.",
+    ],
+  ])("adds the right caveats when the model %s", async (_what, replies, answer) => {
+    const { result } = await ask(replies);
+    expect(result.answer).toBe(answer);
+    expect(result.warnings.map(({ code }) => code)).toEqual(["unchecked_condition", "estimated"]);
   });
 
   test("builds on finished lines, runs none again, and gives a program that reruns", async () => {

@@ -234,3 +234,13 @@ describe("reuse", () => {
     expect(await engine.ask("Tell me the height on the globe of Oslo")).toMatchObject({ answer, strategy: "reuse" });
   });
 });
+
+test.each([
+  [{ name: "京都", category: "station" }, "{P.name}", "ja", "京都駅"],
+  [{ name: "京都", name_en: "Kyoto", category: "station" }, "{P.name}", "en", "Kyoto Station"],
+  [{ name: "京都駅", category: "station" }, "{P.name}", "ja", "京都駅"],
+  [{ name: "Bar", closes: "2031-05-16T01:00:00+09:00" }, "{P.closes}", "en", "01:00"],
+])("%o is said as people would", async (P, say, language, answer) => {
+  const options = { variables: { P }, language, timezone: "Asia/Tokyo" };
+  expect((await (await testEngine()).run(`A=RESULT(var=P, say="${say}")`, options)).answer).toBe(answer);
+});

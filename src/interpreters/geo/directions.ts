@@ -62,7 +62,7 @@ export const directions = defineStep({
         rows.reduce((sum, row) => sum + Number(row[handle]), 0),
       ),
     );
-    return [messages(language).directions.inAll(time, distance), ...lines].join("\n");
+    return [...lines, messages(language).directions.inAll(time, distance)].join("\n");
   },
   async run({ route }, context) {
     const { directionRows } = await import("./travel/direction-rows.ts");

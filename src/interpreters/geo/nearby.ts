@@ -8,7 +8,8 @@ import { warnOfCentres } from "./places/warnings.ts";
 
 export const nearby = defineStep({
   name: "NEARBY",
-  summary: "Places around one point, nearest first, or along a ROUTE, in the order passed.",
+  summary:
+    "Places around one point, nearest first, or along a ROUTE, in the order passed. open_at keeps unknown hours, unless open_only.",
   input: z.object({
     query: z.string().min(1).optional().describe("A kind of place, a name or an OpenStreetMap tag."),
     among: table().optional().describe("Places to choose from, in place of `query`."),
@@ -38,6 +39,7 @@ export const nearby = defineStep({
     along: table()
       .optional()
       .describe("A route or a plan, in place of `near`. Adds `along_m`, and `distance_m` is from its line."),
+    open_only: z.boolean().optional().describe("With `open_at`, also leaves out places whose hours are unknown."),
   }),
   output: table(),
   columnsHint:
@@ -100,11 +102,15 @@ export const nearby = defineStep({
   ],
   describe: describePlaces,
   shows: PLACE_DETAILS,
-  async run({ near, along, radius_m: radiusM, open_at, max, ...input }, context) {
+  async run({ near, along, radius_m: radiusM, open_at, open_only: openOnly, max, ...input }, context) {
     const source = sourceOf(input, context.providers.places);
     if (along || !near) {
       const { placesAlong } = await import("./places/along.ts");
-      return placesAlong(source, { route: along ?? new Table([], []), radiusM, max, openAt: open_at }, context);
+      return placesAlong(
+        source,
+        { route: along ?? new Table([], []), radiusM, max, openAt: open_at, openOnly },
+        context,
+      );
     }
     if (typeof near.destination === "string" && "geometry" in near) {
       const text = messages(context.language).places.aroundRouteEnd(near.destination);
@@ -117,7 +123,7 @@ export const nearby = defineStep({
       import("./places/around.ts"),
       import("./places/conditions.ts"),
     ]);
-    const open = open_at === undefined ? undefined : await openAt("open_at", open_at, near, context);
+    const open = open_at === undefined ? undefined : await openAt("open_at", open_at, near, context, openOnly);
     warnOfCentres([near], radiusM, context);
     return placesAround(source, { near, radiusM, max, open }, context);
   },

@@ -1,9 +1,9 @@
 import { printInvocation } from "../../parser/print.ts";
-import { lookText } from "../../prompts/look-text.ts";
+import { lookText, warningsShown } from "../../prompts/look-text.ts";
 import { promptMessages } from "../../prompts/prompt.ts";
 import type { CheckedLine } from "../../runtime/checking/checker.ts";
 import { isProgramFault, StepError } from "../../runtime/errors.ts";
-import { errorOf, type Outcome } from "../../runtime/executing/outcome.ts";
+import { errorOf, type LineWarning, type Outcome } from "../../runtime/executing/outcome.ts";
 import type { Message } from "../../runtime/model/model.ts";
 import { type Conclusion, isEmpty } from "../../runtime/results/build-result.ts";
 import type { Attempt } from "../../runtime/results/result.ts";
@@ -45,6 +45,7 @@ class Looks {
   readonly #planning: Planning;
   readonly #options: LookOptions;
   readonly #seen = new Set<Outcome>();
+  readonly #warningsSeen = new Set<LineWarning>();
   readonly #suspicions: Suspicion[] = [];
   /** Every program that was run or refused, with what was wrong with it. */
   readonly #tried: Attempt[] = [];
@@ -72,7 +73,7 @@ class Looks {
       else {
         const outcome = this.#withFailureKept(current, next);
         if (!outcome) return;
-        current = this.#best = outcome;
+        current = this.#best = { ...outcome, seen: new Set(this.#warningsSeen) };
       }
     }
   }
@@ -107,6 +108,7 @@ class Looks {
     // After a failure the model must be free to write that line's name again.
     const grammar = prompter.programGrammar(new Map([...run.input.variables, ...values]));
     for (const { outcome } of lines) this.#seen.add(outcome);
+    for (const warning of lines.flatMap(warningsShown)) this.#warningsSeen.add(warning);
     planning.looked = true;
     this.#shown.push(prompt.data, prompt.asked, program, results);
 

@@ -38,6 +38,7 @@ export class AnswerText {
   readonly #writer: Writer;
   readonly #maker: FinishedLine | undefined;
   readonly #lines: readonly FinishedLine[];
+  readonly #isChosen: boolean;
   readonly #meanings = new Map<string, Meaning>();
   /** The value, when it has rows. */
   readonly table: Table | undefined;
@@ -52,6 +53,7 @@ export class AnswerText {
   ) {
     this.#value = value;
     this.#writer = writer;
+    this.#isChosen = columns.only;
     this.#maker = makerOf(source);
     this.#lines = lineageOf(this.#maker);
     const hasRows = isRecord(value) ? !(value instanceof CustomValue) : isList(value) && value.every(isRecord);
@@ -216,7 +218,8 @@ export class AnswerText {
 
   #label(handle: string): string {
     const header = this.table?.columns[this.table.indexOf(handle)]?.header || handle;
-    return this.#writer.label(header, meaningOf(handle));
+    // A header that the model wrote for the reader may be a proper name.
+    return this.#writer.label(header, meaningOf(handle), this.#isChosen);
   }
 
   #wording(headed: boolean): Wording {

@@ -26,6 +26,8 @@ export interface Conclusion {
   readonly error?: RunError;
   /** The planner knows the program to be incomplete. */
   readonly partial?: boolean;
+  /** The warnings that the model had read when it worded the answer. */
+  readonly seen?: ReadonlySet<LineWarning>;
 }
 
 export async function buildResult(run: Run, conclusion: Conclusion): Promise<Result> {
@@ -61,7 +63,7 @@ export async function buildResult(run: Run, conclusion: Conclusion): Promise<Res
           answer: error ? failureText(error, lineWarnings, builtInWriter(run.input)) : (stop?.message ?? ""),
           display: NO_DISPLAY,
         }
-      : wordAnswer(lines.at(-1), run.input, runWarnings, conclusion.partial === true);
+      : wordAnswer(lines.at(-1), run.input, runWarnings, conclusion);
   const chart = error || stop ? undefined : await resultChart(value, lines, run.input);
   return {
     status,

@@ -14,7 +14,11 @@ const SPOKEN = new Set(
 /** Code, a flag, a setting, a limit, an address or a path. */
 const FOR_DEVELOPERS =
   /[`{}=]|(^|\s)--\w|\w_\w|\blimits\.|:\/\/|\w:\d{4,5}\b|\d\.\d+\.\d+\.\d|[a-z]\.[a-z]{2,}\b|(^|\s)\/\w/;
+/** A model that has seen a warning words it better in passing, but these are too easily left out. */
+const ALWAYS_SAID = new Set(["estimated", "estimated_walk", "model_knowledge"]);
 const MOST_CHOICES = 5;
+
+export const isAlwaysSaid = (code: string): boolean => ALWAYS_SAID.has(code);
 
 function entry(catalogue: Readonly<Record<string, string>>, code: string): string | undefined {
   return Object.hasOwn(catalogue, code) ? catalogue[code] : undefined;
@@ -47,7 +51,7 @@ function mentioned({ outcome: { value } }: FinishedLine, answer: string, writer:
 
 /**
  * What must be said beside an answer, each once. `lines` are those that the answer depends on, and `marked` are the
- * columns whose blanks it already points out.
+ * columns whose blanks it already points out. `seen` are the warnings that its author had read.
  */
 export function caveatsOf(
   answer: string,
@@ -55,6 +59,7 @@ export function caveatsOf(
   others: readonly Warning[],
   marked: readonly string[],
   writer: Writer,
+  seen?: ReadonlySet<LineWarning>,
 ): string[] {
   const { language } = writer.reader;
   const incomplete = writer.words.answer.incomplete;
@@ -62,6 +67,7 @@ export function caveatsOf(
     (finished.outcome.notes?.warnings ?? []).flatMap((warning) => {
       const { about, column, partial } = warning;
       if (column !== undefined && marked.includes(column)) return [];
+      if (seen?.has(warning) && !isAlwaysSaid(warning.code)) return [];
       const said = about ? mentioned(finished, answer, writer) : new Map<string, string>();
       // An answer that names no row, such as a count, rests on all of them.
       const names = said.size > 0 ? about?.flatMap((name) => said.get(name) ?? []) : about;

@@ -13,6 +13,7 @@ export interface Meaning {
     | "coordinate"
     | "label"
     | "month"
+    | "clock"
     | "open"
     | "hours"
     | "direction"
@@ -31,6 +32,7 @@ const KINDS: readonly (readonly [RegExp, Meaning["kind"]])[] = [
   [/(^|_)(url|link|website|homepage)$/, "link"],
   [/^(is_)?open(_now)?$/, "open"],
   [/^(opening_)?hours$/, "hours"],
+  [/^(closes|last_entry)$/, "clock"],
   [/^direction$/, "direction"],
   [/^mode$/, "mode"],
   [/(^|_)(pct|percent|percentage)(_|$)|パーセント/, "percent"],

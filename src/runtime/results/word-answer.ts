@@ -1,6 +1,6 @@
 import { hasCatalogue } from "../../messages/index.ts";
 import { StepError } from "../errors.ts";
-import type { FinishedLine } from "../executing/outcome.ts";
+import type { FinishedLine, LineWarning } from "../executing/outcome.ts";
 import type { RunInput } from "../executing/run.ts";
 import { detectLanguage } from "../language.ts";
 import type { StepContext } from "../steps/context.ts";
@@ -45,7 +45,7 @@ export function wordAnswer(
   last: FinishedLine | undefined,
   input: RunInput,
   warnings: readonly Warning[],
-  isUnfinished: boolean,
+  { partial, seen }: { readonly partial?: boolean; readonly seen?: ReadonlySet<LineWarning> },
 ): { answer: string; display: Display } {
   const writer = builtInWriter(input);
   const { notes, value = null } = last?.outcome ?? {};
@@ -58,8 +58,8 @@ export function wordAnswer(
   const lines = lineageOf(last);
   const { label, details } = builtIn.focus;
   const marked = said === undefined ? details.map(({ handle }) => handle) : [];
-  const caveats = caveatsOf(text, lines, warnings, marked, writer);
-  if (isUnfinished && caveats.length === 0) caveats.push(writer.words.answer.incomplete);
+  const caveats = caveatsOf(text, lines, warnings, marked, writer, said === undefined ? undefined : seen);
+  if (partial && caveats.length === 0) caveats.push(writer.words.answer.incomplete);
   const shown = [...(label ? [label] : []), ...details];
   const anchors = anchorsOf(lines, writer);
   return {

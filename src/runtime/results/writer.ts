@@ -27,6 +27,11 @@ function entry(catalogue: Readonly<Record<string, string>>, key: string): string
   return Object.hasOwn(catalogue, key) ? (catalogue[key] ?? key) : key;
 }
 
+function stationName(name: string, words: Messages): string {
+  if (/駅|停留|station|asema|bahnhof|\bgare\b/i.test(name)) return name;
+  return (JAPANESE.test(name) ? messages("ja") : words).answer.station(name);
+}
+
 /** Writes cells and names for one reader. */
 export class Writer {
   readonly reader: Reader;
@@ -52,7 +57,7 @@ export class Writer {
   }
 
   /** What to call a column: its header in words, without the unit that its cells will bring. */
-  label(header: string, { kind, unit }: Meaning): string {
+  label(header: string, { kind, unit }: Meaning, keepsCase = false): string {
     const { labels } = this.words;
     const [, aggregate, inner] = /^(sum|avg|mean|min|max|median|count)(?:_star)?\((.*)\)$/i.exec(header) ?? [];
     if (aggregate?.toLowerCase() === "count") return entry(labels, "count");
@@ -62,13 +67,11 @@ export class Writer {
     }
     const hasUnit = unit !== undefined || ["metres", "kilometres", "percent"].includes(kind);
     const words = hasUnit
-      ? header.replace(/_(m|km|pct|percent|yen|jpy|usd|eur)$|\s*[(（][^()（）]{1,3}[)）]$/i, "")
+      ? header.replace(/_(m|km|pct|percent|yen|jpy|usd|eur|円)$|\s*[(（][^()（）]{1,3}[)）]$/i, "")
       : header;
     if (Object.hasOwn(labels, words.toLowerCase())) return entry(labels, words.toLowerCase());
-    return words
-      .replaceAll("_", " ")
-      .replace(/\bm2$/, "m²")
-      .replace(/^[A-Z](?=[a-z]+( [a-z]+)*$)/, (letter) => letter.toLowerCase());
+    const label = words.replaceAll("_", " ").replace(/\bm2$/, "m²");
+    return keepsCase ? label : label.replace(/^[A-Z](?=[a-z]+( [a-z]+)*$)/, (letter) => letter.toLowerCase());
   }
 
   /** A row's name in the reader's language, where it has one. */
@@ -78,8 +81,11 @@ export class Writer {
     const own = this.cell({ kind: "label" }, place[nameColumn(Object.keys(place)) ?? ""] ?? null);
     const foreign = language !== "ja" && JAPANESE.test(own) ? (place.name_en ?? place.名称_英語) : undefined;
     const local = language === "ja" && JAPANESE.test(own) ? undefined : (place[`name_${language}`] ?? foreign);
-    if (typeof local === "string" && local.trim()) return local.trim();
-    return own || (this.#isHere(`${place.lat},${place.lng}`) ? this.words.answer.here : "");
+    const name = (typeof local === "string" && local.trim()) || own;
+    // Maps name a station after its town, and "leave 京都" would not tell which is meant.
+    if (name && place.category === "station") return stationName(name, this.words);
+    if (name) return name;
+    return this.#isHere(`${place.lat},${place.lng}`) ? this.words.answer.here : "";
   }
 
   /** Empty for a blank. */
@@ -99,6 +105,7 @@ export class Writer {
     if (meaning.kind === "direction") return entry(answer.compass, value);
     if (meaning.kind === "mode") return entry(route.mode, value);
     if (meaning.kind === "hours") return answer.hours(value);
+    if (meaning.kind === "clock") return timeText(value, this.reader, "clock") ?? value;
     if (this.#isHere(value)) return answer.here;
     const amount = meaning.kind === "money" && value.length < 16 ? numberOf(value) : undefined;
     if (amount !== undefined) return this.#number(meaning, amount, row);

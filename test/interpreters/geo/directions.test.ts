@@ -63,11 +63,11 @@ async function osrm() {
 test("turns are worded in each language from their type and street, with no second request", async () => {
   const { server, settings } = await osrm();
   expect((await travel(TURNS, settings)).answer.split("\n")).toEqual([
-    "It takes 2 min (1.2 km):",
     "1. Head north on Rue A for 200 m.",
     "2. Turn left onto Rue B and continue for 700 m.",
     "3. At the roundabout, take the second exit onto Rue C and continue for 300 m.",
     "4. Arrive at Park.",
+    "That is 2 min (1.2 km) in all.",
   ]);
   expect(server.requests).toHaveLength(1);
   expect((await travel(TURNS, settings, { language: "ja" })).answer).toContain(

@@ -19,6 +19,7 @@ interface Along {
   readonly radiusM?: number;
   readonly max?: number;
   readonly openAt?: string;
+  readonly openOnly?: boolean;
 }
 
 /** The line of a route or a plan, and the stops on it. Rows without a line are joined by straight ones. */
@@ -58,7 +59,8 @@ export async function placesAlong(source: Source, along: Along, context: CallCon
   }
   const line = new RouteLine(vertices);
   const { max = Infinity, radiusM = DEFAULT_RADIUS_M[line.lengthM <= SHORT_ROUTE_M ? "short" : "long"] } = along;
-  const conditions = along.openAt === undefined ? [] : [await openAt("open_at", along.openAt, start, context)];
+  const conditions =
+    along.openAt === undefined ? [] : [await openAt("open_at", along.openAt, start, context, along.openOnly)];
   const added = conditions.length > 0 ? [ALONG, OPEN] : [ALONG];
   const passed = <Point extends Place>(points: readonly Point[]) => {
     const found = line

@@ -35,12 +35,18 @@ export async function whenAt(text: string, place: LatLng, context: CallContext):
 }
 
 /** Open at a time, which is read on the clocks at `near`; given only a day, at some time on that day. */
-export async function openAt(argument: string, text: string, near: LatLng, context: CallContext): Promise<Condition> {
+export async function openAt(
+  argument: string,
+  text: string,
+  near: LatLng,
+  context: CallContext,
+  knownOnly = false,
+): Promise<Condition> {
   const when = await whenAt(text, near, context);
   return {
     label: `${argument}="${text}"`,
     needs: "hours",
-    holds: async (place) => isOpen(place, when, await timezoneAt(place)),
+    holds: async (place) => (await isOpen(place, when, await timezoneAt(place))) ?? (knownOnly ? false : undefined),
     async cells(place, open) {
       const zone = await timezoneAt(place);
       const opening = open ? await currentOrNext(place, when, zone) : undefined;

@@ -36,6 +36,14 @@ it.each(SOURCES)("%s: keeps and names a place whose hours are unknown", async (s
   ]);
 });
 
+it.each(SOURCES)("%s: leaves out unknown hours on request", async (source) => {
+  const result = await runPlaces(`A=NEARBY(${source}, open_at="tomorrow 01:00", open_only=True)`, {
+    places,
+    variables,
+  });
+  expect(result).toMatchObject({ status: "ok", rows: [{ name: "Late", open: true }], warnings: [] });
+});
+
 it.each([
   ["now", "Early"],
   ["15:00", "Vague"],
