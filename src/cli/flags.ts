@@ -117,7 +117,7 @@ export function withHistoryFlags(command: Command): Command {
 
 export function withRunFlags(command: Command): Command {
   return withHistoryFlags(command)
-    .option("--export <file>", "writes the result as .csv, .xlsx, .json, .geojson, .kml, .gpx or .ics")
+    .option("--export <file>", "writes the result as .csv, .xlsx, .json, .geojson, .kml, .gpx, .ics or .svg")
     .option("--trace", "prints every line's value")
     .option("--json", "prints the whole Result as JSON");
 }

@@ -23,6 +23,7 @@ const FORMATS: Readonly<Record<ExportFormat, { readonly contentType: string; loa
   kml: { contentType: "application/vnd.google-earth.kml+xml", load: async () => (await import("./kml.ts")).writeKml },
   gpx: { contentType: "application/gpx+xml", load: async () => (await import("./gpx.ts")).writeGpx },
   ics: { contentType: "text/calendar; charset=utf-8", load: async () => (await import("./ics.ts")).writeIcs },
+  svg: { contentType: "image/svg+xml", load: async () => (await import("./svg.ts")).writeSvg },
   html: { contentType: "text/html; charset=utf-8", load: async () => (await import("./report/report.ts")).writeReport },
 };
 

@@ -1,3 +1,4 @@
+import { chartSchema } from "./chart-schema.ts";
 import type { Geometry } from "geojson";
 import { z } from "zod";
 import { type Messages, messages } from "../messages/index.ts";
@@ -57,6 +58,7 @@ const schema = z.object({
   value: z.custom<Json>((value) => value !== undefined),
   valueType: z.string(),
   geojson: z.custom<RowRecord | null | undefined>((value) => !value || isRecord(value)).optional(),
+  chart: chartSchema.optional(),
   attributions: z.array(
     z.object({
       provider: z.string(),

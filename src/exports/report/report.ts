@@ -40,6 +40,7 @@ export async function writeReport(result: Exportable, notes: Set<string>): Promi
   if (rowCount > MAX_ROWS) notes.add(words.reportCut(MAX_ROWS, rowCount));
   const hasPlaces = Array.isArray(geojson?.features) && geojson.features.length > 0;
   const map = hasPlaces ? await mapMarkup(featuresOf(result, new Set()), geojson?.style) : "";
+  const chart = result.chart && (await (await import("../svg.ts")).chartSvg(result.chart));
   const cautions = [
     ...(status === "partial" ? [words.incomplete] : []),
     ...warnings.map(({ text, message }) => text ?? message).filter((text) => !answer.includes(text)),
@@ -52,6 +53,7 @@ export async function writeReport(result: Exportable, notes: Set<string>): Promi
 <body><main><h1>${title}</h1>
 <p class="wording">${answer}</p>
 ${cautions.map((text) => html`<p class="warning">${text}</p>\n`)}${map}
+${chart ? html`<figure class="chart">${raw(chart)}</figure>` : ""}
 <h2>${words.result}</h2>${valueMarkup(value, MAX_ROWS, words)}
 ${steps.length > 0 ? html`<h2>${words.program}</h2><p class="warning">${words.showsInputs}</p>${lines(result)}` : ""}
 ${attributions.length > 0 ? html`<h2>${words.sources}</h2>` : ""}

@@ -30,5 +30,7 @@ svg { border-radius: 12px; background: var(--land); font-size: 13px; stroke-line
 .area, circle { stroke: #fff; stroke-width: 1.2 }
 text { fill: currentColor; stroke: var(--land); stroke-width: 3; paint-order: stroke }
 .stop { fill: #fff; stroke: none; font-weight: 700; text-anchor: middle }
+.chart svg { max-width: 100%; height: auto; border-radius: 0; background: none }
+.chart text { stroke: none }
 @media print { .scroller { max-height: none } }
 `;

@@ -86,7 +86,7 @@ export async function chartOf(table: Table, options: ChartOptions, reader: Reade
     });
   });
 
-  const points = fitting(all, asked === "bar" || !(isNumeric || time));
+  const points = fitting(all, asked === "bar" || !(isNumeric || time === "time"));
   const shown = Math.floor(points.length / measures.length);
   if (shown < table.rowCount) {
     const cut = messages(reader.language).chart.partOf(shown, table.rowCount);
