@@ -59,7 +59,7 @@ export async function loadTables(
       );
     }
     if (sheets.length > 1) {
-      const message = `${name} is the sheet "${sheets[0]?.name}". The other sheets are ${names.slice(1).join(", ")}.`;
+      const message = `${name} is the sheet "${sheets[0]?.name}". The other tables are ${names.slice(1).join(", ")}.`;
       warnings.push({ code: "several_sheets", message, concerns: [name] });
     }
   }

@@ -40,7 +40,11 @@ function timeAxis({ data, encoding: { x } }: ChartSpec, width: number): object {
   const values = times.length <= MOST_DATED_TICKS ? times : undefined;
   const { timeUnit, ...rest } = x;
   const tickCount = Math.max(2, Math.floor(width / TICK_SPACING));
-  return { ...rest, scale: { type: "utc" }, axis: { format, formatType: "utc", ...(values ? { values } : { tickCount }) } };
+  return {
+    ...rest,
+    scale: { type: "utc" },
+    axis: { format, formatType: "utc", ...(values ? { values } : { tickCount }) },
+  };
 }
 
 interface Setting {

@@ -1,4 +1,3 @@
-import { chartSchema } from "./chart-schema.ts";
 import type { Geometry } from "geojson";
 import { z } from "zod";
 import { type Messages, messages } from "../messages/index.ts";
@@ -12,10 +11,11 @@ import { coordinateFault } from "../runtime/values/place.ts";
 import { type Json, type RowRecord, Table } from "../runtime/values/table.ts";
 import { isList, isRecord, numberOf } from "../runtime/values/value.ts";
 import { featureName } from "./cell-text.ts";
+import { chartSchema } from "./chart-schema.ts";
 import { geometrySchema } from "./geometry.ts";
 
 export type ExportInput = Pick<Result, "value" | "valueType" | "geojson" | "attributions"> &
-  Partial<Pick<Result, "answer" | "status" | "program" | "steps" | "warnings">> & {
+  Partial<Pick<Result, "answer" | "status" | "program" | "steps" | "chart" | "warnings">> & {
     /** A report's title. */
     readonly question?: string;
     /** Of the headings and notes. By default it is the question's. */

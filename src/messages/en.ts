@@ -165,6 +165,7 @@ export const en = {
     unmatched_rows: "Some rows had no match in the other table.",
     rows_multiplied: "Some rows matched more than once, so totals may count them twice.",
     possible_total_rows: "The table may contain subtotals, which would be counted twice.",
+    withheld_cells: "Some figures are withheld in the table, and are not counted.",
     ambiguous_number: "Some numbers in the table could be read in two ways.",
     data_cut: "This rests on only the first part of the data.",
     read_by_model: "This was read from the table, not calculated.",

@@ -150,6 +150,7 @@ export const ja: Messages = {
     unmatched_rows: "もう一方の表に対応するものがない行があります。",
     rows_multiplied: "複数の行に対応した行があり、合計が重複している可能性があります。",
     possible_total_rows: "表に小計が含まれていると、二重に数えている可能性があります。",
+    withheld_cells: "表には秘匿または不明の数値があり、集計には含まれていません。",
     ambiguous_number: "表に、2通りに読める数値があります。",
     data_cut: "データの最初の部分だけに基づく回答です。",
     read_by_model: "計算ではなく、表を読み取った結果です。",

@@ -41,9 +41,16 @@ export const MISSING_MARKS = [
 ];
 /** Spreadsheet errors, which leave a number or a date empty, with a warning. */
 export const ERROR_MARKS = ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+/** How statistics offices mark a figure that is unknown or secret. It is left empty, with a warning. */
+export const WITHHELD_MARKS = [
+  ...[":", ": b", ": c", ": d", ": u", ": z", ": @C", ": @N", ".", "x", "X", "ｘ", "Ｘ", "***", "///", "×"],
+  ...["[x]", "[c]", "[z]", "[u]", "(NA)", "(D)", "(S)", "(X)"],
+];
+/** Eurostat's flags, such as `p` for provisional. */
+export const FLAGS = /(?<=\d) [bcdefnprsuz]{1,3}$/;
 
 const EMPTY = new Set(EMPTY_MARKS);
-const MISSING = new Set([...MISSING_MARKS, ...ERROR_MARKS]);
+const MISSING = new Set([...MISSING_MARKS, ...ERROR_MARKS, ...WITHHELD_MARKS]);
 /** 0042, a telephone number, or more digits than a 64-bit integer holds. */
 const CODE = /^(0\d|\+\d{9,}$|-?\d{19,}$)/;
 export const LONG_INTEGER = /^-?\d{16,18}$/;
@@ -79,6 +86,12 @@ export class ColumnCensus {
   mayBeDayCounts = true;
   footnoted: string | undefined;
   spreadsheetError: string | undefined;
+  withheld: string | undefined;
+  flagged: string | undefined;
+  /** The first cell that is no number under either mark. */
+  stray: string | undefined;
+  /** Whether a cell such as 379 shows that the column does not always have three decimals. */
+  hasHundreds = false;
   /** The cells such as 1.1 and 1.10, while every cell could be a section's number. */
   sections: Set<string> | undefined = new Set();
   #hasBareNumber = false;
@@ -117,11 +130,16 @@ export class ColumnCensus {
     if (MISSING.has(text)) {
       this.hasMissing = true;
       if (text.startsWith("#")) this.spreadsheetError ??= text;
+      else if (WITHHELD_MARKS.includes(text)) this.withheld ??= text;
       return;
     }
     this.hasValues = true;
     this.isBoolean &&= /^(true|false)$/i.test(text);
-    if (this.marks.size > 0) this.#addNumber(text);
+    if (this.marks.size > 0) {
+      const figure = text.replace(FLAGS, "");
+      if (figure !== text) this.flagged ??= text;
+      this.#addNumber(figure);
+    }
     if (this.orders.size > 0) this.#addDate(text);
   }
 
@@ -131,8 +149,10 @@ export class ColumnCensus {
     this.#isAllBracketed &&= /^[(（]\d+[)）]$/.test(text);
     if (!/^\d{1,3}(\.[1-9]?\d)?$/.test(text)) this.sections = undefined;
     else if (/\.(\d|\d0)$/.test(text)) this.sections?.add(text);
+    this.hasHundreds ||= /^\d{3}$/.test(text);
     const point = readAmount(text, ".");
     const comma = /[.,．，]/.test(text) ? readAmount(text, ",") : point;
+    if (!point && !comma) this.stray ??= text;
     if (point?.value !== comma?.value) this.markedCells[point && comma ? "either" : point ? "." : ","] ??= text;
     for (const mark of this.marks.keys()) this.#count(mark, mark === "." ? point : comma, text);
   }

@@ -2,7 +2,7 @@ import { OptionsError } from "../../runtime/errors.ts";
 import type { Warning } from "../../runtime/results/result.ts";
 import type { Cell } from "../../runtime/values/table.ts";
 import { type DecimalMark, readAmount } from "../../text/amount.ts";
-import { type ColumnCensus, isEmpty, isMissing, LONG_INTEGER } from "./column-census.ts";
+import { type ColumnCensus, FLAGS, isEmpty, isMissing, LONG_INTEGER } from "./column-census.ts";
 import { type DateOrder, readMoment } from "./read-date.ts";
 
 /** How to read each cell of a column. */
@@ -26,11 +26,25 @@ const COORDINATE_HEADER =
   /(^|[^a-z])(lat|lng|lon|latitude|longitude|breitengrad|längengrad|latitud|longitud)($|[^a-z])|緯度|経度/i;
 const SECTION_HEADER =
   /^(?!per )([a-z]+[ _])?(sec(tion)?|chapter|clause|article|para(graph)?|version|ver|release|wbs|item|question|code|ref|id|no|number)s?\.?$|§|[章節項条版]$|番号|項番|バージョン/i;
+const PERIOD_HEADER = /^\d{4}(-?[QSMW]?\d\d?)?$/;
+const EAST_ASIAN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
 const DECIMAL_OPTION = 'Set decimal (--decimal) to "." or ",".';
 
 function theOnly<Item>(items: Iterable<Item>): Item | undefined {
   const distinct = new Set(items);
   return distinct.size === 1 ? [...distinct][0] : undefined;
+}
+
+/** The order that custom gives a date: the year first in East Asia, and elsewhere the day first between dots. */
+function customaryOrder(
+  cell: string,
+  orders: ReadonlySet<DateOrder>,
+  headers: readonly string[],
+): DateOrder | undefined {
+  if (headers.some((header) => EAST_ASIAN.test(header))) return orders.has("ymd") ? "ymd" : undefined;
+  if (/\d\. ?\d/.test(cell) && orders.has("dmy")) return "dmy";
+  // Sweden writes 24-03-22 with the year first.
+  return cell.includes("/") ? theOnly([...orders].filter((order) => order !== "ymd")) : undefined;
 }
 
 /** Plans every column. What a column leaves open is settled by an option, or else by the columns beside it. */
@@ -43,6 +57,8 @@ export function planColumns(
   const filled = censuses.filter((census) => census.hasValues);
   const tableMark = theOnly(filled.flatMap((census) => (census.isNumeric && theOnly(census.marks.keys())) || []));
   const tableOrder = theOnly(filled.flatMap((census) => theOnly(census.orders) ?? []));
+  // Beside 379, 1.613 is more likely in the thousands.
+  const groupsThousands = filled.some(({ markedCells, hasHundreds }) => markedCells.either && hasHundreds);
 
   function planNumbers({ marks, markedCells, units }: ColumnCensus, name: string, header = ""): ColumnPlan {
     let mark = theOnly(marks.keys()) ?? conventions.decimal ?? tableMark;
@@ -52,9 +68,12 @@ export function planColumns(
     if (!mark && cell) {
       const [point, comma] = [readAmount(cell, ".")?.value, readAmount(cell, ",")?.value];
       const doubt = `${name} has "${cell}", which may be ${point} or ${comma}.`;
-      if (conventions.hasSemicolons) throw new OptionsError(`${doubt} ${DECIMAL_OPTION}`);
-      if (/[.．]/.test(cell))
-        warnings.push({ code: "ambiguous_number", message: `${doubt} It was read as ${point}. ${DECIMAL_OPTION}` });
+      const hasPoint = /[.．]/.test(cell);
+      if (conventions.hasSemicolons && !(hasPoint && groupsThousands))
+        throw new OptionsError(`${doubt} ${DECIMAL_OPTION}`);
+      if (conventions.hasSemicolons) mark = ",";
+      const message = `${doubt} It was read as ${mark ? comma : point}. ${DECIMAL_OPTION}`;
+      if (hasPoint) warnings.push({ code: "ambiguous_number", message });
     }
     mark ??= ".";
     return { type: marks.get(mark) ? "integer" : "number", mark, unit: [...units][0] };
@@ -80,9 +99,11 @@ export function planColumns(
       if (readings.size === 1) continue;
       const doubt = `${name} has "${cell}", which may be ${[...readings].join(" or ")}.`;
       const remedy = `Set dateOrder (--date-order) to ${[...orders].join(" or ")}.`;
-      if (!conventions.keepsAmbiguousDates) throw new OptionsError(`${doubt} ${remedy}`);
-      warnings.push({ code: "ambiguous_date", message: `${doubt} It stays text. ${remedy}` });
-      return TEXT;
+      const customary = conventions.keepsAmbiguousDates ? undefined : customaryOrder(cell, orders, headers);
+      if (!conventions.keepsAmbiguousDates && !customary) throw new OptionsError(`${doubt} ${remedy}`);
+      const outcome = customary ? `It was read as ${readMoment(cell, customary)?.slice(0, 10)}.` : "It stays text.";
+      warnings.push({ code: "ambiguous_date", message: `${doubt} ${outcome} ${remedy}` });
+      return customary ? { type, order: customary } : TEXT;
     }
     return { type, order: [...orders][0] ?? "ymd" };
   }
@@ -91,6 +112,8 @@ export function planColumns(
     const name = headers[index] ? `Column "${headers[index]}"` : `Column ${index + 1}`;
     if (census.hasNested) return { type: "json" };
     if (!census.hasValues || (census.isNumeric && areSections(census, headers[index] ?? "", name))) return TEXT;
+    // Under any other header, "12 b" may be a house number.
+    if (census.flagged && !PERIOD_HEADER.test(headers[index] ?? "")) return TEXT;
     let plan = TEXT;
     if (census.isBoolean) plan = { type: "boolean" };
     else if (census.isNumeric) plan = planNumbers(census, name, headers[index]);
@@ -100,10 +123,15 @@ export function planColumns(
       const message = `${name} may hold dates as a spreadsheet's day numbers. If so, format it as dates and save again.`;
       warnings.push({ code: "serial_dates", message });
     }
-    if (census.footnoted)
+    if (census.withheld)
+      warnings.push({
+        code: "withheld_cells",
+        message: `${name}: cells marked "${census.withheld}" were left empty, so a sum leaves them out.`,
+      });
+    if (census.footnoted ?? census.flagged)
       warnings.push({
         code: "footnote_marks",
-        message: `${name}: dropped footnote marks, as in "${census.footnoted}".`,
+        message: `${name}: dropped footnote marks, as in "${census.footnoted ?? census.flagged}".`,
       });
     if (census.spreadsheetError)
       warnings.push({
@@ -124,7 +152,7 @@ export function readCell(cell: Cell | undefined, plan: ColumnPlan): Cell {
   if (isMissing(text)) return null;
   if ("mark" in plan) {
     const isInexact = plan.type === "integer" && LONG_INTEGER.test(text) && !Number.isSafeInteger(Number(text));
-    return isInexact ? text : (readAmount(text, plan.mark)?.value ?? null);
+    return isInexact ? text : (readAmount(text.replace(FLAGS, ""), plan.mark)?.value ?? null);
   }
   if (!("order" in plan)) return text.toLowerCase() === "true";
   const moment = readMoment(text, plan.order);

@@ -2,9 +2,10 @@ import Papa from "papaparse";
 import { OptionsError } from "../../runtime/errors.ts";
 import type { Warning } from "../../runtime/results/result.ts";
 import { readAmount } from "../../text/amount.ts";
-import { findLayout, type Layout, tableOf } from "./layout.ts";
+import { type Layout, tableOf } from "./layout.ts";
 import type { ReadOptions } from "./read-options.ts";
 import { filledIn, isBlank } from "./row-kinds.ts";
+import { findLayouts, namedInTurn } from "./several-tables.ts";
 import { totalLabelOf } from "./total-rows.ts";
 import { listRows, type Sheet, type SourceRow, setAside } from "./typed-table.ts";
 
@@ -42,7 +43,9 @@ export function delimiterOf(text: string, given?: string): string {
   if (given) return given.length > 1 ? "\t" : given;
   const named = SEP_LINE.exec(text)?.[1];
   if (named) return named;
-  const scores = DELIMITERS.map((delimiter) => evenness(text.slice(0, SAMPLE_CHARACTERS), delimiter));
+  // Some exports put a tab after a long number, to keep a spreadsheet from rounding it.
+  const sample = text.slice(0, SAMPLE_CHARACTERS).replaceAll("\t,", ",");
+  const scores = DELIMITERS.map((delimiter) => evenness(sample, delimiter));
   const best = Math.max(...scores);
   return best > 0 ? (DELIMITERS[scores.indexOf(best)] ?? ",") : NO_DELIMITER;
 }
@@ -52,14 +55,30 @@ function padsQuotes(text: string, delimiter: string): boolean {
   return text.includes(`${delimiter} "`) && !text.includes(`${delimiter}"`) && !/^"[^"\n]*, ""/m.test(text);
 }
 
+/** Whether quotes inside cells are written `\"`, as MySQL and PHP write them, so that the text cannot be read otherwise. */
+export function escapesQuotes(text: string, delimiter: string, isCut = false): boolean {
+  if (!text.includes('\\"')) return false;
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n" });
+  return errors.some(({ row = 0, code }) => !isCut || code === "InvalidQuotes" || row < data.length - 1);
+}
+
+function withDoubledQuotes(text: string): string {
+  let isQuoted = false;
+  return text.replace(/\\["\\]|"/g, (found) => {
+    if (found === '"') isQuoted = !isQuoted;
+    return found === '"' || !isQuoted ? found : found === '\\"' ? '""' : "\\";
+  });
+}
+
 /** With `isCut`, the text stops in the middle of a file, and its last row is dropped. */
 export function parseRows(text: string, delimiter: string, isCut = false): SourceRow[] {
-  const body = text.replace(SEP_LINE, "");
+  const bare = text.replace(SEP_LINE, "");
+  const body = escapesQuotes(bare, delimiter, isCut) ? withDoubledQuotes(bare) : bare;
   const tight = padsQuotes(body, delimiter) ? body.replace(/("[^"]*")| +(?=")/g, "$1") : body;
   let { data, errors } = Papa.parse<string[]>(tight, { delimiter, newline: "\n" });
   if (isCut) [data, errors] = [data.slice(0, -1), errors.filter(({ row = 0 }) => row < data.length - 1)];
   // Tab-separated files often do not quote at all, so that a cell may start with a quotation.
-  if (errors.length > 0 && delimiter === "\t") data = body.split("\n").map((line) => line.split("\t"));
+  if (errors.length > 0 && delimiter === "\t") data = bare.split("\n").map((line) => line.split("\t"));
   else if (errors[0])
     throw new OptionsError(
       `Row ${(errors[0].row ?? 0) + 1} has a quote that is not closed where its cell ends. A quote inside a quoted cell is written twice: "".`,
@@ -89,16 +108,18 @@ export function shortRowsWarning(short: readonly SourceRow[]): Warning[] {
   return [{ code: "short_rows", message: `Fewer cells than the header has, so the last are empty: ${listed}.` }];
 }
 
-export function readCsv(raw: string, options: ReadOptions): Omit<Sheet, "name"> {
+export function readCsv(raw: string, name: string, options: ReadOptions): Sheet[] {
   const text = withUnixLines(raw);
   const delimiter = delimiterOf(text, options.delimiter);
-  const layout = findLayout(parseRows(text, delimiter), options.headerRow);
-  const warnings = checkRowLengths(layout);
-  const typed = tableOf(layout, { ...options, hasSemicolons: delimiter === ";" });
-  return {
-    ...typed,
-    format: "CSV",
-    delimiter: delimiter === NO_DELIMITER ? undefined : delimiter,
-    warnings: [...typed.warnings, ...warnings],
-  };
+  const tables = findLayouts(parseRows(text, delimiter), options.headerRow).map((layout): Omit<Sheet, "name"> => {
+    const warnings = checkRowLengths(layout);
+    const typed = tableOf(layout, { ...options, hasSemicolons: delimiter === ";" });
+    return {
+      ...typed,
+      format: "CSV",
+      delimiter: delimiter === NO_DELIMITER ? undefined : delimiter,
+      warnings: [...typed.warnings, ...warnings],
+    };
+  });
+  return namedInTurn(tables, name);
 }

@@ -1,6 +1,16 @@
 import { OptionsError } from "../../runtime/errors.ts";
 import type { Row } from "../../runtime/values/table.ts";
-import { type CellKind, columnKinds, filledIn, kindOf, readsAsNote, roleOf, textOf, YEAR } from "./row-kinds.ts";
+import {
+  type CellKind,
+  columnKinds,
+  filledIn,
+  isTyped,
+  kindOf,
+  readsAsNote,
+  roleOf,
+  textOf,
+  YEAR,
+} from "./row-kinds.ts";
 import type { SourceRow } from "./typed-table.ts";
 
 export interface Header {
@@ -91,6 +101,21 @@ function joinNames(levels: readonly Row[]): string[] {
   });
 }
 
+/** Years name columns, unless they stand over more years, or in no order. */
+function isData(rows: readonly SourceRow[], index: number): boolean {
+  const cells = cellsAt(rows, index);
+  const typed = filledIn(cells).filter((column) => isTyped(kindOf(cells[column])));
+  const isYear = (row: Row, column: number): boolean => YEAR.test(textOf(row[column]));
+  const kinds = kindsBelow(rows, index);
+  if (typed.length === 0 || !typed.every((column) => isYear(cells, column))) return roleOf(cells, kinds) === "data";
+  if (filledIn(cells).some((column) => isTyped(kinds[column]) && kindOf(cells[column]) === "word")) return false;
+  const below = rows.slice(index + 1, index + 1 + SAMPLE_ROWS).map((row) => row.cells);
+  const overYears = below.length > 1 && typed.every((column) => below.every((row) => isYear(row, column)));
+  const years = [...new Set(typed.map((column) => Number(textOf(cells[column]))))];
+  const directions = new Set(years.slice(1).map((year, at) => year > (years[at] ?? 0)));
+  return overYears || directions.size > 1;
+}
+
 /** Finds the header among rows that are not blank. With `headerRow`, it is that row alone. */
 export function findHeader(rows: readonly SourceRow[], headerRow?: number): Header {
   if (headerRow === 0) return { names: [], start: 0, end: 0 };
@@ -103,9 +128,7 @@ export function findHeader(rows: readonly SourceRow[], headerRow?: number): Head
 
   let start = firstWideRow(rows);
   const cells = cellsAt(rows, start);
-  const values = cells.filter((cell) => kindOf(cell) === "number" || kindOf(cell) === "date");
-  const hasOneYear = values.length === 1 && YEAR.test(textOf(values[0]));
-  if (!hasOneYear && roleOf(cells, kindsBelow(rows, start)) === "data") {
+  if (isData(rows, start)) {
     // A header with few names looks like a title.
     const isUnderHeader = start > 0 && touchesNext(rows, start - 1) && cellsAt(rows, start - 1).length >= cells.length;
     if (!isUnderHeader) return { names: [], start, end: start };

@@ -5,9 +5,10 @@ import type { Conventions } from "../cells/column-plan.ts";
 import { findHeader } from "./find-header.ts";
 import { checkSize } from "./limits.ts";
 import type { ReadOptions } from "./read-options.ts";
-import { columnKinds, filledIn, isBlank, kindOf, readsAsNote, roleOf, textOf } from "./row-kinds.ts";
+import { columnKinds, filledIn, isBlank, isTyped, kindOf, readsAsNote, roleOf, textOf } from "./row-kinds.ts";
 import { totalLabelOf } from "./total-rows.ts";
 import { listRows, type RowSetAside, type SourceRow, setAside, type TypedTable, typeTable } from "./typed-table.ts";
+import { type UnderHeader, underHeader } from "./under-header.ts";
 
 /** Where the table is, among a file's rows. */
 export interface Layout {
@@ -15,15 +16,40 @@ export interface Layout {
   readonly names: readonly string[];
   readonly header: readonly SourceRow[];
   readonly titles: readonly SourceRow[];
+  /** Rows between the header and the data, such as one of units. */
+  readonly captions: readonly SourceRow[];
+  readonly unitsRow?: number;
+  /** For each position, the unit that the file gives it apart from its cells. */
+  readonly units: readonly (string | undefined)[];
   readonly body: readonly SourceRow[];
   readonly notes: readonly SourceRow[];
 }
 
 const MAX_NOTE_ROWS = 30;
+const MAX_APPENDIX_ROWS = 200;
 const SAMPLE_ROWS = 50;
 
-/** Where the notes under the table start. A short last row is data unless something marks it as a note. */
+/** Where the notes under the table start. */
 export function startOfNotes(body: readonly SourceRow[], width: number): number {
+  return startOfShortNotes(body.slice(0, startOfAppendix(body)), width);
+}
+
+/** An appendix opens as a note does, after an empty row, and has no figure in any of the table's columns of figures. */
+function startOfAppendix(body: readonly SourceRow[]): number {
+  const kinds = columnKinds(body.slice(0, SAMPLE_ROWS).map(({ cells }) => cells));
+  let start = body.length;
+  for (let index = body.length - 1; index > Math.max(0, body.length - MAX_APPENDIX_ROWS); index--) {
+    const { number = 0, cells = [] } = body[index] ?? {};
+    if (!kinds.some(isTyped) || cells.some((cell, at) => isTyped(kinds[at]) && isTyped(kindOf(cell)))) break;
+    const opening = textOf(cells[filledIn(cells)[0] ?? 0]);
+    const isApart = number > (body[index - 1]?.number ?? 0) + 1;
+    if (isApart && (readsAsNote(opening) || /^[-_=]{5}/.test(opening))) start = index;
+  }
+  return start;
+}
+
+/** A short last row is data unless something marks it as a note. */
+function startOfShortNotes(body: readonly SourceRow[], width: number): number {
   const textsOf = (cells: Row): string[] => [...new Set(filledIn(cells).map((column) => textOf(cells[column])))];
   const isNarrow = ({ cells }: SourceRow): boolean => {
     const texts = textsOf(cells);
@@ -59,22 +85,40 @@ export function findLayout(all: readonly SourceRow[], headerRow?: number): Layou
     rows.reduce((most, { cells }) => Math.max(most, cells.length), 0),
   );
   const found = findHeader(rows, headerRow);
-  const { names, start } = found;
+  const { start } = found;
   // A rule of dashes under the names belongs to the header.
   const end =
     found.end +
-    (names.length > 1 && rows[found.end]?.cells.every((cell) => /^:?[-–—=]*:?$/.test(textOf(cell))) ? 1 : 0);
-  const rest = rows.slice(end);
+    (found.names.length > 1 && rows[found.end]?.cells.every((cell) => /^:?[-–—=]*:?$/.test(textOf(cell))) ? 1 : 0);
+  const isOpen = headerRow === undefined && found.names.length > 1;
+  const under: UnderHeader = isOpen ? underHeader(found.names, rows.slice(end)) : { rowCount: 0, names: [] };
+  const between = rows.slice(end, end + under.rowCount);
+  const names =
+    under.header?.cells.map(textOf) ??
+    found.names.map((name, column) =>
+      [name, ...under.names.map(({ cells }) => textOf(cells[column]))].filter(Boolean).join(" "),
+    );
+  const rest = rows.slice(end + under.rowCount);
   const notesAt = startOfNotes(rest, filledIn(names).length || filledIn(rest[0]?.cells ?? []).length);
   const body = rest.slice(0, notesAt);
   const width = body.reduce((most, { cells }) => Math.max(most, cells.length), names.length);
   return {
     names: Array.from({ length: width }, (_, column) => names[column] ?? ""),
-    header: rows.slice(start, end),
-    titles: rows.slice(0, start),
+    header: under.header ? [under.header] : [...rows.slice(start, end), ...under.names],
+    titles: rows.slice(0, under.header ? rows.indexOf(under.header) : start),
+    captions: under.header ? [] : between.filter((row) => !under.names.includes(row)),
+    unitsRow: under.units?.number,
+    units: (under.units?.cells ?? []).map((cell) => textOf(cell).replace(/^[(（[]|[)）\]]$/g, "") || undefined),
     body,
     notes: rest.slice(notesAt),
   };
+}
+
+export function rowsSetAsideAbove({ titles, captions, unitsRow }: Layout): RowSetAside[] {
+  return [
+    ...titles.map((row) => setAside(row, "title")),
+    ...captions.map((row) => setAside(row, row.number === unitsRow ? "units" : "note")),
+  ];
 }
 
 /** Files that were joined end to end, and printed reports, repeat their header. */
@@ -91,7 +135,10 @@ export function layoutWarnings(aside: readonly RowSetAside[], { header, body }: 
       aside[0]?.reason === "title" && headerRow === undefined
         ? " If one is the header, set headerRow (--header-row)."
         : "";
-    warnings.push({ code: "rows_set_aside", message: `Set aside as titles or notes: ${listRows(aside)}.${remedy}` });
+    warnings.push({
+      code: "rows_set_aside",
+      message: `Set aside as titles, units or notes: ${listRows(aside)}.${remedy}`,
+    });
   }
   if (header.length === 0 && headerRow === undefined) {
     const message = `Row ${body[0]?.number} looks like data, so the columns have no names. If it is the header, set headerRow (--header-row).`;
@@ -126,9 +173,10 @@ export function tableOf(layout: Layout, options: ReadOptions & Conventions): Typ
     kept.map((column) => layout.names[column] ?? ""),
     body,
     options,
+    kept.map((column) => layout.units[column]),
   );
   const aside = [
-    ...layout.titles.map((row) => setAside(row, "title")),
+    ...rowsSetAsideAbove(layout),
     ...[...repeats].map((row) => setAside(row, "repeated header")),
     ...layout.notes.map((row) => setAside(row, "note")),
   ];

@@ -8,6 +8,8 @@ const MAX_CELLS = 10_000_000;
 /** Delimited text above either size is read by DuckDB. */
 export const LARGE_TEXT_LINES = 500_000;
 export const LARGE_TEXT_BYTES = 8 * MB;
+/** Up to this size, a large file that DuckDB cannot read as one table is read in memory after all. */
+export const MAX_TEXT_BYTES_IN_MEMORY = 32 * MB;
 /** How much of a file's start, and of a large one's end, tells its encoding and its layout. */
 export const SAMPLE_BYTES = 65_536;
 const MAX_BYTES = {
@@ -28,6 +30,6 @@ export function checkSize(rows: number, columns: number): void {
     throw new OptionsError(`A table may have at most ${MAX_COLUMNS} columns, and this one has ${columns}.`);
   if (rows * columns > MAX_CELLS)
     throw new OptionsError(
-      `${rows} rows of ${columns} columns are more than ${MAX_CELLS} cells. Use a CSV or Parquet file.`,
+      `${columns > 1 ? `${rows} rows of ${columns} columns are` : "There are"} more than ${MAX_CELLS} cells. Use a CSV or Parquet file.`,
     );
 }

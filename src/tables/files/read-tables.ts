@@ -9,11 +9,11 @@ import type { Sheet } from "./typed-table.ts";
 
 /** Files that people mistake for tables, by their first bytes. */
 const UNREADABLE: readonly (readonly [start: string, message: string])[] = [
-  ["\xd0\xcf\x11\xe0", "This is an old .xls workbook, or one with a password. Save it as xlsx or CSV, without one."],
   ["\x1f\x8b", "This file is compressed with gzip. Unpack it first."],
   ["%PDF-", "This is a PDF. Save its table as CSV or xlsx."],
   ["SQLite format 3", "This is a SQLite database. Give it as a source, with the address sqlite:PATH."],
 ];
+const XLS_START = "\xd0\xcf\x11\xe0";
 const JSON_LINES = [".jsonl", ".ndjson", ".geojsonl"];
 const JSON_START = /^\s*(\{\s*"|\[\s*[[{])/;
 const MAP_ROOT = /<(kml|gpx)[\s>]/;
@@ -53,11 +53,12 @@ async function readText(
   ) {
     checkBytes(source.size, "JSON file");
     sheets = (await import("./json.ts")).readJson(await wholeText(), name, JSON_LINES.includes(extension), options);
-  } else if (await isLarge(source)) {
-    sheets = [
-      { ...(await (await import("./large/read-large-csv.ts")).readLargeCsv(source, encoding, options, session)), name },
-    ];
-  } else sheets = [{ ...(await import("./csv.ts")).readCsv(await wholeText(), options), name }];
+  } else {
+    const large = (await isLarge(source))
+      ? await (await import("./large/read-large-csv.ts")).readLargeCsv(source, encoding, options, session)
+      : undefined;
+    sheets = large ? [{ ...large, name }] : (await import("./csv.ts")).readCsv(await wholeText(), name, options);
+  }
   return (await Promise.all(sheets.map(withCoordinates))).map((sheet) => ({
     ...sheet,
     encoding: encoding.name,
@@ -85,11 +86,12 @@ export async function readTables(input: FileInput, options: ReadOptions, session
   const refusal = UNREADABLE.find(([start]) => magic.startsWith(start));
   if (refusal) throw new OptionsError(refusal[1]);
   if (magic.startsWith("PAR1") && head.includes(0)) return [await readParquet(source, name, session)];
-  if (!magic.startsWith("PK\x03\x04")) return readText(source, head, name, options, session);
+  const isZip = magic.startsWith("PK\x03\x04");
+  if (!isZip && !magic.startsWith(XLS_START)) return readText(source, head, name, options, session);
   checkBytes(source.size, "workbook, once unzipped,");
   const bytes = await source.bytes();
   const kml =
-    /\.kml/i.test(head.toString("latin1")) || /\.kmz$/i.test(source.name)
+    isZip && (/\.kml/i.test(head.toString("latin1")) || /\.kmz$/i.test(source.name))
       ? (await import("./map-files.ts")).kmlInZip(bytes)
       : undefined;
   if (kml)
@@ -100,5 +102,5 @@ export async function readTables(input: FileInput, options: ReadOptions, session
       options,
       session,
     );
-  return Promise.all((await (await import("./xlsx.ts")).readXlsx(bytes, options)).map(withCoordinates));
+  return Promise.all((await (await import("./workbook.ts")).readWorkbook(bytes, isZip, options)).map(withCoordinates));
 }

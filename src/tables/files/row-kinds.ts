@@ -5,6 +5,8 @@ import { DATE_ORDERS, readMoment } from "../cells/read-date.ts";
 
 export type CellKind = "empty" | "number" | "date" | "word";
 
+export const isTyped = (kind: CellKind | undefined): boolean => kind === "number" || kind === "date";
+
 export const YEAR = /^(19|20)\d\d$/;
 const NOTE =
   /^(?:#(?!\d)|[*†※©]|\/\/|```|[(（]?(?:注|備考|出典|出所|資料|単位|作成|出力)[\d０-９]*[日者]?[)）:：.．\s]|(?:sources?|notes?|units?|quelle|stand) ?\d?[:：]|(?:generated|exported|printed|created|prepared|downloaded|updated|last updated|data as of|as of|copyright|end of|confidential|page \d)\b|\(?\d+ (?:rows?|records?)\b|以上$)/i;
@@ -52,9 +54,7 @@ export function columnKinds(rows: readonly Row[]): CellKind[] {
  * 1, 2, 3, are names too. Over columns of words there is no telling.
  */
 export function roleOf(row: Row, below: readonly CellKind[]): "names" | "data" | "unknown" {
-  const typed = [...below.keys()].filter(
-    (column) => /number|date/.test(below[column] ?? "") && kindOf(row[column]) !== "empty",
-  );
+  const typed = [...below.keys()].filter((column) => isTyped(below[column]) && kindOf(row[column]) !== "empty");
   if (typed.length === 0) return "unknown";
   const alike = typed.filter((column) => kindOf(row[column]) === below[column]).map((column) => textOf(row[column]));
   const areYears = alike.every((text) => YEAR.test(text)) && alike.length > 1;

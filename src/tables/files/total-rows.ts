@@ -7,13 +7,26 @@ const TOTAL =
 /** Says "total" and nothing else. */
 const BARE = `^[【\\[<＜]?(?:${TOTAL}|計)[】\\]>＞]? ?(?:[(（][^)）]*[)）])? ?[:：*]?$`;
 /** May be a total, as "East total" is, or a name, as "Total Recall" is. */
-const LOOSE = `^(?:${TOTAL})[ 　:：]|[ 　](?:${TOTAL})[:：]?$|[^時設会統家温圧度]計$|^(?:sum|all(?: \\S+s)?|overall|総数|全国|全体|全[店社]):?$`;
+const LOOSE = `^(?:${TOTAL})[ 　:：]|[ 　](?:${TOTAL})[:：]?$|[^時設会統家温圧度]計$|^(?:sum|all \\S+s):?$`;
+/** Stands for everything, as a nation does among its provinces, or the year among its months. */
+const WHOLE =
+  "^(?:all(?: (?:ages|persons|people|regions|countries|areas|items|industries))?|overall|world|year to date|ytd|(?:latest|last) \\w+ months|累計|総数|全国|全体|全[店社]|男女計):?$";
+const CLOSING =
+  "(?:closing|ending|final|new) balance|balance (?:carried forward|c/[fd])|carried forward|endsaldo|neuer kontostand|(?:次|翌)[月期頁葉年]へ?繰越|[期月]末残高";
+const OPENING =
+  "(?:opening|beginning|starting|previous) balance|balance (?:brought forward|b/[fd])|brought forward|anfangssaldo|alter kontostand|前[月期頁葉年](?:より)?繰越|[期月][首初]残高";
+/** A statement's balances stand among its transactions, and are none. */
+const BALANCE = `^(?:${CLOSING}|${OPENING})(?: (?:as (?:of|at)|on|at) .*)?[:：]?$`;
 const AVERAGE = "^(?:average|avg\\.?|mean|平均値?|durchschnitt|mittelwert)[:：]?$";
 /** Matches without case, in JavaScript and in DuckDB alike. */
-export const TOTAL_LABEL = `${BARE}|${LOOSE}|${AVERAGE}`;
+export const TOTAL_LABEL = `${BARE}|${LOOSE}|${WHOLE}|${BALANCE}|${AVERAGE}`;
 
 const BARE_LABEL = new RegExp(BARE, "i");
 const AVERAGE_LABEL = new RegExp(AVERAGE, "i");
+const CLOSING_LABEL = new RegExp(`^(?:${CLOSING})`, "i");
+const OPENING_LABEL = new RegExp(`^(?:${OPENING})`, "i");
+/** Labels that are worth a warning when their rows stay. */
+const SUSPECT_LABEL = new RegExp(`${BARE}|${WHOLE}|${BALANCE}`, "i");
 const ANY_LABEL = new RegExp(TOTAL_LABEL, "i");
 const ENDS_IN_TOTAL = /^(?:\S+ )?totals?:?$|[合小]計$/i;
 const MAX_LABEL_CHARACTERS = 60;
@@ -94,7 +107,7 @@ export function mayBeUnlabelledTotal(row: Row): boolean {
 
 export interface TotalRows {
   readonly totals: readonly number[];
-  /** Rows that only say "Total", and are kept. */
+  /** Rows that only say "Total", "World" or "Opening balance", and are kept. */
   readonly doubtful: readonly number[];
   /** Totals that are half the sum of the rows kept, as in a pivot table whose subtotals have no label. */
   readonly halves: readonly number[];
@@ -110,6 +123,8 @@ export function findTotalRows(entries: readonly (Row | SummedRows)[]): TotalRows
   const unlabelled = mayBeUnlabelledTotal(rows.at(-1) ?? []) ? rows.length - 1 : undefined;
   if (!labels.some(Boolean) && unlabelled === undefined) return { totals: [], doubtful: [], halves: [] };
   const isAverage = (index: number): boolean => AVERAGE_LABEL.test(labels[index]?.text ?? "");
+  const opens = (index: number): boolean => OPENING_LABEL.test(labels[index]?.text ?? "");
+  const closings = labels.filter((label) => CLOSING_LABEL.test(label?.text ?? ""));
   const figures = entries.map((entry) => ("sums" in entry ? entry : { rows: 1, sums: entry.map(readingsOf) }));
   const positions = [...rows.keys()];
   const totals = new Set<number>();
@@ -118,7 +133,7 @@ export function findTotalRows(entries: readonly (Row | SummedRows)[]): TotalRows
     // Since the last subtotal, since the last total of subtotals, and since the start.
     let [section, group, all] = [NOTHING, NOTHING, NOTHING];
     for (const index of direction) {
-      const [own = NOTHING, label] = [figures[index], isAverage(index) ? undefined : labels[index]];
+      const [own = NOTHING, label] = [figures[index], isAverage(index) || opens(index) ? undefined : labels[index]];
       const mayRepeatOneRow = direction === positions && label && looksLikeTotal(rows[index] ?? [], label);
       const summed =
         label && [section, group, all].find((sums) => sums.rows > (mayRepeatOneRow ? 0 : 1) && addsUp(own, sums));
@@ -133,9 +148,14 @@ export function findTotalRows(entries: readonly (Row | SummedRows)[]): TotalRows
   const data = figures.filter((_, index) => index <= lastOfData && !totals.has(index)).reduce(plus, NOTHING);
   const isShareOfData = (index: number, times: number, slack: number): boolean =>
     data.rows > 1 && addsUp(figures[index] ?? NOTHING, data, times, slack);
-  for (const index of foot.filter((each) => !isAverage(each))) {
+  for (const index of foot.filter((each) => !isAverage(each) && !opens(each))) {
     const label = labels[index];
-    if ((label && looksLikeTotal(rows[index] ?? [], label)) || isShareOfData(index, 1, label ? ROUNDED : EXACT))
+    const closes = closings.length === 1 && closings[0] === label;
+    if (
+      closes ||
+      (label && looksLikeTotal(rows[index] ?? [], label)) ||
+      isShareOfData(index, 1, label ? ROUNDED : EXACT)
+    )
       totals.add(index);
   }
   const hasTotal = foot.some((index) => totals.has(index));
@@ -144,7 +164,10 @@ export function findTotalRows(entries: readonly (Row | SummedRows)[]): TotalRows
   const averages = foot.filter(isAverage);
   for (const index of averages) if (hasTotal || isShareOfData(index, data.rows, ROUNDED)) totals.add(index);
   const doubtful = positions.filter(
-    (index) => (labels[index]?.isBare || averages.includes(index)) && !totals.has(index) && rows[index]?.some(isFigure),
+    (index) =>
+      (SUSPECT_LABEL.test(labels[index]?.text ?? "") || averages.includes(index)) &&
+      !totals.has(index) &&
+      rows[index]?.some(isFigure),
   );
   return { totals: positions.filter((index) => totals.has(index)), doubtful, halves };
 }

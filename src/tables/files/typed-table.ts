@@ -3,6 +3,7 @@ import { type Row, Table } from "../../runtime/values/table.ts";
 import { ColumnCensus, isEmpty } from "../cells/column-census.ts";
 import { type ColumnPlan, type Conventions, planColumns, readCell } from "../cells/column-plan.ts";
 import type { ReadOptions } from "./read-options.ts";
+import { kindOf } from "./row-kinds.ts";
 import { findTotalRows } from "./total-rows.ts";
 
 /** A row as it was written, with its number in the file, from 1. */
@@ -13,7 +14,7 @@ export interface SourceRow {
 
 export interface RowSetAside {
   readonly row: number;
-  readonly reason: "title" | "note" | "total" | "repeated header";
+  readonly reason: "title" | "note" | "units" | "total" | "repeated header";
   readonly text: string;
 }
 
@@ -28,7 +29,7 @@ export interface TypedTable {
 /** One table of a file, and how it was read. */
 export interface Sheet extends TypedTable {
   readonly name: string;
-  readonly format: "CSV" | "xlsx" | "JSON" | "JSON Lines" | "GeoJSON" | "KML" | "GPX" | "Parquet";
+  readonly format: "CSV" | "xlsx" | "xls" | "ods" | "JSON" | "JSON Lines" | "GeoJSON" | "KML" | "GPX" | "Parquet";
   /** What the file calls itself, in a format that has a place for it. */
   readonly title?: string;
   readonly encoding?: string;
@@ -59,13 +60,32 @@ export function totalWarnings(
   halves: readonly RowSetAside[],
 ): Warning[] {
   const gone = `Set aside as totals, so that sums do not double: ${listRows(totals)}. Set keepTotals to keep them.`;
-  const kept = `Kept as data, although labelled as a total, because the figures do not add up: ${listRows(doubtful)}.`;
+  const kept = `Kept as data, although labelled as a total or a balance, because the figures do not add up: ${listRows(doubtful)}. A sum may need to leave them out.`;
   const doubled = `The other rows add up to twice the total in ${listRows(halves)}, so some are probably subtotals, and a sum will double.`;
   return [
     ...(totals.length > 0 ? [{ code: "total_rows", message: gone }] : []),
     ...(doubtful.length > 0 ? [{ code: "possible_total_rows", message: kept }] : []),
     ...(halves.length > 0 ? [{ code: "possible_total_rows", message: doubled }] : []),
   ];
+}
+
+const FIRST_ROWS = 30;
+
+/** Names the cell that made text of a column whose first rows are nearly all figures. */
+export function mixedWarnings(
+  header: readonly string[],
+  rows: readonly Row[],
+  censuses: readonly ColumnCensus[],
+  plans: readonly ColumnPlan[],
+): Warning[] {
+  return censuses.flatMap(({ stray }, column) => {
+    if (stray === undefined || plans[column]?.type !== "text") return [];
+    const kinds = rows.slice(0, FIRST_ROWS).map((row) => kindOf(row[column]));
+    const [figures = 0, words = 0] = ["number", "word"].map((kind) => kinds.filter((each) => each === kind).length);
+    if (figures < 5 || figures < words * 3) return [];
+    const name = header[column] ? `"${header[column]}"` : column + 1;
+    return { code: "mixed_column", message: `Column ${name} is text, because "${stray}" is not a number.` };
+  });
 }
 
 export function censusOf(rows: readonly Row[], width: number): ColumnCensus[] {
@@ -76,8 +96,9 @@ export function censusOf(rows: readonly Row[], width: number): ColumnCensus[] {
   });
 }
 
-export function unitsOf(plans: readonly ColumnPlan[]): (string | undefined)[] {
-  return plans.map((plan) => ("unit" in plan ? plan.unit : undefined));
+/** For each column of figures, the unit in its cells, or else the one that the file `states` for it. */
+export function unitsOf(plans: readonly ColumnPlan[], states: readonly (string | undefined)[]): (string | undefined)[] {
+  return plans.map((plan, index) => ("mark" in plan ? (plan.unit ?? states[index]) : undefined));
 }
 
 /** Sets total rows aside and gives each column the one type that all its cells fit. */
@@ -85,6 +106,7 @@ export function typeTable(
   header: readonly string[],
   body: readonly SourceRow[],
   conventions: Conventions & ReadOptions,
+  units: readonly (string | undefined)[] = [],
 ): TypedTable {
   const found = findTotalRows(conventions.keepTotals ? [] : body.map(({ cells }) => cells));
   const [totals = [], doubtful = [], halves = []] = [found.totals, found.doubtful, found.halves].map((positions) =>
@@ -92,7 +114,10 @@ export function typeTable(
   );
   const gone = new Set(found.totals);
   const rows = body.filter((_, index) => !gone.has(index)).map(({ cells }) => cells);
-  const { plans, warnings } = planColumns(header, censusOf(rows, header.length), conventions);
+  const censuses = censusOf(rows, header.length);
+  const { plans, warnings } = planColumns(header, censuses, conventions);
+  // Rows that a caller passed are as the caller meant them.
+  if (!conventions.keepsAmbiguousDates) warnings.push(...mixedWarnings(header, rows, censuses, plans));
   // The table itself tells geometries from other objects.
   const columns = plans.map(({ type }, index) =>
     type === "json" ? (header[index] ?? "") : { header: header[index] ?? "", type },
@@ -102,6 +127,6 @@ export function typeTable(
     table: new Table(columns, typed),
     warnings: [...totalWarnings(totals, doubtful, halves), ...warnings],
     setAside: totals,
-    units: unitsOf(plans),
+    units: unitsOf(plans, units),
   };
 }

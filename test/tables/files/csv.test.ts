@@ -179,7 +179,7 @@ it("reads English with one accent as UTF-8, and refuses UTF-8 with a stray byte"
   const text = "name,city\nThe first of the shops,Malmö\nAnd the second of them,London\n";
   expect((await read(text)).rows[0]).toEqual(["The first of the shops", "Malmö"]);
   const damaged = Buffer.concat([Buffer.from(text.repeat(12)), Buffer.from("Café,x", "latin1")]);
-  await expect(read(damaged)).rejects.toThrow("Line 37 is not UTF-8");
+  await expect(read(damaged)).rejects.toThrow("Set encoding");
 });
 
 it.each<[string, string, number, string[]]>([

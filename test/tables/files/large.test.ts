@@ -1,6 +1,8 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { DuckDBInstance } from "@duckdb/node-api";
+import fc from "fast-check";
 import iconv from "iconv-lite";
+import Papa from "papaparse";
 import { describe, expect, it, vi } from "vitest";
 import { encodingOf } from "../../../src/tables/files/decode.ts";
 import { readLargeCsv } from "../../../src/tables/files/large/read-large-csv.ts";
@@ -31,12 +33,12 @@ function late(column: number, cell: string): string {
 const pairs = (cell: (n: number) => string, middle = ""): string =>
   file(middle && `${middle};${PAD}`, (n) => `${cell(n)};${PAD}`, "x;pad");
 
-async function readAsLarge(content: string | Buffer, options: ReadOptions = {}) {
+async function readAsLarge(content: string | Buffer, options: ReadOptions = {}, session = openSession()) {
   const bytes = Buffer.from(content);
   const encoding = encodingOf(bytes.subarray(0, 4096), options.encoding);
-  return contentsOf(
-    await readLargeCsv(await openSource({ name: "large.csv", bytes }), encoding, options, openSession()),
-  );
+  // Too large to be read in memory after all.
+  const source = { ...(await openSource({ name: "large.csv", bytes })), size: 2 ** 30 };
+  return contentsOf((await readLargeCsv(source, encoding, options, session))!);
 }
 
 describe("a large file reads as a small one does", () => {
@@ -85,9 +87,72 @@ describe("a large file reads as a small one does", () => {
     [late(1, '"open'), /quote is not closed/],
     [iconv.encode(late(1, "Café"), "latin1"), /encoding/],
     [pairs(() => "01/02/2024"), /dateOrder/],
+    [file("\n# Staff\nName,Age\nKim,30\n"), /several tables/],
   ])("and refuses file %# alike", async (content, message) => {
     await expect(readAsLarge(content)).rejects.toThrow(message);
   });
+});
+
+it("leaves a file with several tables to be read in memory, where it fits", async () => {
+  const source = await openSource({ name: "large.csv", bytes: Buffer.from(`${file("")}\nName,Age\nKim,30\n`) });
+  expect(await readLargeCsv(source, encodingOf(Buffer.from("a")), {}, openSession())).toBeUndefined();
+});
+
+it("gives any table the same rows, types and warnings by both paths", { timeout: 240_000 }, async () => {
+  const spellings: ((n: number) => string)[] = [
+    (n) => `${n}`,
+    (n) => `${n % 90}.25`,
+    (n) => `$${(n * 37).toLocaleString("en")}`,
+    (n) => `${n % 90},5`,
+    (n) => `2024-02-${10 + (n % 19)}`,
+    (n) => `${13 + (n % 15)}.03.24`,
+    (n) => `2024-01-10 09:${10 + (n % 50)}`,
+    (n) => `店 "${n % 5}"`,
+    (n) => `${n % 2 === 0}`,
+  ];
+  const odd = fc.constantFrom(
+    "",
+    "-",
+    "NA",
+    ":",
+    "x",
+    "***",
+    "[c]",
+    "7 p",
+    "007",
+    "1.5",
+    "(12)",
+    " 8 ",
+    "#REF!",
+    "a\nb",
+  );
+  const tables = fc.record({
+    columns: fc.array(fc.record({ spelling: fc.nat(spellings.length - 1), odd: fc.option(odd, { freq: 3 }) }), {
+      minLength: 1,
+      maxLength: 3,
+    }),
+    delimiter: fc.constantFrom(",", ";", "\t"),
+    newline: fc.constantFrom("\n", "\r\n"),
+    above: fc.constantFrom([], [["Report"], []]),
+    unit: fc.constantFrom("", "kg"),
+    label: fc.constantFrom("shop", "World", "Opening balance", "Subtotal"),
+    foot: fc.constantFrom([], [["Total", "5"]], [["Closing balance", "5"]], [[], ["Source: tills"]]),
+    escapeChar: fc.constantFrom('"', "\\"),
+  });
+  const session = openSession();
+  const outcomeOf = (reading: Promise<unknown>) => reading.catch((error: Error) => error.message);
+  const property = fc.asyncProperty(tables, async ({ columns, above, unit, label, foot, ...dialect }) => {
+    const rows = Array.from({ length: 400 }, (_, n) => [
+      n === 310 ? label : `shop ${n}`,
+      ...columns.map(({ spelling, odd }) => (n === 300 && odd !== null ? odd : spellings[spelling]!(n))),
+      "p".repeat(1_000),
+    ]);
+    const header = ["name", ...columns.map((_, index) => `${2020 + index}Q1`), "pad"];
+    const units = unit ? [["name", ...columns.map(() => unit), ""]] : [];
+    const content = Papa.unparse([...above, header, ...units, ...rows, ...foot], dialect);
+    expect(await outcomeOf(readAsLarge(content, {}, session))).toEqual(await outcomeOf(read(content)));
+  });
+  await fc.assert(property, { seed: 17, numRuns: 25, endOnFailure: true });
 });
 
 it("keeps a plain file of over 8 MB in DuckDB, after one pass, even if its name looks like a pattern", async () => {

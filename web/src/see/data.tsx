@@ -7,6 +7,7 @@ import { DataTable } from "./data-table.tsx";
 import { Downloads } from "./downloads.tsx";
 import { hasCards } from "./scene.ts";
 import { shownTable } from "./shown-table.ts";
+import { VegaChart } from "./vega-chart.tsx";
 import { useView } from "./view.tsx";
 
 const useTexts = defineTexts(
@@ -33,6 +34,7 @@ export function Data({ result, withCards }: { result: Result; withCards: boolean
   const grouping = table && groupingOf(table);
   return (
     <div className="data">
+      {result.chart && <VegaChart spec={result.chart} />}
       <div className="data-head">
         {shown && (
           <button type="button" className="quiet" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
@@ -57,7 +59,7 @@ export function Data({ result, withCards }: { result: Result; withCards: boolean
             selection={isTied ? selection : undefined}
             numbers={scene.numbers}
           />
-          {table && grouping && <Chart table={table} grouping={grouping} />}
+          {table && grouping && !result.chart && <Chart table={table} grouping={grouping} />}
         </div>
       )}
     </div>

@@ -38,7 +38,7 @@ export function Downloads({ result, isWhole }: { result: Result; isWhole: boolea
   const [message, setMessage] = useState<{ tone: "plain" | "warn" | "bad"; text: string }>();
   const barred = result.attributions.find(({ restrictions }) => restrictions?.includes("no_export"));
   if (barred) return <p className="muted small barred">{texts.barred(barred.provider)}</p>;
-  const names = { csv: "CSV", xlsx: "Excel", geojson: "GeoJSON", kml: "KML", gpx: "GPX", ...texts.names };
+  const names = { csv: "CSV", xlsx: "Excel", geojson: "GeoJSON", kml: "KML", gpx: "GPX", svg: "SVG", ...texts.names };
 
   /** A Result holds only a large table's first rows, so its program runs again for all of them. */
   async function withAllRows(): Promise<Result> {

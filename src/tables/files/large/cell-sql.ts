@@ -1,6 +1,6 @@
 import { quoteText } from "../../../sql/dialects.ts";
 import type { DecimalMark } from "../../../text/amount.ts";
-import { EMPTY_MARKS, ERROR_MARKS, MISSING_MARKS } from "../../cells/column-census.ts";
+import { EMPTY_MARKS, ERROR_MARKS, MISSING_MARKS, WITHHELD_MARKS } from "../../cells/column-census.ts";
 import type { ColumnPlan } from "../../cells/column-plan.ts";
 import type { DateOrder } from "../../cells/read-date.ts";
 import { TOTAL_LABEL } from "../total-rows.ts";
@@ -69,7 +69,8 @@ export function whenPlain(cell: string, plan: ColumnPlan): string {
 export function cellSql(cell: string, plan: ColumnPlan): string {
   const unless = (marks: readonly string[], value: string): string =>
     `CASE ${whenPlain(cell, plan)} WHEN NOT ${isAmong(cell, marks)} THEN ${value} END`;
-  const typed = (value: string): string => unless([...EMPTY_MARKS, ...MISSING_MARKS, ...ERROR_MARKS], value);
+  const typed = (value: string): string =>
+    unless([...EMPTY_MARKS, ...MISSING_MARKS, ...ERROR_MARKS, ...WITHHELD_MARKS], value);
   const narrow = `translate(${cell}, ${quoteText(WIDE)}, ${quoteText(NARROW)})`;
   switch (plan.type) {
     case "integer":

@@ -1,4 +1,3 @@
-import { OptionsError } from "../../../runtime/errors.ts";
 import type { Row, Table } from "../../../runtime/values/table.ts";
 import { quoteText } from "../../../sql/dialects.ts";
 import { ColumnCensus } from "../../cells/column-census.ts";
@@ -9,10 +8,18 @@ import { repeatsHeader } from "../layout.ts";
 import type { ReadOptions } from "../read-options.ts";
 import { textOf } from "../row-kinds.ts";
 import { findTotalRows, isFigure, type SummedRows, TOTAL_LABEL } from "../total-rows.ts";
-import { censusOf, type SourceRow, setAside, type TypedTable, totalWarnings, unitsOf } from "../typed-table.ts";
+import {
+  censusOf,
+  mixedWarnings,
+  type SourceRow,
+  setAside,
+  type TypedTable,
+  totalWarnings,
+  unitsOf,
+} from "../typed-table.ts";
 import { cellSql, numberSql, trimmedSql } from "./cell-sql.ts";
 import { renamed } from "./plain-scan.ts";
-import { END_MARK, readCsvCall, rowsAbove, type Sample } from "./sample.ts";
+import { END_MARK, IrregularText, readCsvCall, rowsAbove, type Sample } from "./sample.ts";
 import { columnAt } from "./sql-text.ts";
 
 const TIMEOUT_MS = 600_000;
@@ -69,7 +76,7 @@ async function loadText(sample: Sample, session: WorkspaceSession): Promise<Text
   // DuckDB drops whatever follows an open quote, without a word.
   const [last] = await table.rows({ offset: Math.max(0, table.rowCount - 1) });
   if (last?.[0] !== END_MARK)
-    throw new OptionsError(`A quote is not closed, near row ${rowsAbove(sample.layout) + table.rowCount}.`);
+    throw new IrregularText(`A quote is not closed, near row ${rowsAbove(sample.layout) + table.rowCount}.`);
   const rows = new TextRows(table, table.rowCount - 1, session);
   if (sample.notes.length === 0) return rows;
   const notes = await rows.query(`SELECT n FROM kept ORDER BY n DESC LIMIT ${sample.notes.length}`);
@@ -175,11 +182,10 @@ export async function scanFully(
   for (const position of names.keys()) censuses.push(await censusOfColumn(position, first, rows));
   const kept = [...names.keys()].filter((at) => names[at] || censuses[at]?.hasValues || censuses[at]?.hasMissing);
   const headers = kept.map((position) => names[position] ?? "");
-  const { plans, warnings } = planColumns(
-    headers,
-    censuses.filter((_, position) => kept.includes(position)),
-    options,
-  );
+  const keptCensuses = censuses.filter((_, position) => kept.includes(position));
+  const { plans, warnings } = planColumns(headers, keptCensuses, options);
+  const firstCells = first.map(({ cells }) => kept.map((position) => cells[position] ?? null));
+  warnings.push(...mixedWarnings(headers, firstCells, keptCensuses, plans));
   const selected = plans.map((plan, index) => `${cellSql(columnAt(kept[index] ?? 0), plan)} AS typed_${index}`);
   const table = await rows.query(`SELECT ${selected.join(", ")} FROM kept ORDER BY n`);
 
@@ -200,6 +206,9 @@ export async function scanFully(
       ...gone,
       ...sample.notes.map(({ cells }, index) => setAside(inFile({ number: rows.last + 1 + index, cells }), "note")),
     ],
-    units: unitsOf(plans),
+    units: unitsOf(
+      plans,
+      kept.map((position) => layout.units[position]),
+    ),
   };
 }

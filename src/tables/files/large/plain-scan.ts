@@ -5,7 +5,7 @@ import { EMPTY_MARKS, MISSING_MARKS } from "../../cells/column-census.ts";
 import { type ColumnPlan, type Conventions, planColumns } from "../../cells/column-plan.ts";
 import type { WorkspaceSession } from "../../sql/workspace.ts";
 import { mayBeUnlabelledTotal } from "../total-rows.ts";
-import { censusOf, type TypedTable, unitsOf } from "../typed-table.ts";
+import { censusOf, mixedWarnings, type TypedTable, unitsOf } from "../typed-table.ts";
 import { whenPlain } from "./cell-sql.ts";
 import { readCsvCall, type Sample } from "./sample.ts";
 import { columnAt, isAmong } from "./sql-text.ts";
@@ -36,6 +36,14 @@ export async function scanPlainly(
   if (isOpen || censuses.some((census) => census.marks.size > 0 && census.hasValues && !census.isNumeric))
     return undefined;
   const { plans, warnings } = planColumns(names, censuses, conventions);
+  warnings.push(
+    ...mixedWarnings(
+      names,
+      body.map(({ cells }) => cells),
+      censuses,
+      plans,
+    ),
+  );
 
   const selected = plans.map((plan, position) => {
     const cell = columnAt(position);
@@ -55,7 +63,8 @@ export async function scanPlainly(
     WHERE CASE WHEN ${checks.join(" WHEN ")} ELSE true END`;
   try {
     const table = await session.scanFile(sample.path, query);
-    return { table: renamed(table, names, plans), warnings, setAside: [], units: unitsOf(plans) };
+    const units = unitsOf(plans, sample.layout.units);
+    return { table: renamed(table, names, plans), warnings, setAside: [], units };
   } catch (error) {
     if (error instanceof StepError && error.code === "sql_error") return undefined;
     throw error;

@@ -5,11 +5,12 @@ import iconv from "iconv-lite";
 import { OptionsError } from "../../../runtime/errors.ts";
 import { quoteText } from "../../../sql/dialects.ts";
 import type { WorkspaceSession } from "../../sql/workspace.ts";
-import { delimiterOf, parseRows, withUnixLines } from "../csv.ts";
+import { delimiterOf, escapesQuotes, parseRows, withUnixLines } from "../csv.ts";
 import { checkDecoded, ENCODING_OPTION, type Encoding } from "../decode.ts";
 import { findLayout, type Layout, startOfNotes } from "../layout.ts";
 import type { ReadOptions } from "../read-options.ts";
 import { filledIn, isBlank } from "../row-kinds.ts";
+import { findLayouts } from "../several-tables.ts";
 import type { Source } from "../source.ts";
 import type { SourceRow } from "../typed-table.ts";
 import { columnAt } from "./sql-text.ts";
@@ -18,12 +19,18 @@ import { columnAt } from "./sql-text.ts";
 export interface Sample {
   readonly path: string;
   readonly delimiter: string;
+  /** Whether a quote inside a cell is written `\"`. */
+  readonly hasBackslashes: boolean;
+  readonly hasSeveralTables: boolean;
   /** Its body is the first rows only. */
   readonly layout: Layout;
   /** The last rows before the notes, and the notes. Their numbers count from the start of the tail. */
   readonly tail: readonly SourceRow[];
   readonly notes: readonly SourceRow[];
 }
+
+/** The text is more than DuckDB can read as one table. */
+export class IrregularText extends OptionsError {}
 
 export const END_MARK = "\x03\x04";
 const HEAD_BYTES = 262_144;
@@ -88,19 +95,28 @@ export async function sampleOf(path: string, encoding: Encoding, options: ReadOp
   const rows = parseRows(head, delimiter, true);
   if (rows.filter(({ cells }) => !isBlank(cells)).length < 2)
     throw new OptionsError(`The first ${HEAD_BYTES / 1024} KB do not hold two rows. A quote may be left open.`);
-  const layout = findLayout(rows, options.headerRow);
+  const [layout = findLayout(rows), another] = findLayouts(rows, options.headerRow);
   const last = tailRows(end, delimiter, layout.body[0]?.cells.length ?? 0);
   const notesAt = startOfNotes(last, filledIn(layout.names).length || layout.names.length);
-  return { path, delimiter, layout, tail: last.slice(0, notesAt), notes: last.slice(notesAt) };
+  return {
+    path,
+    delimiter,
+    hasBackslashes: escapesQuotes(head, delimiter, true),
+    hasSeveralTables: another !== undefined,
+    layout,
+    tail: last.slice(0, notesAt),
+    notes: last.slice(notesAt),
+  };
 }
 
-export function rowsAbove({ header, titles }: Layout): number {
-  return (header.at(-1) ?? titles.at(-1))?.number ?? 0;
+export function rowsAbove({ header, titles, captions }: Layout): number {
+  return Math.max(0, ...[...titles, ...header, ...captions].map(({ number }) => number));
 }
 
 /** The call that reads the rows under the header as text. */
-export function readCsvCall({ path, delimiter, layout }: Sample, width: number, settings: string): string {
+export function readCsvCall(sample: Sample, width: number, settings: string): string {
+  const { path, delimiter, layout, hasBackslashes } = sample;
   const columns = Array.from({ length: width }, (_, position) => `'${columnAt(position)}': 'VARCHAR'`);
   return `read_csv(${quoteText(path)}, auto_detect = false, header = false, skip = ${rowsAbove(layout)}, delim = ${quoteText(delimiter)},
-    quote = '"', escape = '"', compression = 'none', hive_partitioning = false, columns = {${columns.join(", ")}}, ${settings})`;
+    quote = '"', escape = '${hasBackslashes ? "\\" : '"'}', compression = 'none', hive_partitioning = false, columns = {${columns.join(", ")}}, ${settings})`;
 }

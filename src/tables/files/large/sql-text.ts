@@ -2,7 +2,7 @@ import { quoteText } from "../../../sql/dialects.ts";
 
 /** Not `IN`, which compares without case here, and which DuckDB turns into a join that loses the order of the rows. */
 export function isAmong(cell: string, texts: readonly string[]): string {
-  const escaped = texts.map((text) => text.replace(/[.?\\]/g, "\\$&"));
+  const escaped = texts.map((text) => text.replace(/[.?*()[\]\\]/g, "\\$&"));
   return `regexp_full_match(${cell}, ${quoteText(escaped.join("|"))})`;
 }
 

@@ -1,3 +1,4 @@
+import { utils, write } from "@e965/xlsx";
 import { strToU8, zipSync } from "fflate";
 import { expect, it, vi } from "vitest";
 import { contentsOf, read, readAll } from "./reading.ts";
@@ -27,7 +28,8 @@ function workbook(sheets: Record<string, string>): Uint8Array {
     (_, id) => `<Relationship Id="r${id}" Type="${RELATIONS}/worksheet" Target="worksheets/${id}.xml"/>`,
   );
   const files = {
-    "xl/workbook.xml": `<workbook xmlns:r="${RELATIONS}"><sheets>${listed.join("")}</sheets></workbook>`,
+    "[Content_Types].xml": '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"></Types>',
+    "xl/workbook.xml": `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="${RELATIONS}"><sheets>${listed.join("")}</sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${related.join("")}</Relationships>`,
     "xl/sharedStrings.xml": '<sst><si><t>梅田店</t><rPh sb="0" eb="3"><t>ウメダテン</t></rPh></si></sst>',
     "xl/styles.xml":
@@ -110,4 +112,60 @@ it("refuses a workbook that is damaged, or too large once opened", async () => {
   // The size that the archive's directory states for the entry.
   Buffer.from(swollen.buffer).writeUInt32LE(2 ** 30, Buffer.from(swollen).indexOf("PK\x01\x02") + 24);
   await expect(read(swollen)).rejects.toThrow("at most 128 MB");
+});
+
+function written(bookType, rows, date1904 = false): Uint8Array {
+  const book = utils.book_new(utils.aoa_to_sheet(rows), "One");
+  return write({ ...book, Workbook: { WBProps: { date1904 } } }, { type: "buffer", bookType });
+}
+const formatted = (v: number, z: string) => ({ t: "n", v, z });
+
+it.each(["xlsx", "xls", "ods"])("reads %s alike", async (bookType) => {
+  vi.stubEnv("TZ", "America/Los_Angeles");
+  const rows = [
+    ["店", "日", "n"],
+    ["梅田", formatted(45383, "yyyy-mm-dd"), 1.5],
+    ["なんば", formatted(45384, "yyyy-mm-dd"), 2],
+  ];
+  const [first] = await readAll(written(bookType, rows));
+  vi.unstubAllEnvs();
+  expect([first!.format, first!.table.head]).toEqual([
+    bookType,
+    [
+      ["梅田", "2024-04-01", 1.5],
+      ["なんば", "2024-04-02", 2],
+    ],
+  ]);
+});
+
+it.each(["xlsx", "xls"])(
+  "takes durations, era dates, codes and currencies from the formats in %s",
+  async (bookType) => {
+    const cells = [
+      formatted(75, "[h]:mm"),
+      formatted(45383, '[$-411]ggge"年"m"月"d"日";@'),
+      formatted(600001, "000\\-0000"),
+      formatted(5, "#,##0 [$€-407]"),
+      formatted(0.029, "0.0%"),
+    ];
+    const [first] = await readAll(written(bookType, [["a", "b", "c", "d", "e"], cells]));
+    expect(first!.table.head).toEqual([["1800:00:00", "2024-04-01", "060-0001", 5, 0.029]]);
+    expect(first!.units[3]).toBe("€");
+  },
+);
+
+it("counts days from 1904 where the workbook does, and finds several tables in a sheet", async () => {
+  const day = formatted(43921, "yyyy-mm-dd");
+  const rows = [["a", "day"], ["x", day], ["y", day], [], ["b", "n"], ["z", 1]];
+  const sheets = await readAll(written("xlsx", rows, true));
+  expect(sheets.map(({ name, table }) => [name, table.head[0]])).toEqual([
+    ["One", ["x", "2024-04-01"]],
+    ["One 2", ["z", 1]],
+  ]);
+});
+
+it("refuses an ods file that repeats a cell without end", async () => {
+  const cell = '<table:table-cell table:number-columns-repeated="16000" office:value-type="float" office:value="1"/>';
+  const content = `<table:table-row table:number-rows-repeated="1000000">${cell}</table:table-row>`;
+  await expect(read(zipSync({ "content.xml": strToU8(content) }))).rejects.toThrow("more than 10000000 cells");
 });
