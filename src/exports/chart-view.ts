@@ -1,4 +1,4 @@
-import { parse, View, type ViewOptions } from "vega";
+import { logger, None, parse, View, type ViewOptions } from "vega";
 import { expressionInterpreter } from "vega-interpreter";
 import { type Config, compile, type TopLevelSpec } from "vega-lite";
 import { type ChartSpec, chartTitle } from "../runtime/results/chart-spec.ts";
@@ -6,7 +6,6 @@ import { type ChartSpec, chartTitle } from "../runtime/results/chart-spec.ts";
 const HEIGHT = 240;
 const BAR_STEP = 22;
 const TICK_SPACING = 90;
-const MOST_DATED_TICKS = 12;
 const MOST_CREDITS = 20;
 const FOOTNOTE = { orient: "bottom", anchor: "start", fontSize: 10, fontWeight: 400, color: "currentColor" };
 const ACCENT = "#1a948b";
@@ -32,19 +31,13 @@ const TIME_FORMATS = {
   utcyearmonthdatehoursminutesseconds: "%Y-%m-%d %H:%M",
 };
 
-/** The times of a short series are its ticks. Vega's own would fall between months, and repeat their labels. */
+/** With more ticks than times, ticks would fall between months, and repeat their labels. */
 function timeAxis({ data, encoding: { x } }: ChartSpec, width: number): object {
-  if (!x.timeUnit) return x;
-  const format = TIME_FORMATS[x.timeUnit];
-  const times = [...new Set(data.values.map((point) => Date.parse(String(point.x))))].sort((a, b) => a - b);
-  const values = times.length <= MOST_DATED_TICKS ? times : undefined;
   const { timeUnit, ...rest } = x;
-  const tickCount = Math.max(2, Math.floor(width / TICK_SPACING));
-  return {
-    ...rest,
-    scale: { type: "utc" },
-    axis: { format, formatType: "utc", ...(values ? { values } : { tickCount }) },
-  };
+  if (!timeUnit) return x;
+  const gaps = new Set(data.values.map((point) => point.x)).size - 1;
+  const tickCount = Math.max(1, Math.min(gaps, Math.floor(width / TICK_SPACING)));
+  return { ...rest, scale: { type: "utc" }, axis: { format: TIME_FORMATS[timeUnit], tickCount } };
 }
 
 interface Setting {
@@ -72,7 +65,7 @@ export function chartView(chart: ChartSpec, width: number, { container, credits 
     height: isSideways ? { step: chart.encoding.yOffset ? BAR_STEP / 2 : BAR_STEP } : HEIGHT,
     autosize: { type: "fit-x", contains: "padding" },
   };
-  const { spec } = compile(sized as unknown as TopLevelSpec, { config: CONFIG });
+  const { spec } = compile(sized as unknown as TopLevelSpec, { config: CONFIG, logger: logger(None) });
   const renderer = container ? "svg" : "none";
   return new View(parse(spec, undefined, { ast: true }), { expr: expressionInterpreter, renderer, container });
 }

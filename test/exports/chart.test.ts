@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { exportResult } from "../../src/exports/export-result.ts";
-import { testEngine } from "../support/engine.ts";
+import { createEngine } from "../../src/index.ts";
 
 const HOSTILE = '<script>"\\"+alert(1)+"';
 const T = {
@@ -11,7 +11,9 @@ const T = {
     ["2025-03", 6],
   ],
 };
-const result = await (await testEngine()).run("R=RESULT(var=T)", { tables: { T } });
+const engine = await createEngine({ env: {} });
+const result = await engine.run("R=RESULT(var=T)", { tables: { T } });
+await engine.close();
 const textOf = async (given, format) => new TextDecoder().decode((await exportResult(given, format)).bytes);
 
 test.each(["svg", "html"])("%s draws the chart, and keeps a header as text", async (format) => {

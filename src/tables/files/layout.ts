@@ -36,7 +36,8 @@ export function startOfNotes(body: readonly SourceRow[], width: number): number 
 
 /** An appendix opens as a note does, after an empty row, and has no figure in any of the table's columns of figures. */
 function startOfAppendix(body: readonly SourceRow[]): number {
-  const kinds = columnKinds(body.slice(0, SAMPLE_ROWS).map(({ cells }) => cells));
+  const firstRun = body.slice(0, SAMPLE_ROWS).filter(({ number }, index) => number === (body[0]?.number ?? 0) + index);
+  const kinds = columnKinds(firstRun.map(({ cells }) => cells));
   let start = body.length;
   for (let index = body.length - 1; index > Math.max(0, body.length - MAX_APPENDIX_ROWS); index--) {
     const { number = 0, cells = [] } = body[index] ?? {};

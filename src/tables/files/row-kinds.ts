@@ -1,6 +1,6 @@
 import type { Cell, Row } from "../../runtime/values/table.ts";
 import { readNumber } from "../../text/amount.ts";
-import { isEmpty, isMissing } from "../cells/column-census.ts";
+import { FLAGS, isEmpty, isMissing } from "../cells/column-census.ts";
 import { DATE_ORDERS, readMoment } from "../cells/read-date.ts";
 
 export type CellKind = "empty" | "number" | "date" | "word";
@@ -33,7 +33,7 @@ export function kindOf(cell: Cell | undefined): CellKind {
   if (typeof cell === "number") return "number";
   const text = textOf(cell);
   if (isEmpty(text) || isMissing(text)) return "empty";
-  if (readNumber(text) !== undefined) return "number";
+  if (readNumber(text.replace(FLAGS, "")) !== undefined) return "number";
   return /\p{Nd}/u.test(text) && DATE_ORDERS.some((order) => readMoment(text, order)) ? "date" : "word";
 }
 

@@ -21,6 +21,17 @@ async function choose(page, name) {
 const downloaded = async (page, format) => (await download(page, format)).text;
 const column = (page, n) => page.locator(`.data td:nth-child(${n})`).allTextContents();
 
+test("a time series is drawn as a line, within the content security policy, and downloads as SVG", async () => {
+  const page = await show(
+    `M=SQL(query="SELECT (DATE '2025-01-01' + to_months(n::INT))::DATE AS month, 900000 + n % 4 * 70000 AS sales FROM range(9) t(n)")`,
+  );
+  await page.locator(".chart .mark-line path").waitFor();
+  expect(await page.locator(".chart").getAttribute("aria-label")).toBe("sales by month");
+  await page.screenshot({ path: "/tmp/files-app.png" }); // TEMP
+  expect(await seriousFindings(page)).toEqual([]);
+  expect(await downloaded(page, "SVG")).toContain(">2025-01</text>");
+});
+
 test("a choropleth has a legend, a chart, a rationale and downloads, and nothing is fetched from elsewhere", async () => {
   const fetched = [];
   const { page, url } = await openApp({

@@ -57,7 +57,7 @@ describe("rows under the header", () => {
 
   it.each([
     [",松本,松本\n年月日,雨,雨\n,,\n,,品質\n2024/7/1,2.5,8\n2024/7/2,0,8", ["年月日", "松本 雨", "松本 雨 品質"]],
-    [",Hours\nType,FLOW\nCount,148\nSeries,A84K\n2024-03-01,5\n2024-06-01,7", ["", "Hours"]],
+    [",A,B\nType,FLOW,STOCK\nCount,148,9\nSeries,A8K,A9K\n2024-03-01,5,1\n2024-06-01,7,2", ["", "A", "B"]],
     ["Back,Data 1\nKey,RBRTE\nDate,Brent\n2024-03-01,5\n2024-06-01,7", ["Date", "Brent"]],
   ])("are no data in %j", async (content, header) => {
     const table = await read(content);

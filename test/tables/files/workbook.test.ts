@@ -28,7 +28,8 @@ function workbook(sheets: Record<string, string>): Uint8Array {
     (_, id) => `<Relationship Id="r${id}" Type="${RELATIONS}/worksheet" Target="worksheets/${id}.xml"/>`,
   );
   const files = {
-    "[Content_Types].xml": '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"></Types>',
+    "[Content_Types].xml":
+      '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"><Override PartName="/xl/sharedStrings.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"/><Override PartName="/xl/styles.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml"/></Types>',
     "xl/workbook.xml": `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="${RELATIONS}"><sheets>${listed.join("")}</sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${related.join("")}</Relationships>`,
     "xl/sharedStrings.xml": '<sst><si><t>梅田店</t><rPh sb="0" eb="3"><t>ウメダテン</t></rPh></si></sst>',
@@ -124,8 +125,8 @@ it.each(["xlsx", "xls", "ods"])("reads %s alike", async (bookType) => {
   vi.stubEnv("TZ", "America/Los_Angeles");
   const rows = [
     ["店", "日", "n"],
-    ["梅田", formatted(45383, "yyyy-mm-dd"), 1.5],
-    ["なんば", formatted(45384, "yyyy-mm-dd"), 2],
+    ["梅田", formatted(45383, "yyyy/mm/dd"), 1.5],
+    ["なんば", formatted(45384, "yyyy/mm/dd"), 2],
   ];
   const [first] = await readAll(written(bookType, rows));
   vi.unstubAllEnvs();
@@ -155,7 +156,7 @@ it.each(["xlsx", "xls"])(
 );
 
 it("counts days from 1904 where the workbook does, and finds several tables in a sheet", async () => {
-  const day = formatted(43921, "yyyy-mm-dd");
+  const day = formatted(43921, "yyyy/mm/dd");
   const rows = [["a", "day"], ["x", day], ["y", day], [], ["b", "n"], ["z", 1]];
   const sheets = await readAll(written("xlsx", rows, true));
   expect(sheets.map(({ name, table }) => [name, table.head[0]])).toEqual([

@@ -76,7 +76,7 @@ export function Downloads({ result, isWhole }: { result: Result; isWhole: boolea
     <>
       <div className="downloads">
         <Icon name="download" />
-        {formatsFor(scene).map((format) => (
+        {formatsFor(scene, result).map((format) => (
           <button
             key={format}
             type="button"

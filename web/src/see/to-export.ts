@@ -8,11 +8,16 @@ import { shownTable } from "./shown-table.ts";
 export type Format = Exclude<ExportFormat, "json">;
 
 /** The formats that can hold this answer. A map's formats are not offered for places that are only behind it. */
-export function formatsFor({ kind, rows }: Scene): Format[] {
+export function formatsFor({ kind, rows }: Scene, { chart }: Result): Format[] {
   const isMapped = kind !== "behind" && kind !== "none";
   const isTimed = isMapped && rows.some(({ arrive, leave, depart }) => arrive && (leave || depart));
   const isWay = kind === "legs" || kind === "steps" || kind === "trip";
-  const optional = [isTimed && "ics", isMapped && "kml", isWay ? "gpx" : isMapped && "geojson"] as const;
+  const optional = [
+    isTimed && "ics",
+    isMapped && "kml",
+    isWay ? "gpx" : isMapped && "geojson",
+    chart !== undefined && "svg",
+  ] as const;
   return ["csv", "xlsx", ...optional.filter((format) => format !== false), "html"];
 }
 
