@@ -27,7 +27,6 @@ test("a time series is drawn as a line, within the content security policy, and 
   );
   await page.locator(".chart .mark-line path").waitFor();
   expect(await page.locator(".chart").getAttribute("aria-label")).toBe("sales by month");
-  await page.screenshot({ path: "/tmp/files-app.png" }); // TEMP
   expect(await seriousFindings(page)).toEqual([]);
   expect(await downloaded(page, "SVG")).toContain(">2025-01</text>");
 });
