@@ -36,6 +36,7 @@ export default defineConfig([
       client: "src/client/index.ts",
       react: "src/client/react.ts",
       "sql-process": "src/tables/sql/sql-process.ts",
+      "read-process": "src/tables/files/read-process.ts",
       "sqlite-process": "src/providers/sources/drivers/sqlite-process.ts",
     },
   },

@@ -92,7 +92,7 @@ async function openParts(
       ...(isSlow && { deadlineMs: SLOW_MODEL_DEADLINE_MS }),
       ...withoutUndefined(options.limits),
     },
-    openSql: () => workspace.open(),
+    openSql: (account) => workspace.open(account),
     secrets: [...secretsIn(settings), ...sourceSecrets, ...outside.secrets],
     sources,
   };

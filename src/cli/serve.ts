@@ -10,13 +10,14 @@ import { type ApiKey, createApp } from "../server/index.ts";
 import { isLoopback } from "../server/middleware/origins.ts";
 import { LONGEST_WAIT_MS } from "../server/middleware/queue.ts";
 import type { PageOptions } from "../server/page.ts";
+import { removeLeftovers } from "../tables/sql/temp-folder.ts";
 import { withEngine } from "./open-engine.ts";
 import { PLAIN_SUGGESTIONS, SAMPLE_SUGGESTIONS, withSampleData, withSampleRegion } from "./sample.ts";
 import type { ServeFlags } from "./serve-flags.ts";
 import { closeOnSignal } from "./shutdown.ts";
 import { print, printError } from "./terminal.ts";
 
-/** The time allowed for a whole request to arrive. Its body is not read while it waits in the queue. */
+/** The time allowed for a whole request to arrive. A large body is not read while it waits for its turn. */
 const RECEIVING_MS = LONGEST_WAIT_MS + 60_000;
 /** Longer than load balancers keep an idle connection, so that they never send on one that is being closed. */
 const KEEP_ALIVE_MS = 65_000;
@@ -58,6 +59,7 @@ async function listen(flags: ServeFlags): Promise<void> {
   const { address } = await lookup(flags.host || "0.0.0.0").catch(cannotListen);
   const isLocal = isLoopback(address);
   const listed = await keysIn(flags.keys);
+  await removeLeftovers();
 
   return withEngine(flags, async (engine, configuration) => {
     const { settings, services } = configuration;

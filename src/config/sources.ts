@@ -1,14 +1,14 @@
 import type { Settings } from "../providers/settings.ts";
 import type { SourceInput } from "../providers/sources/from-options.ts";
 import type { Source } from "../providers/sources/source.ts";
-import type { WorkspaceSession } from "../tables/sql/workspace.ts";
+import type { OwnedSession } from "../tables/sql/workspace.ts";
 import { readInput } from "./table-inputs.ts";
 
 /** Sets up the sources, and gives them the file reader for a sheet's CSV. */
 export async function loadSources(
   inputs: Readonly<Record<string, SourceInput>>,
   settings: Settings,
-  session: WorkspaceSession,
+  session: OwnedSession,
 ): Promise<{ sources: Source[]; secrets: string[] }> {
   if (Object.keys(inputs).length === 0) return { sources: [], secrets: [] };
   const { sourcesFromOptions } = await import("../providers/sources/from-options.ts");

@@ -6,7 +6,7 @@ import type { RunWarning, Warning } from "../runtime/results/result.ts";
 import { handlesOf } from "../runtime/values/handles.ts";
 import { Table } from "../runtime/values/table.ts";
 import type { RowSetAside } from "../tables/files/typed-table.ts";
-import type { WorkspaceSession } from "../tables/sql/workspace.ts";
+import type { OwnedSession } from "../tables/sql/workspace.ts";
 
 interface NamedTable {
   readonly name: string;
@@ -18,25 +18,26 @@ interface NamedTable {
 }
 
 /** One table for inline rows, and one for each sheet of a file. */
-export async function readInput(input: TableInput, session: WorkspaceSession): Promise<readonly NamedTable[]> {
+export async function readInput(input: TableInput, session: OwnedSession): Promise<readonly NamedTable[]> {
   if ("header" in input) {
     const { header, rows, ...options } = input;
     const { readInlineTable } = await import("../tables/files/inline-table.ts");
     return [{ name: "table", ...readInlineTable({ header, rows }, options) }];
   }
-  const { readTables } = await import("../tables/files/read-tables.ts");
   if ("path" in input) {
+    const { readTables } = await import("../tables/files/read-tables.ts");
     const { path, ...options } = input;
     return readTables({ path }, options, session);
   }
   const { name, bytes, ...options } = input;
-  return readTables({ name: basename(name), bytes }, options, session);
+  const { readUpload } = await import("../tables/files/read-upload.ts");
+  return readUpload({ name: basename(name), bytes }, options, session);
 }
 
 /** Reads tables into variables. A workbook's first sheet takes the name, and each other one is `NAME_SHEET`. */
 export async function loadTables(
   inputs: Readonly<Record<string, TableInput>>,
-  session: WorkspaceSession,
+  session: OwnedSession,
   shared?: LoadedTables,
 ): Promise<LoadedTables> {
   const tables = new Map(shared?.tables);

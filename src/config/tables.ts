@@ -3,7 +3,7 @@ import type { TableInput } from "../options.ts";
 import type { LocalPlaces } from "../providers/places/local-places.ts";
 import type { Region } from "../providers/region/region.ts";
 import type { Warning } from "../runtime/results/result.ts";
-import type { Workspace, WorkspaceSession } from "../tables/sql/workspace.ts";
+import type { OwnedSession, Workspace } from "../tables/sql/workspace.ts";
 import type { EngineOptions } from "./engine-options.ts";
 import { loadTables, readInput } from "./table-inputs.ts";
 import { untilAborted } from "./until-aborted.ts";
@@ -24,9 +24,9 @@ export async function loadShared(
 
 /** Gives each call's own tables a session, which the call closes. */
 export function callTableLoader(shared: LoadedTables, workspace: Workspace): EngineParts["loadTables"] {
-  return async (inputs, signal) => {
+  return async (inputs, signal, account) => {
     if (Object.keys(inputs).length === 0) return shared;
-    const own = workspace.open();
+    const own = workspace.open(account);
     return untilAborted(own, signal, () => loadTables(inputs, own, shared)).catch(async (error: unknown) => {
       await own.close();
       throw error;
@@ -36,7 +36,7 @@ export function callTableLoader(shared: LoadedTables, workspace: Workspace): Eng
 
 async function loadPlaces(
   inputs: readonly TableInput[],
-  session: WorkspaceSession,
+  session: OwnedSession,
   region: Region | undefined,
 ): Promise<{ local?: LocalPlaces; warnings: Warning[] }> {
   if (inputs.length === 0 && !region) return { warnings: [] };

@@ -35,7 +35,7 @@ export function createCore(parts: EngineParts): Engine {
   async function withTables<T>(options: RunOptions, use: (loaded: LoadedTables) => Promise<T> | T): Promise<T> {
     if (closed) throw new OptionsError("The engine has been closed.");
     options.signal?.throwIfAborted();
-    const loaded = await loadTables(options.tables ?? {}, options.signal);
+    const loaded = await loadTables(options.tables ?? {}, options.signal, options.access?.payer?.account);
     try {
       options.signal?.throwIfAborted();
       return await use(loaded);

@@ -39,6 +39,8 @@ export interface Host {
   modelDownload(): Model["download"];
   /** Makes `access` the default of every call to the engine from within `work`, even through a wrapper. */
   withAccess<T>(access: Access, work: () => Promise<T>): Promise<T>;
+  /** Puts a check around a wrapper of this engine: no caller gets a Result that was made under other rights. */
+  guard(wrapper: Engine): Engine;
   /** Resolves to the total of all servers that share the store. */
   addUsage(row: UsageRow, amount: number): Promise<number>;
   /** Rejects with a `StoreError` when the store is unavailable. */

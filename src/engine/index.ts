@@ -1,10 +1,11 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { type Access, accessSchema, validate } from "../options.ts";
+import { type Access, accessSchema, type RunOptions, validate } from "../options.ts";
 import { once } from "../runtime/once.ts";
 import { addUsage, removeUsageBefore } from "../store/usage-rows.ts";
 import { createCore } from "./core.ts";
 import type { Engine } from "./engine.ts";
 import type { EngineParts } from "./parts.ts";
+import { Rights } from "./rights.ts";
 
 export type { Engine };
 
@@ -19,6 +20,7 @@ export function assembleEngine(parts: EngineParts): Engine {
   const restricted = new Map<string, () => Promise<Engine>>();
   const scope = new AsyncLocalStorage<{ access: Access; core: Engine } | undefined>();
   const currentCore = (): Engine => scope.getStore()?.core ?? whole;
+  const rights = new Rights(() => scope.getStore()?.access);
   let nextSweep = 0;
 
   async function coreFor({ sources = sourceNames }: Access): Promise<Engine> {
@@ -35,16 +37,16 @@ export function assembleEngine(parts: EngineParts): Engine {
   /** A step that calls the engine is the operator's own code, so it runs outside the caller's scope. */
   const unscoped = <T>(work: () => T): T => (scope.getStore() ? scope.run(undefined, work) : work());
 
-  function dispatch<Options extends { readonly access?: Access }, T>(
+  function dispatch<Options extends RunOptions, T extends object>(
     method: (core: Engine) => (text: string, options?: Options) => Promise<T>,
   ): (text: string, options?: Options) => Promise<T> {
-    return async (text, options) => {
-      const access = options?.access ?? scope.getStore()?.access;
+    return rights.grant(async (text, options?: Options) => {
+      const access = options?.access;
       if (!access) return method(whole)(text, options);
       validate(accessSchema, access, "access");
       const core = await coreFor(access);
-      return unscoped(() => method(core)(text, { ...options, access } as Options));
-    };
+      return unscoped(() => method(core)(text, options));
+    });
   }
 
   /** The same methods, each looked up on the current core when it is called. */
@@ -73,6 +75,13 @@ export function assembleEngine(parts: EngineParts): Engine {
       async withAccess(access, work) {
         return scope.run({ access, core: await coreFor(access) }, work);
       },
+      guard: (wrapper) => ({
+        ...wrapper,
+        ask: rights.guard((question, options) => wrapper.ask(question, options)),
+        run: rights.guard((program, options) => wrapper.run(program, options)),
+        check: rights.guard((program, options) => wrapper.check(program, options)),
+        programs: { ...wrapper.programs, run: rights.guard((name, options) => wrapper.programs.run(name, options)) },
+      }),
       async addUsage(row, amount) {
         const { query } = await store.database();
         if (Date.now() >= nextSweep) {

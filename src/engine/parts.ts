@@ -27,7 +27,11 @@ export interface EngineParts {
   readonly reuse?: ReuseSetup;
   readonly warm?: (run: Run) => () => void;
   /** Reads one call's tables, and adds those that every call sees. */
-  readonly loadTables: (inputs: Readonly<Record<string, TableInput>>, signal?: AbortSignal) => Promise<LoadedTables>;
+  readonly loadTables: (
+    inputs: Readonly<Record<string, TableInput>>,
+    signal?: AbortSignal,
+    account?: string,
+  ) => Promise<LoadedTables>;
   readonly sources: readonly Source[];
   /** Whether a step of the caller's has replaced the built-in `SQL`. */
   readonly hasCustomSql: boolean;

@@ -99,6 +99,21 @@ export class StoreError extends Error {
 /** The caller's key lacks the right to do this. */
 export class ForbiddenError extends OptionsError {}
 
+/** A wrapper of the engine lost a key's rights. Its message quotes nothing of the request, so it may be logged. */
+export class RightsError extends Error {}
+
+/** The temporary folder is full, missing or read-only. The system's own message would name a path. */
+export class TempError extends Error {
+  constructor(cause: unknown) {
+    super("The folder for temporary files is full, or cannot be written.", { cause });
+  }
+
+  static from(error: unknown): TempError | undefined {
+    if (error instanceof TempError) return error;
+    return ["ENOSPC", "EDQUOT"].includes(Object(error).code) ? new TempError(error) : undefined;
+  }
+}
+
 /** Makes `instanceof` accept an error from another copy of the package, such as the one that a plug-in installed. */
 function brand(type: abstract new (message: string) => Error, name: string): void {
   const mark = Symbol.for(`stepline.${name}`);

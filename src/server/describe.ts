@@ -2,26 +2,28 @@ import type { HonoRequest } from "hono";
 import { z } from "zod";
 import type { TableInput } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
+import { Workspace } from "../tables/sql/workspace.ts";
 import { isUpload, readBody } from "./read-body.ts";
 
 const noFields = z.strictObject({ tables: z.never().optional() });
+/** Shared, so that uploads at once take turns at its processes. */
+const workspace = new Workspace();
 
 /** How the one file of a form is read, as `stepline describe --json` prints it. */
-export async function describeUpload(request: HonoRequest): Promise<{ sheets: object[] }> {
+export async function describeUpload(request: HonoRequest, account?: string): Promise<{ sheets: object[] }> {
   const { tables = {} } = isUpload(request) ? await readBody(request, noFields) : {};
   const [upload, ...others] = Object.values<TableInput>(tables);
   if (!upload || !("bytes" in upload) || others.length > 0)
     throw new OptionsError("Send one file, as a multipart form.");
-  const [{ sheetReport }, { readTables }, { Workspace }] = await Promise.all([
+  const [{ sheetReport }, { readUpload }] = await Promise.all([
     import("../tables/files/describe.ts"),
-    import("../tables/files/read-tables.ts"),
-    import("../tables/sql/workspace.ts"),
+    import("../tables/files/read-upload.ts"),
   ]);
   const { name, bytes, ...reading } = upload;
-  const workspace = new Workspace();
+  const session = workspace.open(account);
   try {
-    return { sheets: (await readTables({ name, bytes }, reading, workspace.open())).map(sheetReport) };
+    return { sheets: (await readUpload({ name, bytes }, reading, session)).map(sheetReport) };
   } finally {
-    await workspace.close();
+    await session.close();
   }
 }

@@ -18,6 +18,7 @@ import { CHANGING_ROUTES } from "./saved/changing-routes.ts";
 import { READING_ROUTES } from "./saved/reading-routes.ts";
 import { mount } from "./saved/route.ts";
 import { askBody, exportBody, programBody } from "./schemas.ts";
+import { paced } from "./send.ts";
 import { addTiles } from "./tiles.ts";
 
 export type { ApiKey } from "./middleware/keys.ts";
@@ -41,9 +42,9 @@ export interface AppOptions extends MiddlewareOptions {
  * const app = createApp(await createEngine(), { allowedOrigins: ["https://app.example.com"] });
  * serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 8787 });
  */
-export function createApp(engine: Engine, { basePath = "/", page = {}, ...middleware }: AppOptions = {}): Hono {
+export function createApp(given: Engine, { basePath = "/", page = {}, ...middleware }: AppOptions = {}): Hono {
   const app = new Hono().basePath(basePath);
-  addMiddleware(app, engine, middleware);
+  const engine = addMiddleware(app, given, middleware);
   addRoutes(app, engine);
   mount(app, engine, READING_ROUTES);
   mount(app, engine, CHANGING_ROUTES, needsRightToChange);
@@ -88,13 +89,16 @@ function addRoutes(app: Hono, engine: Engine): void {
     const named = result.question
       ? `; filename*=UTF-8''${encodeURIComponent(fileNameOf(result.question, extension))}`
       : "";
-    return context.body(new Uint8Array(bytes), 200, {
+    return context.body(paced(context, bytes), 200, {
+      "content-length": String(bytes.length),
       "content-type": contentType,
       "content-disposition": `attachment; filename="stepline.${extension}"${named}`,
       "stepline-notes": encodeURIComponent(JSON.stringify(notes)),
     });
   });
-  app.post("/v1/describe", async (context) => context.json(await describeUpload(context.req)));
+  app.post("/v1/describe", async (context) =>
+    context.json(await describeUpload(context.req, stateOf(context).caller?.name)),
+  );
   app.get("/v1/steps", async (context) => {
     // Picks up what other servers have published.
     await engine.programs.list().catch(() => []);

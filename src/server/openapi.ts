@@ -27,13 +27,17 @@ const REFUSALS = {
   400: { description: "The request is invalid.", content: json("Refusal") },
   401: { description: "The server has keys, and none of them was given.", content: json("Refusal") },
   403: { description: "The key lacks the right, or the origin or host is not allowed.", content: json("Refusal") },
+  408: { description: "The body arrived too slowly.", content: json("Refusal") },
   413: { description: "The body is too large.", content: json("Refusal") },
   429: {
     description: "The key is past a limit, or the queue is full.",
     headers: { "Retry-After": { description: "Seconds to wait.", required: true, schema: { type: "integer" } } },
     content: json("Refusal"),
   },
-  503: { description: "The server is shutting down, or cannot use its store.", content: json("Refusal") },
+  503: {
+    description: "The server is shutting down, or cannot use its store or its temporary folder.",
+    content: json("Refusal"),
+  },
 };
 
 const EVENTS = {
@@ -93,7 +97,7 @@ export function openApiDocument(baseUrl: string, hasPage: boolean): Part {
 }
 
 function wholeDocument(baseUrl: string, hasPage: boolean): Part {
-  const { 400: _invalid, 413: _tooLarge, ...atTheDoor } = REFUSALS;
+  const { 400: _invalid, 408: _tooSlow, 413: _tooLarge, ...atTheDoor } = REFUSALS;
   const keyless = { security: [] };
   const components = Object.entries(COMPONENTS).map(([name, schema]) => [name, jsonSchemaOf(schema)]);
   const file = {

@@ -1,9 +1,9 @@
 import type { Context } from "hono";
-import { streamSSE } from "hono/streaming";
 import type { RunOptions } from "../options.ts";
 import type { Result, RunEvent } from "../runtime/results/result.ts";
 import { httpErrorOf } from "./middleware/http-error.ts";
 import { stateOf } from "./middleware/request-state.ts";
+import { Outgoing, sendJson } from "./send.ts";
 import { httpStatusOf } from "./status.ts";
 
 type Start = (live: Pick<RunOptions, "signal" | "onEvent" | "access">) => Promise<Result>;
@@ -13,6 +13,15 @@ const HEARTBEAT_MS = 10_000;
 /** The stream opens at the first event or after this long, whichever is sooner. */
 const OPEN_AFTER_MS = 2_000;
 
+const STREAM_HEADERS = {
+  "content-type": "text/event-stream",
+  "cache-control": "no-cache",
+  "transfer-encoding": "chunked",
+  connection: "keep-alive",
+  // Otherwise nginx holds the events back until the last.
+  "x-accel-buffering": "no",
+};
+
 /** Answers with the Result, or with its events and then the Result. A caller that hangs up cancels the run. */
 export async function respond(context: Context, start: Start): Promise<Response> {
   const state = stateOf(context);
@@ -20,7 +29,7 @@ export async function respond(context: Context, start: Start): Promise<Response>
     state.run(() => start({ signal: state.signal, onEvent, access: state.access }));
   if (!context.req.header("accept")?.includes("text/event-stream")) {
     const result = await begin();
-    return context.json(result as object, httpStatusOf(result));
+    return sendJson(context, result, httpStatusOf(result));
   }
 
   const early: RunEvent[] = [];
@@ -37,23 +46,21 @@ export async function respond(context: Context, start: Start): Promise<Response>
     running.then(open, reject).finally(open);
   });
 
-  // Otherwise nginx holds the events back until the last.
-  context.header("x-accel-buffering", "no");
-  return streamSSE(context, async (stream) => {
-    stream.onAbort(state.hangUp);
-    let written = Promise.resolve();
-    const write = (event: string, data: unknown): void => {
-      written = written.then(() => stream.writeSSE({ event, data: JSON.stringify(data) }));
-    };
-    send = (event) => write(event.type, event);
-    early.forEach(send);
-    const heartbeat = setInterval(() => stream.write(": waiting\n\n"), HEARTBEAT_MS);
-    const result = await running.catch(failedResult);
-    clearInterval(heartbeat);
-    send = () => {};
-    write("result", result);
-    await written;
-  });
+  const outgoing = new Outgoing(context);
+  const write = (event: string, data: unknown): void => outgoing.writeJson(data, `event: ${event}\ndata: `, "\n\n");
+  send = (event) => write(event.type, event);
+  early.splice(0).forEach(send);
+  const heartbeat = setInterval(() => outgoing.write(": waiting\n\n"), HEARTBEAT_MS);
+  void running
+    .catch(failedResult)
+    .then((result) => {
+      clearInterval(heartbeat);
+      send = () => {};
+      write("result", result);
+    })
+    .catch((reason: unknown) => write("result", failedResult(reason)))
+    .finally(() => outgoing.end());
+  return context.body(outgoing.body, 200, STREAM_HEADERS);
 }
 
 /** Once the stream is open, its one `result` is the only way left to say that the request could not run. */

@@ -8,6 +8,7 @@ const BY_CODE: ReadonlyMap<string, FailureStatus> = new Map([
   ["provider_failed", 502],
   ["planning_failed", 502],
   ["missing_setting", 503],
+  ["temp_unavailable", 503],
   ["deadline_exceeded", 504],
 ]);
 

@@ -2,6 +2,7 @@ import { around } from "geokdbush";
 import KDBush from "kdbush";
 import { type LatLng, metresBetween } from "../../runtime/values/place.ts";
 import type { PointSearch } from "./place-finder.ts";
+import { PointCounter } from "./point-counter.ts";
 
 /** Small leaves suit searches for a few neighbours. */
 const LEAF_SIZE = 8;
@@ -13,6 +14,7 @@ const RADIANS = Math.PI / 180;
 export class PointIndex<Point extends LatLng> implements PointSearch<Point> {
   readonly #points: readonly Point[];
   readonly #tree: KDBush;
+  #counter: PointCounter | undefined;
 
   constructor(points: readonly Point[]) {
     this.#points = points;
@@ -49,6 +51,12 @@ export class PointIndex<Point extends LatLng> implements PointSearch<Point> {
       }
     }
     return found;
+  }
+
+  /** How many `within` would give. */
+  count(from: LatLng, radiusM: number): number {
+    this.#counter ??= new PointCounter(Array.from(this.#tree.ids, (id) => this.#at(id)));
+    return this.#counter.count(from, radiusM);
   }
 
   #at(id: number): Point {

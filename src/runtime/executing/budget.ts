@@ -2,11 +2,13 @@ import { messageOf, StepError } from "../errors.ts";
 import type { Limits } from "../limits.ts";
 import type { Model, ModelReply, ModelRequest } from "../model/model.ts";
 import type { Usage } from "../results/result.ts";
+import { Holdings } from "../values/size.ts";
 import type { Meter } from "./meter.ts";
 
-/** Keeps one run's count of model calls, tokens and provider calls, and refuses what goes past its limits. */
+/** Keeps one run's count of model calls, tokens, provider calls and memory, and refuses what goes past its limits. */
 export class Budget {
   readonly meter: Meter;
+  readonly values: Holdings = new Holdings("The values of this run");
   readonly #limits: Limits;
   #modelCalls = 0;
   #inputTokens = 0;
@@ -33,7 +35,12 @@ export class Budget {
     this.meter.providerCall();
   }
 
-  async generate(model: Model, request: ModelRequest): Promise<ModelReply> {
+  generate(model: Model, request: ModelRequest): Promise<ModelReply> {
+    const reserved = this.meter.reserve(request);
+    return reserved?.then((free) => this.#generate(model, request).finally(free)) ?? this.#generate(model, request);
+  }
+
+  async #generate(model: Model, request: ModelRequest): Promise<ModelReply> {
     if (!model.acceptsImages && request.messages.some(({ images }) => images?.length)) {
       const message = `The model ${model.name} takes no images. Set OPENAI_BASE_URL or OPENAI_API_KEY, and STEPLINE_MODEL to a vision model.`;
       throw new StepError(message, { code: "missing_setting" });

@@ -4,6 +4,7 @@ import { suggest } from "../checking/suggest.ts";
 import { StepError } from "../errors.ts";
 import { SqlText } from "../sql.ts";
 import { asTable, single } from "../values/coerce.ts";
+import { ensureListSize } from "../values/size.ts";
 import { Table } from "../values/table.ts";
 import { fieldOf, isList, isRecord, isTruthy, numberOf, textOf, type Value } from "../values/value.ts";
 import { callFunction, lengthOf } from "./functions.ts";
@@ -25,7 +26,8 @@ export async function evaluate(node: Expression, scope: Scope): Promise<Value> {
       return scope.get(node.name) ?? null;
     case "list": {
       const items = await Promise.all(node.items.map((item) => evaluate(item, scope)));
-      ensureLength(sizeOf(items));
+      ensureLength(itemCount(items));
+      ensureListSize(items);
       return items;
     }
     case "field":
@@ -69,9 +71,9 @@ export async function evaluate(node: Expression, scope: Scope): Promise<Value> {
 }
 
 /** Counts what nested lists and their texts hold, as `[A, A]` doubles that with no copying to slow it down. */
-function sizeOf(value: Value): number {
+function itemCount(value: Value): number {
   if (typeof value === "string") return value.length + 1;
-  return isList(value) ? value.reduce<number>((size, item) => size + sizeOf(item), 1) : 1;
+  return isList(value) ? value.reduce<number>((size, item) => size + itemCount(item), 1) : 1;
 }
 
 async function access(target: Value, key: Value): Promise<Value> {
@@ -93,7 +95,10 @@ async function access(target: Value, key: Value): Promise<Value> {
 
 async function field(target: Value, name: string): Promise<Value> {
   if (target instanceof Table) return target.column(name);
-  if (isList(target)) return Promise.all(target.map((item) => field(item, name)));
+  if (isList(target)) {
+    ensureLength(target.reduce<number>((rows, item) => rows + (item instanceof Table ? item.rowCount : 0), 0));
+    return Promise.all(target.map((item) => field(item, name)));
+  }
   const value = isRecord(target) ? fieldOf(target, name) : undefined;
   if (value !== undefined) return value;
   const hint = isRecord(target) ? suggest(name, Object.keys(target)) : undefined;

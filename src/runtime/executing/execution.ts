@@ -215,6 +215,7 @@ export class Execution {
       const context = createContext(this.#run, step, Object.fromEntries(visible), notes, started);
       if (step.writes) this.#wrote = true;
       const value = await this.#run.budget.meter.step(line, () => invoke(line, scope, this.#run, context, notes));
+      this.#run.budget.values.add(value);
 
       const used = line.uses.flatMap((name) => inputs.get(name) ?? []);
       if (notes.consumed.length === 0) notes.consumed.push(...used.map((binding) => binding.value));

@@ -8,12 +8,17 @@ export type Cost = "modelCalls" | "tokens" | "providerCalls";
 /** Enforces a run's spending caps, and records what it spends. */
 export interface Payer {
   readonly runId: string;
+  /** Runs with the same account share one turn at the processes that query and read tables. */
+  readonly account?: string;
+  /** Sets tokens aside for a model call, once there is room. The function that it gives frees them. */
+  reserve?(tokens: number, signal?: AbortSignal): Promise<() => void>;
   /** Throws a `StepError` when no more of this may be spent. */
   allow(cost: Cost): void;
   charge(cost: Cost, amount: number): void;
 }
 
 const BYTES_A_TOKEN = 4;
+const USUAL_REPLY_TOKENS = 2_000;
 
 /** Traces one run, and charges its calls as they are made. */
 export class Meter {
@@ -22,6 +27,14 @@ export class Meter {
 
   constructor(payer?: Payer) {
     this.#payer = payer;
+  }
+
+  get account(): string | undefined {
+    return this.#payer?.account;
+  }
+
+  reserve({ messages, maxTokens = USUAL_REPLY_TOKENS, signal }: ModelRequest): Promise<() => void> | undefined {
+    return this.#payer?.reserve?.(estimatedTokens(messages.map(({ content }) => content)) + maxTokens, signal);
   }
 
   async run(kind: "ask" | "run", work: () => Promise<Result>): Promise<Result> {

@@ -4,6 +4,7 @@ import { decimalResult } from "../../text/decimals.ts";
 import { foldCase } from "../../text/fold.ts";
 import { StepError } from "../errors.ts";
 import { single } from "../values/coerce.ts";
+import { ensureListSize } from "../values/size.ts";
 import { Table } from "../values/table.ts";
 import { booleanOf, fieldOf, isList, isRecord, numberOf, typeOfValue, type Value } from "../values/value.ts";
 
@@ -78,7 +79,9 @@ export function calculate(operator: ArithmeticOperator, left: Value, right: Valu
   }
   if (operator === "+" && isList(left) && isList(right)) {
     ensureLength(left.length + right.length);
-    return [...left, ...right];
+    const joined = [...left, ...right];
+    ensureListSize(joined);
+    return joined;
   }
   const texts = [single(left), single(right)];
   if (operator === "+" && texts.every((part) => typeof part === "string" || typeof part === "number")) {

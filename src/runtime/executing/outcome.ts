@@ -1,5 +1,5 @@
 import type { CheckedLine } from "../checking/checker.ts";
-import { messageOf, RunStopped, StepError, UnusableReply } from "../errors.ts";
+import { messageOf, RunStopped, StepError, TempError, UnusableReply } from "../errors.ts";
 import type { ChartSpec } from "../results/chart-spec.ts";
 import { redact } from "../results/redact.ts";
 import type { RunError, StepReport } from "../results/result.ts";
@@ -55,12 +55,19 @@ export interface FinishedLine {
 export const NOT_RUN: Outcome = { status: "not_run", value: null, ms: 0 };
 export const SKIPPED: Outcome = { status: "skipped", value: null, ms: 0 };
 
+/** Nothing for an error that can only be a bug. */
+export function stepErrorOf(error: unknown): StepError | undefined {
+  if (error instanceof StepError) return error;
+  return error instanceof TempError
+    ? new StepError(error.message, { code: "temp_unavailable", cause: error })
+    : undefined;
+}
+
 export function outcomeOfError(error: unknown, stepName: string, ms: number, notes?: LineNotes): Outcome {
   if (error instanceof RunStopped) return { status: "ok", value: null, ms, notes, end: error };
   const end =
-    error instanceof StepError
-      ? error
-      : new StepError(`${stepName} has a bug: ${messageOf(error)}`, { code: "step_crashed", cause: error });
+    stepErrorOf(error) ??
+    new StepError(`${stepName} has a bug: ${messageOf(error)}`, { code: "step_crashed", cause: error });
   return { status: "failed", value: null, ms, notes, end };
 }
 

@@ -26,7 +26,7 @@ export interface Services {
   /** For each provider, and for `model`, a sentence that says how to set it up. */
   readonly setup: Readonly<Record<string, string>>;
   readonly locate: Locate;
-  readonly openSql: () => SqlSession;
+  readonly openSql: (account?: string) => SqlSession;
   readonly sources?: readonly SourceCatalogue[];
   /** What the caller's own places hold, when there are any. */
   readonly ownPlaces?: () => Promise<PlacesSummary>;
@@ -97,7 +97,7 @@ export class Run {
 
   get sql(): SqlSession {
     if (this.#outer) return this.#outer.sql;
-    this.#sql ??= this.services.openSql();
+    this.#sql ??= this.services.openSql(this.budget.meter.account);
     return this.#sql;
   }
 

@@ -1,6 +1,13 @@
 import { messages } from "../../messages/index.ts";
 import { RunStopped } from "../errors.ts";
-import { errorOf, type FinishedLine, type LineWarning, reportOf } from "../executing/outcome.ts";
+import {
+  errorOf,
+  type FinishedLine,
+  type LineWarning,
+  reportOf,
+  runErrorOf,
+  stepErrorOf,
+} from "../executing/outcome.ts";
 import type { Run } from "../executing/run.ts";
 import { toJson } from "../values/json.ts";
 import { isEmpty, typeOfValue, type Value } from "../values/value.ts";
@@ -30,7 +37,16 @@ export interface Conclusion {
   readonly seen?: ReadonlySet<LineWarning>;
 }
 
-export async function buildResult(run: Run, conclusion: Conclusion): Promise<Result> {
+/** A value that is too large to carry, or cannot be read, fails the run. */
+export function buildResult(run: Run, conclusion: Conclusion): Promise<Result> {
+  return resultOf(run, conclusion).catch((reason: unknown) => {
+    const error = stepErrorOf(reason);
+    if (!error) throw reason;
+    return resultOf(run, { ...conclusion, error: runErrorOf(error, run.services.secrets) });
+  });
+}
+
+async function resultOf(run: Run, conclusion: Conclusion): Promise<Result> {
   const { program, strategy, lines, attempts } = conclusion;
   const { secrets, limits } = run.services;
   const maxRows = Math.max(limits.resultRows, run.input.allRows ? limits.exportRows : 0);

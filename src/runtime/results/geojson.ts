@@ -1,4 +1,5 @@
 import type { Feature, Geometry } from "geojson";
+import { pacer } from "../pacer.ts";
 import { coordinateFault } from "../values/place.ts";
 import { type Json, Table } from "../values/table.ts";
 import { isList, isRecord, numberOf, type Value } from "../values/value.ts";
@@ -23,16 +24,19 @@ export function isMappable(value: Value): boolean {
     : isRecord(value) && ("geometry" in value || ("lat" in value && "lng" in value));
 }
 
-async function featuresOf(value: Value, maxRows: number): Promise<Feature[]> {
-  if (!isMappable(value)) return [];
-  if (isList(value)) return (await Promise.all(value.map((item) => featuresOf(item, maxRows)))).flat();
+async function addFeatures(features: Feature[], value: Value, maxRows: number, pause = pacer()): Promise<void> {
+  if (!isMappable(value)) return;
+  if (isList(value)) {
+    for (const item of value) await addFeatures(features, item, maxRows, pause);
+    return;
+  }
   const table = value instanceof Table ? value : Table.fromRecords([value as Record<string, Json>]);
   const [shape, lat, lng] = [geometryColumn(table), table.indexOf("lat"), table.indexOf("lng")];
   const headers = table.columns.map(({ header }) => header);
   const keys = table.columns.map(({ header, handle }, index) =>
     header && headers.indexOf(header) === index ? header : handle,
   );
-  return (await table.rows({ limit: maxRows })).flatMap((row): Feature[] => {
+  for (const row of await table.rows({ limit: maxRows })) {
     const drawn = row[shape] as Geometry | null | undefined;
     const point = pointAt(row[lat], row[lng]);
     const properties = Object.fromEntries(keys.flatMap((key, index) => (index === shape ? [] : [[key, row[index]]])));
@@ -44,8 +48,10 @@ async function featuresOf(value: Value, maxRows: number): Promise<Feature[]> {
       : point
         ? [point]
         : [];
-    return geometries.map((geometry) => ({ type: "Feature", geometry, properties }));
-  });
+    for (const geometry of geometries) features.push({ type: "Feature", geometry, properties });
+    const paused = pause();
+    if (paused) await paused;
+  }
 }
 
 /** How many rows the tables among some values have past the limit of a map. */
@@ -56,7 +62,8 @@ export function rowsLeftOff(value: Value, maxRows: number): number {
 
 /** The places and routes in some values, or `null` when there are none. */
 export async function toGeoJson(values: readonly Value[], maxRows: number): Promise<ResultGeoJson | null> {
-  const features = await featuresOf(values, maxRows);
+  const features: Feature[] = [];
+  await addFeatures(features, values, maxRows);
   if (features.length === 0) return null;
   const style = values.find((value) => value instanceof Table)?.style;
   return { type: "FeatureCollection", features, ...(style && { style }) };

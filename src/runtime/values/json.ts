@@ -1,5 +1,6 @@
 import type { TableJson } from "../results/result.ts";
 import { CustomValue } from "./custom-value.ts";
+import { Holdings } from "./size.ts";
 import { type Json, type Row, Table } from "./table.ts";
 import { isList, isRecord, type Value } from "./value.ts";
 
@@ -17,12 +18,26 @@ function tableJson(table: Table, rows: readonly Row[]): TableJson {
 }
 
 /** A value as a Result carries it, with at most `maxRows` rows of each table. */
-export async function toJson(value: Value, maxRows: number): Promise<Json> {
-  if (value instanceof Table) return tableJson(value, await value.rows({ limit: maxRows }));
-  if (isList(value)) return Promise.all(value.map((item) => toJson(item, maxRows)));
+export async function toJson(value: Value, maxRows: number, held = new Holdings("The Result")): Promise<Json> {
+  if (value instanceof Table) {
+    const rows = await value.rows({ limit: maxRows });
+    if (value.storage) held.add(rows);
+    return tableJson(value, rows);
+  }
+  // One table at a time, so that the limit is met before they are all read.
+  const convert = async (items: readonly Value[]): Promise<Json[]> => {
+    const converted: Json[] = [];
+    for (const item of items)
+      converted.push(typeof item === "object" && item ? await toJson(item, maxRows, held) : (item ?? null));
+    return converted;
+  };
+  if (isList(value)) return convert(value);
   if (!isRecord(value)) return value ?? null;
-  const entries = Object.entries(value).map(async ([key, item]) => [key, await toJson(item, maxRows)]);
-  return { ...Object.fromEntries(await Promise.all(entries)), ...ownPreview(value) };
+  const fields = await convert(Object.values(value));
+  return {
+    ...Object.fromEntries(Object.keys(value).map((key, at) => [key, fields[at] ?? null])),
+    ...ownPreview(value),
+  };
 }
 
 /** The beginning of a value, small enough to send with every step. */

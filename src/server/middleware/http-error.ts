@@ -1,6 +1,13 @@
-import { ConflictError, ForbiddenError, NotFoundError, OptionsError, StoreError } from "../../runtime/errors.ts";
+import {
+  ConflictError,
+  ForbiddenError,
+  NotFoundError,
+  OptionsError,
+  StoreError,
+  TempError,
+} from "../../runtime/errors.ts";
 
-type Status = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 429 | 500 | 503;
+type Status = 400 | 401 | 403 | 404 | 405 | 408 | 409 | 413 | 429 | 500 | 503;
 
 /** A request that is turned away before it runs. */
 export class HttpError extends Error {
@@ -29,5 +36,7 @@ export function httpErrorOf(reason: unknown): HttpError {
   // The store's own message names its file or its address.
   if (reason instanceof StoreError)
     return new HttpError(503, "store_unavailable", "The server cannot use its store now.", retryAfter(5_000));
+  const temp = TempError.from(reason);
+  if (temp) return new HttpError(503, "temp_unavailable", temp.message, retryAfter(30_000));
   return new HttpError(500, "internal_error", "The server failed to handle the request.");
 }

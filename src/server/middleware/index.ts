@@ -1,5 +1,4 @@
 import type { Context, Hono, MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
 import type { Engine } from "../../engine/index.ts";
 import { validate } from "../../options.ts";
@@ -11,7 +10,9 @@ import { type ApiKey, Keys } from "./keys.ts";
 import { type LogEntry, logFaults } from "./log.ts";
 import { checkHost, checkOrigin } from "./origins.ts";
 import { DEFAULT_CONCURRENCY, DEFAULT_QUEUE_SIZE, Queue } from "./queue.ts";
+import { receive } from "./receive.ts";
 import { RequestState, stateOf } from "./request-state.ts";
+import { Transfers } from "./transfers.ts";
 
 export interface MiddlewareOptions {
   /** When there are any, every `/v1` request must carry one as a bearer token. A plain string has every right. */
@@ -34,6 +35,7 @@ export interface MiddlewareOptions {
 
 /** Anyone may ask `/readyz`, so the store is asked no more often than this. */
 const READINESS_MS = 1_000;
+const UPLOADS_AT_ONCE = 16;
 
 // Strict, because a misspelt `apiKeys` would leave the server open.
 const optionsSchema = z.strictObject({
@@ -47,17 +49,9 @@ const optionsSchema = z.strictObject({
   shutdown: z.instanceof(AbortSignal).optional(),
 });
 
-function limitTo(megabytes: number): MiddlewareHandler {
-  const onError = (): never => {
-    throw new HttpError(413, "too_large", `The body is larger than ${megabytes} MB.`);
-  };
-  const maxSize = megabytes * 2 ** 20;
-  const counting = bodyLimit({ maxSize, onError });
-  // Hono's limit opens the body as a web stream even when its length is stated, which costs more than a reused question.
-  return (context, next) =>
-    Number(context.req.header("content-length")) <= maxSize && !context.req.header("transfer-encoding")
-      ? next()
-      : counting(context, next);
+function megabytesFor({ req }: Context): number {
+  if (/\/v1\/export\/\w+$/.test(req.path)) return MAX_EXPORT_MB;
+  return isUpload(req) ? MAX_UPLOAD_MB : MAX_JSON_MB;
 }
 
 export function refuse(reason: unknown, context: Context): Response {
@@ -72,19 +66,24 @@ export const needsRightToChange: MiddlewareHandler = (context, next) => {
   throw new ForbiddenError("This key has no right to change saved programs and examples.");
 };
 
-/** Puts the checks before every `/v1` route that is added later, the cheapest first, and adds the probes. */
-export function addMiddleware(app: Hono, engine: Engine, options: MiddlewareOptions): void {
+/**
+ * Puts the checks before every `/v1` route that is added later, the cheapest first, and adds the probes. Gives the
+ * engine that those routes must call.
+ */
+export function addMiddleware(app: Hono, engine: Engine, options: MiddlewareOptions): Engine {
   validate(optionsSchema, options, "options");
   const { allowedHosts, allowedOrigins = [], shutdown, log = logFaults, logContent = false } = options;
   const keys = new Keys(options.apiKeys ?? [], engine);
-  const queue = new Queue(options.concurrency ?? DEFAULT_CONCURRENCY, options.queueSize ?? DEFAULT_QUEUE_SIZE);
-  const [limitJson, limitUpload, limitExport] = [limitTo(MAX_JSON_MB), limitTo(MAX_UPLOAD_MB), limitTo(MAX_EXPORT_MB)];
+  const { concurrency = DEFAULT_CONCURRENCY, queueSize = DEFAULT_QUEUE_SIZE } = options;
+  const queue = new Queue(concurrency, queueSize);
+  const uploads = new Queue(Math.min(concurrency, UPLOADS_AT_ONCE), queueSize);
+  const transfers = new Transfers();
   const ensureOpen = (): void => {
     if (shutdown?.aborted) throw new HttpError(503, "shutting_down", "The server is shutting down.", retryAfter(0));
   };
 
   app.use("/v1/*", async (context, next) => {
-    const state = new RequestState(context, { log, logContent });
+    const state = new RequestState(context, { log, logContent }, transfers);
     try {
       await next();
       context.res.headers.set("stepline-run-id", state.runId);
@@ -101,14 +100,14 @@ export function addMiddleware(app: Hono, engine: Engine, options: MiddlewareOpti
     const state = stateOf(context);
     state.caller = keys.identify(context.req.header("authorization"));
     await state.caller.quota?.countRequest();
-    // A body is not read before its turn, so those who wait take next to no memory.
-    if (context.req.method !== "GET") await state.waitIn(queue);
-    const isExport = /\/v1\/export\/\w+$/.test(context.req.path);
-    const proceed = () => (isExport ? limitExport : isUpload(context.req) ? limitUpload : limitJson)(context, next);
+    if (context.req.method !== "GET" && context.req.method !== "HEAD") {
+      const leaveUploads = await receive(context, megabytesFor(context), uploads, transfers);
+      await state.waitIn(queue).finally(leaveUploads);
+    }
     // A wrapper of the engine may drop the `access` option. Tracking async context slows every promise, so only
     // keys that have something to enforce turn it on.
     const isRestricted = state.caller.sources || state.caller.quota;
-    return isRestricted && engine.host ? engine.host.withAccess(state.access, proceed) : proceed();
+    return isRestricted && engine.host ? engine.host.withAccess(state.access, next) : next();
   });
 
   let probe: { readonly at: number; readonly reached?: Promise<void> } | undefined;
@@ -121,4 +120,5 @@ export function addMiddleware(app: Hono, engine: Engine, options: MiddlewareOpti
     await probe?.reached;
     return context.json({ status: "ok" });
   });
+  return keys.haveRestrictions && engine.host ? engine.host.guard(engine) : engine;
 }

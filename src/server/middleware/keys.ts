@@ -80,6 +80,10 @@ export class Keys {
     });
   }
 
+  get haveRestrictions(): boolean {
+    return this.#known.some(({ caller }) => caller.quota || caller.sources);
+  }
+
   get haveLimits(): boolean {
     return this.#known.some(({ caller }) => caller.quota);
   }

@@ -4,11 +4,18 @@ export const DEFAULT_CONCURRENCY = 64;
 export const DEFAULT_QUEUE_SIZE = 200;
 export const LONGEST_WAIT_MS = 60_000;
 
-/** Limits how many requests work at once, with a bounded first-in, first-out queue for the rest. */
+interface Waiter {
+  readonly key: string | undefined;
+  begin(): void;
+  giveUp(): void;
+}
+
+/** Limits how many requests work at once. The rest wait in order, but the key with the fewest at work goes first. */
 export class Queue {
   readonly #concurrency: number;
   readonly #size: number;
-  readonly #waiting = new Set<() => void>();
+  readonly #waiting = new Set<Waiter>();
+  readonly #workingFor = new Map<string | undefined, number>();
   #working = 0;
   /** How long recent requests worked, which says when there will be room. */
   #typicalMs = 0;
@@ -18,39 +25,71 @@ export class Queue {
     this.#size = size;
   }
 
+  get isCrowded(): boolean {
+    return this.#waiting.size > 0;
+  }
+
   /** Resolves to a function that releases the slot. A caller that hangs up while it waits leaves the queue. */
-  async enter(signal: AbortSignal): Promise<() => void> {
+  async enter(signal: AbortSignal, key?: string): Promise<() => void> {
     signal.throwIfAborted();
-    if (this.#working < this.#concurrency) this.#working++;
-    else if (this.#waiting.size < this.#size) await this.#turn(signal);
+    if (this.#working < this.#concurrency) this.#count(key, 1);
+    else if (this.#waiting.size < this.#size || this.#makeRoomFor(key)) await this.#turn(signal, key);
     else throw this.#busy();
     const start = performance.now();
     return () => {
       this.#typicalMs += (performance.now() - start - this.#typicalMs) / 8;
-      const [next] = this.#waiting;
-      if (next) next();
-      else this.#working--;
+      this.#count(key, -1);
+      let next: Waiter | undefined;
+      for (const waiter of this.#waiting) if (!next || this.#load(waiter.key) < this.#load(next.key)) next = waiter;
+      next?.begin();
     };
   }
 
-  #turn(signal: AbortSignal): Promise<void> {
+  #load(key: string | undefined): number {
+    return this.#workingFor.get(key) ?? 0;
+  }
+
+  #count(key: string | undefined, change: number): void {
+    this.#working += change;
+    this.#workingFor.set(key, this.#load(key) + change);
+  }
+
+  /** Turns away the newest request of the key with the most waiting, so that one key cannot fill the queue. */
+  #makeRoomFor(key: string | undefined): boolean {
+    const counts = new Map<string | undefined, number>();
+    let [most, newest]: [number, Waiter | undefined] = [0, undefined];
+    for (const waiter of this.#waiting) {
+      const count = (counts.get(waiter.key) ?? 0) + 1;
+      counts.set(waiter.key, count);
+      if (count >= most) [most, newest] = [count, waiter];
+    }
+    if (most <= (counts.get(key) ?? 0) + 1) return false;
+    newest?.giveUp();
+    return true;
+  }
+
+  #turn(signal: AbortSignal, key: string | undefined): Promise<void> {
     return new Promise((resolve, reject) => {
       const leave = (): void => {
-        this.#waiting.delete(begin);
+        this.#waiting.delete(waiter);
         clearTimeout(timer);
-        signal.removeEventListener("abort", giveUp);
+        signal.removeEventListener("abort", waiter.giveUp);
       };
-      const begin = (): void => {
-        leave();
-        resolve();
+      const waiter: Waiter = {
+        key,
+        begin: () => {
+          leave();
+          this.#count(key, 1);
+          resolve();
+        },
+        giveUp: () => {
+          leave();
+          reject(signal.reason ?? this.#busy());
+        },
       };
-      const giveUp = (): void => {
-        leave();
-        reject(signal.reason ?? this.#busy());
-      };
-      const timer = setTimeout(giveUp, LONGEST_WAIT_MS);
-      signal.addEventListener("abort", giveUp);
-      this.#waiting.add(begin);
+      const timer = setTimeout(waiter.giveUp, LONGEST_WAIT_MS);
+      signal.addEventListener("abort", waiter.giveUp);
+      this.#waiting.add(waiter);
     });
   }
 

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { z } from "zod";
 import type { Host } from "../../engine/engine.ts";
 import { StepError } from "../../runtime/errors.ts";
@@ -35,6 +36,8 @@ export class Quota {
   readonly #limits: KeyLimits;
   readonly #host: Pick<Host, "addUsage">;
   readonly #counters = new Map<string, Counter>();
+  readonly #calls = new EventEmitter().setMaxListeners(0);
+  #reserved = 0;
 
   constructor(name: string, limits: KeyLimits, host: Pick<Host, "addUsage">) {
     this.#name = name;
@@ -66,6 +69,18 @@ export class Quota {
   allow(cost: Cost): void {
     const cap = this.#caps(cost).find(({ counter, most }) => counter.total >= most);
     if (cap) throw new StepError(cap.message, { code: "budget_exceeded" });
+  }
+
+  /** Waits while the calls under way may use up a cap on tokens, so that calls at once spend no more than calls in turn. */
+  async reserve(tokens: number, signal?: AbortSignal): Promise<() => void> {
+    const mayBeSpent = ({ counter, most }: Cap): boolean => counter.total + this.#reserved >= most;
+    while (this.#reserved > 0 && this.#caps("tokens").some(mayBeSpent))
+      await once(this.#calls, "end", { signal }).catch(() => signal?.throwIfAborted());
+    this.#reserved += tokens;
+    return () => {
+      this.#reserved -= tokens;
+      this.#calls.emit("end");
+    };
   }
 
   /** Never rejects. */

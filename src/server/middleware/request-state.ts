@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { matchedRoutes } from "hono/route";
 import type { Access } from "../../options.ts";
-import { messageOf, StoreError } from "../../runtime/errors.ts";
+import { messageOf, RightsError, StoreError } from "../../runtime/errors.ts";
 import type { Payer } from "../../runtime/executing/meter.ts";
 import type { Result } from "../../runtime/results/result.ts";
 import { httpStatusOf } from "../status.ts";
@@ -9,30 +9,36 @@ import { httpErrorOf } from "./http-error.ts";
 import type { Caller } from "./keys.ts";
 import { faultOf, type LogEntry, type Logging } from "./log.ts";
 import type { Queue } from "./queue.ts";
+import type { Transfer, Transfers } from "./transfers.ts";
 
 const STATE = "steplineRequest";
 const HUNG_UP = 499;
 
 export const stateOf = (context: Context): RequestState => context.get(STATE);
 
-/** One request, from its arrival until its work has ended, which for a stream is after its response began. */
+/** One request, from its arrival until its work has ended and its reply is sent. */
 export class RequestState {
   readonly runId: string = crypto.randomUUID();
   caller: Caller | undefined;
   question: string | undefined;
   readonly #context: Context;
   readonly #logging: Logging;
+  readonly #transfers: Transfers;
   readonly #start = performance.now();
   readonly #hungUp = new AbortController();
   readonly #charges: Promise<unknown>[] = [];
   #providerCalls = 0;
   #running: Promise<unknown> | undefined;
+  #sending: Promise<void> | undefined;
+  #access: Access | undefined;
+  #queue: Queue | undefined;
   #leaveQueue: (() => void) | undefined;
   #queuedMs: number | undefined;
   #result: Result | undefined;
   #failure: { readonly reason: unknown } | undefined;
 
-  constructor(context: Context, logging: Logging) {
+  constructor(context: Context, logging: Logging, transfers: Transfers) {
+    this.#transfers = transfers;
     this.#context = context;
     this.#logging = logging;
     context.set(STATE, this);
@@ -49,9 +55,12 @@ export class RequestState {
 
   /** What this request's caller may see and spend. */
   get access(): Access {
+    if (this.#access) return this.#access;
     const quota = this.caller?.quota;
     const payer: Payer = {
       runId: this.runId,
+      account: this.caller?.name,
+      reserve: quota && ((tokens, signal) => quota.reserve(tokens, signal)),
       allow: (cost) => quota?.allow(cost),
       charge: (cost, amount) => {
         if (cost === "providerCalls") this.#providerCalls += amount;
@@ -59,13 +68,29 @@ export class RequestState {
       },
     };
     // `toJSON` keeps it out of options that a wrapper logs or sends on.
-    return Object.assign({ sources: this.caller?.sources, payer }, { toJSON: () => undefined });
+    this.#access = Object.assign({ sources: this.caller?.sources, payer }, { toJSON: () => undefined });
+    return this.#access;
   }
 
   async waitIn(queue: Queue): Promise<void> {
     const start = performance.now();
-    this.#leaveQueue = await queue.enter(this.signal);
+    this.#leaveQueue = await queue.enter(this.signal, this.caller?.name);
+    this.#queue = queue;
     this.#queuedMs = Math.round(performance.now() - start);
+  }
+
+  /** Keeps the request's place until the function that is returned is called. */
+  holdPlace(): () => void {
+    let release = (): void => {};
+    this.#sending = new Promise((resolve) => {
+      release = resolve;
+    });
+    return release;
+  }
+
+  /** Starts the clock on a caller that has something to read. */
+  beginReply(held: () => number, cut: () => void): Transfer {
+    return this.#transfers.begin({ held, cut, isInTheWay: () => this.#queue?.isCrowded === true });
   }
 
   /** The Result is held back until its costs are in the store, so that the caller's next request meets them anywhere. */
@@ -90,6 +115,7 @@ export class RequestState {
   /** Never rejects. */
   async end(): Promise<void> {
     await this.#running;
+    await this.#sending;
     this.#leaveQueue?.();
     try {
       this.#logging.log(this.#entry());
@@ -123,7 +149,9 @@ export class RequestState {
         usage: { ...result.usage, providerCalls: this.#providerCalls },
       }),
       ...(refusal?.status === 500 && { fault: faultOf(failure?.reason) }),
-      ...(failure?.reason instanceof StoreError && { fault: failure.reason.message }),
+      ...((failure?.reason instanceof StoreError || failure?.reason instanceof RightsError) && {
+        fault: failure.reason.message,
+      }),
       ...(this.#logging.logContent && { question: this.question, program: result?.program, message }),
     };
   }

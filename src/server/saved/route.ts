@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { Engine } from "../../engine/index.ts";
 import { validate } from "../../options.ts";
 import { readBody, readJson } from "../read-body.ts";
+import { sendJson } from "../send.ts";
 
 /** One declaration gives both the route and its OpenAPI description. */
 export interface Route<Input = unknown> {
@@ -38,7 +39,7 @@ export function mount(app: Hono, engine: Engine, routes: readonly Route[], guard
     if (guard) app.on(declared.method, declared.path, guard);
     app.on(declared.method, declared.path, async (context) => {
       const reply = await declared.handle(engine, await inputOf(declared, context), context);
-      return reply instanceof Response ? reply : context.json(reply, declared.status ?? 200);
+      return reply instanceof Response ? reply : sendJson(context, reply, declared.status);
     });
   }
 }

@@ -1,8 +1,8 @@
-import { copyFile, mkdtemp, realpath, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { StepError } from "../../runtime/errors.ts";
+import { copyFile, realpath, rm } from "node:fs/promises";
+import { extname, join } from "node:path";
+import { StepError, TempError } from "../../runtime/errors.ts";
 import type { NamedTables, SqlOptions, SqlSession, SqlText } from "../../runtime/sql.ts";
+import { Holdings } from "../../runtime/values/size.ts";
 import { type Row, type RowRange, type RowStorage, Table } from "../../runtime/values/table.ts";
 import { quoteName } from "../../sql/dialects.ts";
 import { READS_CLOCK } from "./clock.ts";
@@ -10,10 +10,12 @@ import { type Compiled, compile } from "./compile.ts";
 import { warnOf } from "./doubts.ts";
 import { explainFault } from "./explain-fault.ts";
 import { withPivotValues } from "./pivot.ts";
-import type { ProcessPool } from "./process-pool.ts";
-import { type BoundTable, MAX_ROWS_IN_MEMORY, ORDER, type Query, type Rows } from "./protocol.ts";
+import { ProcessPool } from "./process-pool.ts";
+import { type BoundTable, MAX_ROWS_IN_MEMORY, ORDER, type Query, type Reply, type Rows } from "./protocol.ts";
 import { parquetRelation, tableView } from "./relations.ts";
 import { resultColumns, resultRows } from "./result-table.ts";
+import { makeTempFolder } from "./temp-folder.ts";
+import type { Party } from "./turns.ts";
 
 /** A session that can also read files. Only Stepline's own readers get these methods; a program's SQL never does. */
 export interface WorkspaceSession extends SqlSession {
@@ -38,6 +40,7 @@ const ROWS_A_READ = 25_000;
 const MAX_ROWS_READ = 1_000_000;
 /** A query that names one of these may give other rows each time, so its result must be written down. */
 const VOLATILE = /random|uuid|sample/i;
+const DISK_FULL = /^(IO|TransactionContext) Error.*(No space left on device|quota exceeded|not enough space)/is;
 const PLAIN = {
   parameters: [],
   tables: [],
@@ -47,17 +50,23 @@ const PLAIN = {
   count: false,
 };
 
+const isSpent = (reply: Reply): boolean => "fault" in reply && reply.code === "budget_exceeded";
 const storedOf = ({ storage }: Table): Stored | undefined => storage && STORED.get(storage);
+
+export const sqlProcesses = (): ProcessPool =>
+  new ProcessPool({ entry: new URL(`./sql-process${extname(import.meta.url)}`, import.meta.url), most: 8, kept: 1 });
 
 /** One run's queries, and the private folder in which their large results are kept until it closes. */
 export class Session implements WorkspaceSession {
   readonly #pool: ProcessPool;
+  readonly #party: Party;
   #folder: Promise<string> | undefined;
   #fileCount = 0;
   readonly #closing = new AbortController();
   #closed = false;
 
-  constructor(pool: ProcessPool) {
+  constructor(pool: ProcessPool, party: Party) {
+    this.#party = party;
     this.#pool = pool;
   }
 
@@ -73,7 +82,7 @@ export class Session implements WorkspaceSession {
     const { timezone } = options;
     const run = { now: options.now?.toISOString(), timezone, checksKeys: options.warn !== undefined };
     const send = async (extra: Partial<Query>): Promise<Rows> => {
-      const reply = await this.#pool.run(
+      const reply = await this.#send(
         { ...PLAIN, ...run, sql, parameters, hidden, tables, trusted: false, ...extra },
         options,
       );
@@ -124,12 +133,21 @@ export class Session implements WorkspaceSession {
   async close(): Promise<void> {
     this.#closed = true;
     this.#closing.abort(new StepError("The run that made this table has ended."));
-    if (this.#folder) await rm(await this.#folder, { recursive: true, force: true, maxRetries: 3 });
+    const folder = await this.#folder?.catch(() => undefined);
+    if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  async #send(query: Query, { signal, timeoutMs }: Pick<SqlOptions, "signal" | "timeoutMs">): Promise<Reply> {
+    const late = `The query did not finish within ${timeoutMs / 1000} s (limits.queryMs).`;
+    const { reply, rows } = await this.#pool.run<Reply>(query, this.#party, { signal, timeoutMs, late }, { isSpent });
+    if (!("fault" in reply)) return { ...reply, rows };
+    if (DISK_FULL.test(reply.fault)) throw new TempError(reply.fault);
+    return reply;
   }
 
   #ownFolder(): Promise<string> {
     if (this.#closed) throw new StepError("The run that made this table has ended.");
-    this.#folder ??= mkdtemp(join(tmpdir(), "stepline-")).then((folder) => realpath(folder));
+    this.#folder ??= makeTempFolder();
     return this.#folder;
   }
 
@@ -140,7 +158,7 @@ export class Session implements WorkspaceSession {
 
   async #trusted(query: Pick<Query, "sql"> & Partial<Query>, files: readonly string[]): Promise<Rows> {
     const bounds = { ...FILE_BOUNDS, signal: this.#closing.signal };
-    const reply = await this.#pool.run({ ...PLAIN, ...query, access: await this.#access(files) }, bounds);
+    const reply = await this.#send({ ...PLAIN, ...query, access: await this.#access(files) }, bounds);
     if ("fault" in reply) throw new StepError(reply.fault, reply);
     return reply;
   }
@@ -178,9 +196,11 @@ export class Session implements WorkspaceSession {
       throw new StepError(message, { code: "budget_exceeded" });
     }
     const pages: (readonly Row[])[] = [];
+    const held = new Holdings("The rows that this step reads");
     for (let start = offset; start < end; start += ROWS_A_READ) {
       const sql = `SELECT ${columns.map((index) => `#${index + 1}`).join(", ")} FROM (${relation}) LIMIT ${Math.min(ROWS_A_READ, end - start)} OFFSET ${start}`;
       pages.push((await this.#trusted({ sql, timezone, maxRows: ROWS_A_READ }, files)).rows);
+      held.add(pages.at(-1));
     }
     return pages.flat();
   }

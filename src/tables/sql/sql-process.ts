@@ -5,6 +5,7 @@ import type { DuckDBInstance } from "@duckdb/node-api";
 import { messageOf } from "../../runtime/errors.ts";
 import { MissingTable } from "../../sql/faults.ts";
 import { openDatabase } from "./database.ts";
+import { onJob, rowTexts, sendReply } from "./exchange.ts";
 import { execute } from "./execute.ts";
 import type { Query, Reply } from "./protocol.ts";
 
@@ -37,13 +38,13 @@ function excess({ output }: Query): Reply | undefined {
   return written > MAX_OUTPUT_MB * 1e6 ? tooLarge(`gives more than ${MAX_OUTPUT_MB} MB`) : undefined;
 }
 
-async function answer(query: Query): Promise<string> {
+async function answer(query: Query): Promise<Parameters<typeof sendReply>> {
   const connection = await (await instanceFor(query)).connect();
   try {
-    const text = JSON.stringify(await execute(connection, query));
-    return text.length > MAX_REPLY_MB * 1e6
-      ? JSON.stringify(tooLarge(`gives more than ${MAX_REPLY_MB} MB of cells`))
-      : text;
+    const { rows, ...reply } = await execute(connection, query);
+    const texts = rowTexts(rows);
+    const isTooLarge = texts.reduce((sum, { length }) => sum + length, 0) > MAX_REPLY_MB * 1e6;
+    return isTooLarge ? [tooLarge(`gives more than ${MAX_REPLY_MB} MB of cells`)] : [reply, texts];
   } finally {
     connection.closeSync();
   }
@@ -59,16 +60,16 @@ function faultOf(error: unknown): Reply {
 // A normal exit would wait for DuckDB's threads.
 const stop = (): boolean => process.kill(process.pid, "SIGKILL");
 
-process.on("message", async (query: Query) => {
+onJob<Query>(async (query) => {
   const watch = setInterval(() => {
     const reply = excess(query);
     if (!reply) return;
     clearInterval(watch);
-    process.send?.(JSON.stringify(reply), stop);
+    sendReply(reply, [], stop);
   }, WATCH_MS);
-  const reply = await answer(query).catch((error: unknown) => JSON.stringify(faultOf(error)));
+  const [reply, rows] = await answer(query).catch((error: unknown): Parameters<typeof sendReply> => [faultOf(error)]);
   clearInterval(watch);
-  process.send?.(reply);
+  sendReply(reply, rows);
 });
 process.on("disconnect", stop);
 if (!process.connected) stop();

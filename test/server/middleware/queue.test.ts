@@ -58,3 +58,19 @@ test("on shutdown, what is working or waiting finishes, and the rest get 503", a
   calls[0].end();
   expect((await Promise.all(under)).map(({ body }) => body.value)).toEqual([1, 1]);
 });
+
+test("one key can take neither every turn nor the whole queue", async () => {
+  const [queue, callers, begun] = [new Queue(2, 3), new AbortController(), []];
+  const { signal } = callers;
+  const [leave] = [await queue.enter(signal, "greedy"), await queue.enter(signal, "greedy")];
+  const enter = (key) => queue.enter(signal, key).then(() => begun.push(key));
+  const [first, second, newest] = ["greedy", "greedy", "greedy"].map(enter);
+  const other = enter("other");
+  await expect(newest).rejects.toMatchObject({ status: 429 });
+  await expect(enter("greedy")).rejects.toMatchObject({ status: 429 });
+  leave();
+  await other;
+  callers.abort();
+  await Promise.allSettled([first, second]);
+  expect(begun).toEqual(["other"]);
+});

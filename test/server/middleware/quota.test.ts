@@ -101,3 +101,12 @@ test("what was spent while the store was away is saved when it is back", async (
   await Promise.all([quota.admitRun(), quota.admitRun()]);
   expect(total).toBe(70);
 });
+
+test("callers at once spend no more tokens than callers in turn", async () => {
+  const model = scriptedModel(() => new Promise((resolve) => setTimeout(resolve, 50, ONE.program)));
+  const { send } = await serving({ model }, limited({ tokens: { day: 40 } }));
+  const replies = await Promise.all(Array.from({ length: 12 }, () => send("POST /v1/ask", ASK, KEY)));
+  // Each call takes 15.
+  expect(model.requests).toHaveLength(3);
+  expect(replies.filter(({ status }) => status === 200)).toHaveLength(3);
+});

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { defineConnector } from "../../../src/index.ts";
 import { createApp } from "../../../src/server/index.ts";
 import { testEngine } from "../../support/engine.ts";
@@ -56,13 +56,7 @@ test("a wrapper that forwards only the signal and the listener keeps the key's s
 });
 
 test("a wrapper's queue, which starts one request's call from another's, keeps each key's rights", async () => {
-  const waiting = [];
-  const { send } = await wrapped((engine) => ({
-    run: (program, options) =>
-      new Promise((resolve) => {
-        if (waiting.push(() => resolve(engine.run(program, options))) === 2) for (const start of waiting) start();
-      }),
-  }));
+  const { send } = await wrapped(queued((options) => options));
   const replies = await Promise.all([BOSS, GUEST].map((key) => send("POST /v1/run", PAY, key)));
   expect(replies.map(({ body }) => body.status)).toEqual(["ok", "failed"]);
 });
@@ -78,4 +72,67 @@ test("`access` is an option of the library, and no request can set it", async ()
   expect((await engine.run(PAY.program, { access: { sources: [] } })).status).toBe("failed");
   await expect(engine.run(PAY.program, { access: { sources: "hr" } })).rejects.toThrow("sources");
   expect((await send("POST /v1/run", { ...PAY, access: {} }, GUEST)).status).toBe(400);
+});
+
+/** Starts both calls once the second has come, and so in that one's async context. */
+function queued(forward, waiting = []) {
+  return (engine) => ({
+    run: (program, options) =>
+      new Promise((resolve) => {
+        if (waiting.push(() => resolve(engine.run(program, forward(options)))) === 2)
+          for (const start of waiting) start();
+      }),
+  });
+}
+
+test.each([
+  [BOSS, GUEST],
+  [GUEST, BOSS],
+])("a queue that forwards only the signal keeps each key's rights (%o first)", async (...keys) => {
+  const { send } = await wrapped(queued(({ signal }) => ({ signal })));
+  const replies = await Promise.all(keys.map((key) => send("POST /v1/run", PAY, key)));
+  expect(replies.map(({ body }) => body.status)).toEqual(keys.map((key) => (key === BOSS ? "ok" : "failed")));
+});
+
+test.each(["application/json", "text/event-stream"])(
+  "a queue that forwards no rights has its Result and events withheld (%s)",
+  async (accept) => {
+    const logged = vi.spyOn(console, "error").mockImplementation(() => {});
+    onTestFinished(() => logged.mockRestore());
+    const forward = ({ onEvent }) => ({ onEvent });
+    const waiting = [];
+    const { send } = await wrapped(queued(forward, waiting));
+    const first = send("POST /v1/run", PAY, { ...GUEST, accept });
+    await expect.poll(() => waiting.length).toBe(1);
+    // The boss comes last, so the guest's call starts with no restrictions.
+    const [guest, boss] = await Promise.all([first, send("POST /v1/run", PAY, { ...BOSS, accept })]);
+    expect(boss.text).toContain("700");
+    expect(guest.text).toContain("internal_error");
+    expect(guest.text).not.toMatch(/700|salary/);
+    await expect.poll(() => logged.mock.calls[0]?.[0]).toContain("must pass on `access` or `signal`");
+  },
+);
+
+test("a cache may share a Result only with keys that see as much, and a wrapper may copy one", async () => {
+  const logged = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => logged.mockRestore());
+  const cache = new Map();
+  const { send } = await wrapped((engine) => ({
+    async run(program, options) {
+      if (!cache.has(program)) cache.set(program, await engine.run(program, options));
+      return { ...cache.get(program), answer: "Copied." };
+    },
+    check: async (program, options) => structuredClone(await engine.check(program, { ...options, access: {} })),
+  }));
+  const statuses = [];
+  for (const [body, key] of [
+    [PAY, BOSS],
+    [PAY, GUEST],
+    [ONE, GUEST],
+    [ONE, GUEST],
+    [ONE, BOSS],
+  ])
+    statuses.push((await send("POST /v1/run", body, key)).status);
+  expect(statuses).toEqual([200, 500, 200, 200, 200]);
+  expect((await send("POST /v1/check", PAY, GUEST)).status).toBe(500);
 });

@@ -3,9 +3,9 @@ import pLimit from "p-limit";
 import type { PlaceFinder, PointSearch } from "../../../kit/geo.ts";
 import { nearestFirst, PointIndex } from "../../../kit/place-search.ts";
 import { type CallContext, endsTheRun, exceeded, messageOf, StepError } from "../../../kit/steps.ts";
-import type { Table } from "../../../kit/values.ts";
+import { metresBetween, type Table } from "../../../kit/values.ts";
 import { type PlacedRow, placedRows } from "./placed-rows.ts";
-import { isSamePlace, type Named, SAME_SPOT_M, sameRowTest } from "./same-place.ts";
+import { firstAtEachSpot, isSamePlace, type Named, SAME_SPOT_M, selfFinder } from "./same-place.ts";
 import type { Source } from "./sources.ts";
 import { warnOfCentres } from "./warnings.ts";
 
@@ -23,7 +23,8 @@ interface Wanted {
 }
 
 const ROWS_AT_ONCE = 4;
-const PAUSE_EVERY_MS = 20;
+const PAUSE_EVERY_MS = 5;
+const TIES_KEPT = 16;
 
 /** Each row's neighbours, or `undefined` for a row whose search failed. */
 export async function neighboursOf(
@@ -36,14 +37,18 @@ export async function neighboursOf(
   if ("among" in source) {
     const others = source.among === table ? rows : await placedRows(source.among, "among", context);
     warnOfCentres(others, wanted.radiusM, context);
-    const [index, isSelf] = [new PointIndex(others), sameRowTest(table, source.among)];
-    return mapWithPauses(rows, (row) => inIndex(index, row, isSelf, wanted), context);
+    const kept = firstAtEachSpot(others, Math.max(TIES_KEPT, wanted.closest + 1));
+    const index = new PointIndex(kept);
+    const whole = kept.length < others.length ? new PointIndex(others) : index;
+    const findSelf = selfFinder(table, source.among, others);
+    const count = (row: Named, radiusM: number): number => whole.count(row, radiusM);
+    return mapWithPauses(rows, (row) => inIndex(index, row, findSelf(row), wanted, count), context);
   }
 
   const held = await source.finder.held?.(source.query, context);
   const local = await mapWithPauses(
     rows,
-    (row) => (held?.covers(row) ? inIndex(held.index, row, isSamePlace, wanted) : undefined),
+    (row) => (held?.covers(row) ? inIndex(held.index, row, selfIn(held.index, row), wanted) : undefined),
     context,
   );
   const remote = rows.filter((_, at) => !local[at]);
@@ -55,19 +60,24 @@ export async function neighboursOf(
   return local.map((neighbours) => neighbours ?? searched[next++]);
 }
 
+/** Only one match is the row itself: a second branch next door may have the same name. */
+function selfIn<Point extends Named>(index: PointSearch<Point>, row: PlacedRow): Point | undefined {
+  const twins = index.within(row, SAME_SPOT_M).filter((other) => isSamePlace(row, other));
+  return nearestFirst(twins, { near: row, max: 1 })[0];
+}
+
 function inIndex<Point extends Named>(
   index: PointSearch<Point>,
   row: PlacedRow,
-  isSelf: (row: PlacedRow, other: Point) => boolean,
+  self: Point | undefined,
   { closest, radiusM }: Wanted,
+  count = (from: Named, metres: number): number =>
+    index instanceof PointIndex ? index.count(from, metres) : index.within(from, metres).length,
 ): Neighbours {
-  // Only one match is the row itself: a second branch next door may have the same name.
-  const twins = index.within(row, SAME_SPOT_M).filter((other) => isSelf(row, other));
-  const [self] = nearestFirst(twins, { near: row, max: 1 });
-  const except = (other: Point): boolean => other === self;
+  const isInside = self !== undefined && metresBetween(row, self) <= (radiusM ?? 0);
   return {
-    closest: index.nearest(row, { max: closest, except: self && except }),
-    count: radiusM === undefined ? undefined : index.within(row, radiusM).filter((other) => !except(other)).length,
+    closest: index.nearest(row, { max: closest, except: self && ((other) => other === self) }),
+    count: radiusM === undefined ? undefined : count(row, radiusM) - Number(isInside),
   };
 }
 
