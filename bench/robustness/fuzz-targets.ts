@@ -5,6 +5,7 @@ import { cleanReply } from "../../src/planners/clean-reply.ts";
 import { findDate, readMoment } from "../../src/tables/cells/read-date.ts";
 import { readInlineTable } from "../../src/tables/files/inline-table.ts";
 import { findNumber, readNumber } from "../../src/text/amount.ts";
+import { READERS } from "./fuzz-readers.ts";
 
 export interface Target {
   /** Good inputs, to be damaged. */
@@ -12,7 +13,7 @@ export interface Target {
   /** What is put into them, and repeated. */
   readonly pieces: readonly string[];
   /** Throws when something that must hold for any text does not. */
-  readonly check: (text: string) => void;
+  readonly check: (text: string) => void | Promise<void>;
 }
 
 const PROGRAMS = [
@@ -54,6 +55,7 @@ function checkCells(text: string): void {
 }
 
 export const TARGETS: Readonly<Record<string, Target>> = {
+  ...READERS,
   parser: { seeds: PROGRAMS, pieces: CODE, check: checkParser },
   cleaner: {
     seeds: PROGRAMS.flatMap((program) => [`Here it is:\n\`\`\`python\n${program}\n\`\`\``, `**Step 1:** ${program}`]),

@@ -1,15 +1,23 @@
-// Feeds damaged text to the parser, the reply cleaner or the cell reader. Exits 1 on a crash, a broken rule or a slow case.
-// Usage: npx tsx bench/robustness/fuzz.ts parser|cleaner|cells [SECONDS] [SEED]
-import { runInNewContext } from "node:vm";
+// Feeds damaged text to a parser or a reader. Exits 1 on a crash, a broken rule or a slow case.
+// Usage: npx tsx bench/robustness/fuzz.ts TARGET [SECONDS OF PROCESSOR TIME] [SEED]
+import { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import { messageOf } from "../../src/runtime/errors.ts";
 import { TARGETS } from "./fuzz-targets.ts";
 
 const SLOW_CPU_MS = 1_000;
-const BATCH = 500;
-const BATCH_TIMEOUT_MS = 120_000;
+const BATCH = 100;
+/** Only another thread can stop a case that never ends. */
+const WATCHDOG = `let timer;
+require("node:worker_threads").parentPort.on("message", (seed) => {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    require("node:fs").writeSync(2, "A case of seed " + seed + " never ended.\\n");
+    process.kill(process.pid, "SIGKILL");
+  }, 120_000);
+});`;
 
-const [name = "", seconds = "600", firstSeed = "1"] = process.argv.slice(2);
+const [name = "", seconds = "300", firstSeed = "1"] = process.argv.slice(2);
 const target = TARGETS[name];
 if (!target) throw new Error(`Name one of ${Object.keys(TARGETS).join(", ")}.`);
 
@@ -18,7 +26,7 @@ const piece = fc.oneof(
   { weight: 1, arbitrary: fc.nat(0xffff).map(String.fromCharCode) },
 );
 const edit = fc.record({
-  at: fc.nat(200),
+  at: fc.noBias(fc.nat(20_000)),
   cut: fc.constantFrom(0, 0, 0, 1, 3, 20),
   put: fc.array(piece, { maxLength: 3 }).map((pieces) => pieces.join("")),
   // Long runs are what makes a pattern backtrack.
@@ -44,26 +52,20 @@ function report(fault: string): void {
   console.log(`${fault}: ${JSON.stringify(current.replace(/(.{1,30}?)\1{99,}/gs, "«$1»…").slice(0, 400))}`);
 }
 
-const end = Date.now() + Number(seconds) * 1000;
-for (let seed = Number(firstSeed); Date.now() < end; seed++) {
-  const batch = (): void => {
-    for (current of fc.sample(damaged, { seed, numRuns: BATCH })) {
-      const start = cpuMs();
-      try {
-        target.check(current);
-      } catch (error) {
-        report(messageOf(error).slice(0, 80));
-      }
-      if (cpuMs() - start > SLOW_CPU_MS) report("slow");
-      cases++;
+const watchdog = new Worker(WATCHDOG, { eval: true, execArgv: [] });
+const began = cpuMs();
+for (let seed = Number(firstSeed); cpuMs() - began < Number(seconds) * 1000; seed++) {
+  watchdog.postMessage(seed);
+  for (current of fc.sample(damaged, { seed, numRuns: BATCH })) {
+    const start = cpuMs();
+    try {
+      await target.check(current);
+    } catch (error) {
+      report(messageOf(error).slice(0, 80));
     }
-  };
-  try {
-    // Only a script's timeout can stop a pattern that never ends.
-    runInNewContext("batch()", { batch }, { timeout: BATCH_TIMEOUT_MS });
-  } catch (error) {
-    report(messageOf(error));
+    if (cpuMs() - start > SLOW_CPU_MS) report("slow");
+    cases++;
   }
 }
-console.log(`${name}: ${cases} cases in ${Math.round(cpuMs() / 1000)} s of CPU, ${faults} faults`);
-process.exitCode = faults ? 1 : 0;
+console.log(`${name}: ${cases} cases in ${Math.round((cpuMs() - began) / 1000)} s of CPU, ${faults} faults`);
+process.exit(faults ? 1 : 0);

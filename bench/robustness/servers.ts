@@ -10,8 +10,18 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
-/** Has the server print its live heap when it is signalled. */
-const PROBE = `data:text/javascript,process.on("SIGUSR2",()=>{gc();console.log(process.memoryUsage().heapUsed)})`;
+/** On a signal, has the server print its live heap, and the most processor time that one turn of its event loop took. */
+const PROBE = `data:text/javascript,${encodeURIComponent(`
+  let [last, longest] = [process.cpuUsage().user, 0];
+  setInterval(() => {
+    const now = process.cpuUsage().user;
+    [last, longest] = [now, Math.max(longest, now - last)];
+  }, 5).unref();
+  process.on("SIGUSR2", () => {
+    gc();
+    console.log(process.memoryUsage().heapUsed, longest);
+    [last, longest] = [process.cpuUsage().user, 0];
+  });`)}`;
 
 /** Starts the built `stepline serve` on loopback, with none of this machine's settings. */
 export async function startServe(flags: string[], env: Record<string, string> = {}, heapMb = 1024) {
@@ -31,12 +41,17 @@ export async function startServe(flags: string[], env: Record<string, string> = 
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   const url = /http:\S+/.exec((await lines.next()).value)?.[0];
   if (!url) throw new Error("The server did not start. Run npm run build.");
+  const probe = async (): Promise<{ heapMb: number; longestTurnMs: number }> => {
+    child.kill("SIGUSR2");
+    const [bytes = 0, microseconds = 0] = String((await lines.next()).value)
+      .split(" ")
+      .map(Number);
+    return { heapMb: Math.round(bytes / 2 ** 20), longestTurnMs: Math.round(microseconds / 1000) };
+  };
   return {
     url,
-    async heapMb(): Promise<number> {
-      child.kill("SIGUSR2");
-      return Math.round(Number((await lines.next()).value) / 2 ** 20);
-    },
+    probe,
+    heapMb: async (): Promise<number> => (await probe()).heapMb,
     /** Of the server itself, and then of each of its SQL processes. */
     residentMb(): number[] {
       const sizes = (flag: string): number[] =>
