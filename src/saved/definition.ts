@@ -2,10 +2,10 @@ import { z } from "zod";
 import { MAX_PROGRAM_CHARACTERS } from "../parser/parse.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import type { Json } from "../runtime/values/table.ts";
+import { PARAMETER_NAME, RESERVED_NAME } from "./parameter-name.ts";
 
 export const PARAMETER_TYPES = ["text", "number", "boolean", "list", "place", "table"] as const;
 const MAX_PARAMETERS = 32;
-const RESERVED = /^(only_if|gps|now|question|previous|true|false|none|null|if|else|in|is|not|and|x?or|len|__.*)$/i;
 
 export interface ProgramParameter {
   /** The variable that holds it in the program. As a step's argument it is written in lower case. */
@@ -48,8 +48,8 @@ export const parameterSchema = z
   .strictObject({
     name: z
       .string()
-      .regex(/^[A-Za-z_]\w{0,63}$/, "must be ASCII letters, digits and _, as in CITY")
-      .refine((name) => !RESERVED.test(name), "is reserved"),
+      .regex(PARAMETER_NAME, "must be ASCII letters, digits and _, as in CITY")
+      .refine((name) => !RESERVED_NAME.test(name), "is reserved"),
     type: z.enum(PARAMETER_TYPES),
     description: oneLine(500).optional(),
     default: z.unknown().optional(),

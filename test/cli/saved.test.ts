@@ -57,10 +57,11 @@ test("examples are imported and kept, and what `mine` prints can be pasted into 
 });
 
 test("a store moves to another as one file, and a deleted program is restored by its name", async () => {
-  const [from, to] = [await commandLine(), await commandLine()];
+  const from = await commandLine();
   await from.stepline("programs save seven FILE", "A=EVAL(expr=7)");
   await from.stepline("examples upsert Seven? FILE --namespace n", "A=SEVEN()");
   const contents = await from.stepline("store export");
+  const to = await commandLine();
   expect(await to.stepline("store import FILE", contents)).toBe("Imported 1 program and 1 example.\n");
   expect((await to.run("programs", "delete", "seven")).stderr).toContain("1 example cannot be used without it");
   expect(await to.stepline("store deleted")).toContain("program SEVEN");

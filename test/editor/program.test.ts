@@ -232,3 +232,9 @@ describe("completions", () => {
     expect(labels(text).slice(0, 3)).toEqual(["A", "SHOPS", "GPS"]);
   });
 });
+
+test("a rename reaches into the expressions of a wording, and leaves its words and formats", () => {
+  const program = (name) =>
+    `${name}=EVAL(expr=[1])\nB=RESULT(var=1, say="A {{A}} {len(${name})} {${name}:A,name} {'A {${name}[0] + 1:.1f}' if ${name} else 'A'}" if ${name} else "{sum(${name}.A)}")`;
+  expect(edit(edits.renameVariable, program("A"), 0, "TOP", [])).toBe(program("TOP"));
+});

@@ -86,7 +86,8 @@ function Workspace({ view }: { view: View }): ReactNode {
           <div className="outcome stack">
             {current.question && <h2>{current.question}</h2>}
             <Answer />
-            {current.state === "ended" && <Remedies entry={current} />}
+            {/* Beside the editor a program is tried again with Run, which takes the text as it now stands. */}
+            {current.state === "ended" && <Remedies entry={current} canRetry={current.program === undefined} />}
             <Sources />
           </div>
         )}

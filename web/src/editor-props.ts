@@ -16,5 +16,8 @@ export interface EditorProps {
   /** The headers of the uploaded tables, by variable. */
   readonly tables: Readonly<Record<string, readonly string[]>>;
   /** Runs a program in place of the current answer, and shows it. Gives nothing after a stop or a lost connection. */
-  run(program: string, options?: Pick<RunOptions, "variables"> & { question?: string }): Promise<Result | undefined>;
+  run(
+    program: string,
+    options?: Pick<RunOptions, "variables" | "language"> & { question?: string },
+  ): Promise<Result | undefined>;
 }

@@ -4,3 +4,4 @@ import "./thread.ts";
 import "./files.ts";
 import "./see.ts";
 import "./edit.ts";
+import "./edit-safety.ts";

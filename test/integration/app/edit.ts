@@ -1,54 +1,13 @@
-import { execFile } from "node:child_process";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { openApp, PHONE, reach, seriousFindings, TABLET } from "./browser.ts";
+import { openApp, PHONE, reach, TABLET } from "./browser.ts";
+import { box, button, enter, field, look, openEditor, run, soon, textOf, valueFrom, write } from "./edit-actions.ts";
 
 const RANKING = `# The best shops
 BEST = SORT_BY(table=SHOPS, by='sales', order="desc", limit=10)  # by hand
 PINS=MAP(table=BEST, color="prefecture", size="sales")`;
-
-const button = (scope, name) => scope.getByRole("button", { name, exact: true });
-const field = (scope, name) => scope.getByRole("textbox", { name, exact: true });
-const soon = (read) => expect.poll(read, { timeout: 20_000 });
-const textOf = (page) => async () => (await page.locator(".cm-line").allTextContents()).join("\n");
-const box = (page, variable) => page.locator(".box", { has: page.locator(`button code:text-is("${variable}")`) });
-
-async function openEditor(options, edit = "Edit") {
-  const app = await openApp(options);
-  await button(app.page, edit).click();
-  return app;
-}
-
-async function write(page, text) {
-  await page.locator(".cm-content").click();
-  await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
-}
-
-async function enter(page, name, value) {
-  await field(page, name).fill(value);
-  await page.keyboard.press("Enter");
-}
-
-/** Runs the program, and gives the answer that the page then shows. */
-async function run(page, label = "Run") {
-  await Promise.all([page.waitForResponse("**/v1/run"), button(page, label).click()]);
-  await reach(page, "done");
-  return page.locator(".stage .answer").innerText();
-}
-
-/** Runs a command as a reader who pasted it would, and gives the Result's value. */
-async function valueFrom(command, cwd) {
-  const { stdout } = await promisify(execFile)("sh", ["-c", command], { cwd, env: { PATH: process.env.PATH } });
-  return JSON.parse(stdout).value;
-}
-
-async function look(page, name) {
-  expect(await seriousFindings(page), name).toEqual([]);
-}
 
 test("the text and the graph stay in step, and comments survive", async () => {
   const suggestions = [{ question: "How many shops?", program: "ALL=COUNT(items=SHOPS)" }];
@@ -154,7 +113,7 @@ test("a program is saved with a parameter, published, and called by the copied c
   await page.keyboard.press("Escape");
   await button(page, "Programs").click();
   await button(dialog, "Delete: ECHO").click();
-  await button(dialog, "Delete for good: ECHO").click();
+  await button(dialog, "Delete it").click();
   await dialog.getByText("Nothing is saved yet").waitFor();
 });
 
@@ -184,13 +143,17 @@ test("on a phone, in Japanese and by keyboard, a program is built and kept as an
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(PHONE.width);
   await look(page, "phone");
 
-  const question = "<script>alert(1)</script>古都はいくつ？";
+  const question = "<script>alert()</script>古都はいくつ？";
   await press(page, "例として残す");
   await field(dialog, "質問").fill(question);
   await page.keyboard.press("Enter");
   await soon(stored).toMatchObject([{ question, program }]);
   await soon(() => page.locator(":focus").innerText()).toBe("例として残す");
   await write(page, program.replace('"奈良"', '"奈良", "鎌倉"'));
+  await press(page, "例として残す");
+  expect(await button(dialog, "例を更新").isDisabled()).toBe(true);
+  await page.keyboard.press("Escape");
+  await run(page, "実行");
   await press(page, "例として残す");
   await press(dialog, "例を更新");
   await soon(stored).toMatchObject([{ program: expect.stringContaining("鎌倉") }]);
@@ -201,7 +164,7 @@ test("on a phone, in Japanese and by keyboard, a program is built and kept as an
   const [download] = await Promise.all([page.waitForEvent("download"), press(dialog, "書き出す")]);
   const buffer = await readFile(await download.path());
   await press(dialog, `削除: ${question}`);
-  await page.keyboard.press("Enter");
+  await press(dialog, "削除する");
   await dialog.getByText("ここに例はありません").waitFor();
   await dialog.locator("input[type=file]").setInputFiles({ name: "examples.txt", mimeType: "text/plain", buffer });
   await soon(stored).toMatchObject([{ question }]);

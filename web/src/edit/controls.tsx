@@ -1,11 +1,8 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useId, useRef } from "react";
 import { IconButton } from "../icon.tsx";
 import { defineTexts } from "../language.ts";
 
-const useTexts = defineTexts(
-  { close: "Close", remove: "Delete", confirm: "Delete for good" },
-  { close: "閉じる", remove: "削除", confirm: "完全に削除" },
-);
+const useTexts = defineTexts({ close: "Close", cancel: "Cancel" }, { close: "閉じる", cancel: "キャンセル" });
 
 /** Safari ends a composition before the Enter that confirmed it arrives, and marks that Enter only by its code. */
 export const isEnter = (event: KeyboardEvent): boolean =>
@@ -54,20 +51,34 @@ export function Failure({ message }: { message: string | undefined }): ReactNode
   ) : null;
 }
 
-/** Deletes on the second press. */
-export function DeleteButton({ subject, onDelete }: { subject: string; onDelete(): void }): ReactNode {
-  const [isArmed, setArmed] = useState(false);
-  const texts = useTexts();
-  const label = isArmed ? texts.confirm : texts.remove;
+/** Ignores the second click of a double click, which may land on a button that the first one put there. */
+export const onSingleClick =
+  (act: () => void) =>
+  (event: MouseEvent): void =>
+    event.detail > 1 ? undefined : act();
+
+interface ConfirmProps {
+  /** By label. */
+  readonly actions: Readonly<Record<string, () => void>>;
+  onCancel(): void;
+  readonly children: ReactNode;
+}
+
+/** Asks first. The focus stays where it was, so pressing the same key again confirms nothing. */
+export function Confirm({ actions, onCancel, children }: ConfirmProps): ReactNode {
   return (
-    <button
-      type="button"
-      className={isArmed ? "bad" : "quiet"}
-      aria-label={`${label}: ${subject}`}
-      onBlur={() => setArmed(false)}
-      onClick={() => (isArmed ? onDelete() : setArmed(true))}
-    >
-      {label}
-    </button>
+    <div className="notice warn confirm" role="alert">
+      {children}
+      <div className="row wrap end">
+        <button type="button" onClick={onSingleClick(onCancel)}>
+          {useTexts().cancel}
+        </button>
+        {Object.entries(actions).map(([label, act]) => (
+          <button key={label} type="button" onClick={onSingleClick(act)}>
+            {label}
+          </button>
+        ))}
+      </div>
+    </div>
   );
 }

@@ -8,36 +8,46 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Diagnostic, StepInfo } from "stepline/client";
 import type { Position } from "../../../src/parser/diagnostic.ts";
 import type { EditorProps } from "../editor-props.ts";
-import { Icon, IconButton } from "../icon.tsx";
-import { Failure } from "./controls.tsx";
+import { Icon } from "../icon.tsx";
+import { useSession } from "../session.ts";
+import { Failure, onSingleClick } from "./controls.tsx";
 import { GraphView } from "./graph/graph-view.tsx";
 import { Palette } from "./graph/palette.tsx";
 import { Inspector } from "./inspect/inspector.tsx";
 import { addStep, type Edit } from "./program/edits.ts";
 import { lineAt, outlineOf } from "./program/outline.ts";
+import { runOptionsOf } from "./run-options.ts";
 import { ParameterList } from "./saved/parameter-list.tsx";
-import { lacksValue, variablesOf } from "./saved/parameters.ts";
+import { lacksValue } from "./saved/parameters.ts";
 import { type StoreDialog, StoreDialogs } from "./saved/store-dialogs.tsx";
 import { Problems } from "./text/problems.tsx";
 import { type TextHandle, TextView } from "./text/text-view.tsx";
 import { useEditorTexts } from "./texts.ts";
 import { Toolbar } from "./toolbar.tsx";
-import { useDraft } from "./use-draft.ts";
+import { ownerOf, useDraft } from "./use-draft.ts";
 import { useProgram } from "./use-program.ts";
+import { useShortcuts } from "./use-shortcuts.ts";
 
 const NO_DIAGNOSTICS: readonly Diagnostic[] = [];
 
+/** Starts afresh for each API key, so that no one sees another's drafts. */
 export default function Editor(props: EditorProps): ReactNode {
+  const owner = ownerOf(useSession().apiKey);
+  return <OwnEditor key={owner} owner={owner} {...props} />;
+}
+
+function OwnEditor({ owner, ...props }: EditorProps & { readonly owner: number }): ReactNode {
   const texts = useEditorTexts();
-  const drafts = useDraft(props.program, props.url);
-  const { draft, change, restore } = drafts;
+  const drafts = useDraft(props, owner);
+  const { draft, change } = drafts;
   const { text, parameters } = draft;
-  const { steps, outline, check, declared, unset, vocabulary } = useProgram(draft, props);
+  const { steps, outline, check, declared, usedFiles, unset, vocabulary } = useProgram(draft, props);
   const [cursor, setCursor] = useState<Position>();
   const [tab, setTab] = useState<"step" | "parameters">("step");
   const [dialog, setDialog] = useState<StoreDialog | "palette">();
   const [complaint, setComplaint] = useState<string>();
   const textView = useRef<TextHandle>(null);
+  const root = useRef<HTMLDivElement>(null);
   const opener = useRef<Element>(null);
   const line = cursor && lineAt(outline, cursor);
   const result = props.result?.program === text ? props.result : undefined;
@@ -50,7 +60,8 @@ export default function Editor(props: EditorProps): ReactNode {
     opener.current = document.activeElement;
     setDialog(next);
   }
-  const close = (): void => setDialog(undefined);
+  // A slow reply may close its dialog after another has been opened.
+  const close = (): void => setDialog((present) => (present === dialog ? undefined : present));
 
   function select(at: Position | undefined): void {
     setCursor(at);
@@ -72,26 +83,32 @@ export default function Editor(props: EditorProps): ReactNode {
     setComplaint(lacking && texts.needsValue(lacking.name));
     if (lacking) setTab("parameters");
     if (lacking || text.trim() === "") return;
-    drafts.markRun();
-    // The page's question belongs to the page's program, not to one opened from the store.
-    const question = draft.example?.question ?? (draft.saved && (draft.saved.summary || draft.saved.name));
-    await props.run(text, { variables: variablesOf(parameters), ...(question && { question }) });
+    drafts.markRun(true);
+    const question = draft.example?.question ?? (draft.question || draft.saved?.summary || draft.saved?.name) ?? "";
+    if (!(await props.run(text, { ...runOptionsOf(draft), question }))) drafts.markRun(false);
     // On a phone the answer is below the editor.
     requestAnimationFrame(() => document.querySelector(".stage > .answer")?.scrollIntoView({ block: "nearest" }));
   }
 
+  const history = (direction: "undo" | "redo"): void => textView.current?.[direction]();
+  useShortcuts(root, { run, history });
+
   return (
-    <div className="editor">
-      <Toolbar draft={draft} onDialog={show} onRun={run} onHistory={(direction) => textView.current?.[direction]()} />
-      {restore && (
-        <div className="notice row" role="status">
-          <span className="grow">{texts.replaced}</span>
-          <button type="button" onClick={restore}>
+    <div ref={root} className="editor">
+      <Toolbar draft={draft} onDialog={show} onRun={run} onHistory={history} />
+      {drafts.replaced.map((other) => (
+        <div key={other.id} className="notice row" role="status">
+          <span className="grow replaced">
+            {texts.replaced} <code>{other.saved?.name ?? other.text}</code>
+          </span>
+          <button type="button" onClick={onSingleClick(() => drafts.restore(other))}>
             {texts.restore}
           </button>
-          <IconButton icon="close" label={texts.dismiss} onClick={drafts.forget} />
+          <button type="button" className="quiet" onClick={onSingleClick(() => drafts.forget(other))}>
+            {texts.dismiss}
+          </button>
         </div>
-      )}
+      ))}
       {steps.error && (
         <div className="notice bad row" role="alert">
           <span className="grow">{`${texts.noSteps} ${steps.error}`}</span>
@@ -101,6 +118,7 @@ export default function Editor(props: EditorProps): ReactNode {
         </div>
       )}
       <TextView
+        key={draft.id}
         ref={textView}
         {...{ text, check, vocabulary }}
         onChange={(typed) => {
@@ -145,7 +163,13 @@ export default function Editor(props: EditorProps): ReactNode {
       </div>
       {dialog === "palette" && <Palette steps={steps.value ?? []} onPick={add} onClose={close} />}
       {dialog && dialog !== "palette" && (
-        <StoreDialogs {...props} {...{ result, drafts }} shown={dialog} onStepsChanged={steps.reload} onClose={close} />
+        <StoreDialogs
+          {...props}
+          {...{ result, drafts, usedFiles }}
+          shown={dialog}
+          onStepsChanged={steps.reload}
+          onClose={close}
+        />
       )}
     </div>
   );

@@ -1,6 +1,7 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useCallback, useEffect } from "react";
 import { defineTexts } from "../language.ts";
 import { useSession } from "../session.ts";
+import { useLoaded } from "./requests.ts";
 import type { StoreDialog } from "./saved/store-dialogs.tsx";
 import { type Draft, isChanged } from "./use-draft.ts";
 
@@ -12,6 +13,8 @@ const useTexts = defineTexts(
     kept: "example",
     programs: "Programs",
     examples: "Examples",
+    store: "Store",
+    newer: (version: number) => `v${version} is newer`,
     keep: "Keep as example",
     curl: "curl",
     save: "Save",
@@ -27,6 +30,8 @@ const useTexts = defineTexts(
     kept: "例",
     programs: "プログラム一覧",
     examples: "例の一覧",
+    store: "ストア",
+    newer: (version) => `新しい版 v${version} があります`,
     keep: "例として残す",
     curl: "curl",
     save: "保存",
@@ -54,14 +59,23 @@ interface ToolbarProps {
 export function Toolbar({ draft, onDialog, onHistory, onRun }: ToolbarProps): ReactNode {
   const texts = useTexts();
   const { saved, example, text } = draft;
-  const { state, stop } = useSession().stepline;
+  const { state, stop, client } = useSession().stepline;
+  // Another tab may have saved or published meanwhile.
+  const { value, reload } = useLoaded(
+    useCallback(async () => saved && client.programs.get(saved.name), [client, saved]),
+  );
+  useEffect(() => {
+    window.addEventListener("focus", reload);
+    return () => window.removeEventListener("focus", reload);
+  }, [reload]);
+  const now = value?.name === saved?.name ? value : saved;
   const isRunning = state === "running";
   const isEmpty = text.trim() === "";
   const opener = (dialog: StoreDialog, className = "quiet"): ReactNode => (
     <button
       type="button"
       className={className}
-      disabled={isEmpty && dialog !== "programs" && dialog !== "examples"}
+      disabled={isEmpty && !["programs", "examples", "store"].includes(dialog)}
       onClick={() => onDialog(dialog)}
     >
       {texts[dialog]}
@@ -73,7 +87,10 @@ export function Toolbar({ draft, onDialog, onHistory, onRun }: ToolbarProps): Re
         <div className="row wrap grow" role="status">
           <h2>{saved?.name ?? example?.question ?? texts.untitled}</h2>
           {saved && <span className="muted small">v{saved.version}</span>}
-          {saved && saved.version === saved.publishedVersion && <span className="badge live">{texts.published}</span>}
+          {saved && saved.version === now?.publishedVersion && <span className="badge live">{texts.published}</span>}
+          {saved && now && now.latestVersion > saved.version && (
+            <span className="badge">{texts.newer(now.latestVersion)}</span>
+          )}
           {example && <span className="badge live">{texts.kept}</span>}
           {(saved || example) && isChanged(draft) && <span className="badge">{texts.changed}</span>}
         </div>
@@ -88,6 +105,7 @@ export function Toolbar({ draft, onDialog, onHistory, onRun }: ToolbarProps): Re
       <div className="editor-tools">
         {opener("programs")}
         {opener("examples")}
+        {opener("store")}
         {opener("keep")}
         {opener("curl")}
         <span className="end">

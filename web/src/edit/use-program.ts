@@ -1,6 +1,7 @@
 import { useCallback, useMemo } from "react";
 import type { EditorProps } from "../editor-props.ts";
-import { boundBy, outlineOf, START_VARIABLES } from "./program/outline.ts";
+import { isNamedInCode } from "./program/names.ts";
+import { boundBy, outlineOf, START_VARIABLES, usesIn } from "./program/outline.ts";
 import { useLoaded } from "./requests.ts";
 import { standInsFor } from "./saved/parameters.ts";
 import { columnsOf } from "./text/columns.ts";
@@ -10,6 +11,9 @@ import type { Draft } from "./use-draft.ts";
 /** All that follows from the draft's text: its outline, its check, and the names that it may use. */
 export function useProgram({ text, parameters }: Draft, { client, options, tables, result }: EditorProps) {
   const steps = useLoaded(useCallback(() => client.steps(), [client]));
+  const shared = useLoaded(
+    useCallback(() => client.request<{ tables: EditorProps["tables"] }>("GET", "/v1/tables"), [client]),
+  ).value?.tables;
   const catalogue = useMemo(() => new Map(steps.value?.map((step) => [step.name, step])), [steps.value]);
   const outline = useMemo(() => outlineOf(text, catalogue), [text, catalogue]);
   const declared = useMemo(
@@ -22,7 +26,7 @@ export function useProgram({ text, parameters }: Draft, { client, options, table
   );
   const check = useCheck(client, text, checkOptions, steps.value);
 
-  // The server's own tables are known only by being used.
+  // Other variables, such as PLACES, are known only by being used.
   const set = new Set([...START_VARIABLES, ...declared, ...outline.lines.flatMap(boundBy)]);
   const outside = outline.lines
     .flatMap((line) => line.arguments)
@@ -31,7 +35,21 @@ export function useProgram({ text, parameters }: Draft, { client, options, table
   const isUnknown = (name: string): boolean =>
     check?.diagnostics.some(({ code, message }) => code === "unknown_variable" && message.includes(`\`${name}\``)) ??
     false;
-  const given = [...new Set([...declared, ...outside.filter((name) => !isUnknown(name))])];
-  const columns = useMemo(() => columnsOf(tables, result), [tables, result]);
-  return { steps, outline, check, declared, unset: outside.find(isUnknown), vocabulary: { catalogue, given, columns } };
+  const given = [
+    ...new Set([...declared, ...Object.keys(shared ?? {}), ...outside.filter((name) => !isUnknown(name))]),
+  ];
+  const columns = useMemo(() => columnsOf({ ...shared, ...tables }, result), [shared, tables, result]);
+  const used = new Set(outline.lines.flatMap(usesIn).map(({ name }) => name));
+  const usedFiles = Object.fromEntries(
+    Object.entries(tables).filter(([name]) => used.has(name) || isNamedInCode(text, name)),
+  );
+  return {
+    steps,
+    outline,
+    check,
+    declared,
+    usedFiles,
+    unset: outside.find(isUnknown),
+    vocabulary: { catalogue, given, columns },
+  };
 }

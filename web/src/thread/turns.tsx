@@ -42,7 +42,7 @@ const useTexts = defineTexts(
 );
 
 /** What can be done about a turn that has no answer, or none yet. */
-export function Remedies({ entry }: { entry: Entry }): ReactNode {
+export function Remedies({ entry, canRetry = true }: { entry: Entry; canRetry?: boolean }): ReactNode {
   const [texts, { thread, submit, locator }] = [useTexts(), useSession()];
   const { state, result, withheld, program, revises } = entry;
   const button = (label: string, onClick: () => void): ReactNode => (
@@ -63,7 +63,7 @@ export function Remedies({ entry }: { entry: Entry }): ReactNode {
       if (!locator.location) locator.find();
       submit({ ...entry, needsLocation: true });
     });
-  if (!isUnanswered(entry)) return null;
+  if (!canRetry || !isUnanswered(entry)) return null;
   // With no line to blame, what is not set up is the model.
   const lacksModel = result?.error?.code === "missing_setting" && result.steps.length === 0 && program === undefined;
   return (

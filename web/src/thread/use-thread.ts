@@ -19,7 +19,10 @@ export interface Thread {
   /** Adds a turn, which is sent when those before it have ended. */
   add(request: Request): void;
   /** Runs a program in place of the current entry, which stays if the program fails. */
-  revise(program: string, own?: Pick<RunOptions, "variables"> & { question?: string }): Promise<Result | undefined>;
+  revise(
+    program: string,
+    own?: Pick<RunOptions, "variables" | "language"> & { question?: string },
+  ): Promise<Result | undefined>;
   open(entry: Entry): void;
   /** Stops an entry that runs, or takes back one that waits. */
   cancel(entry: Entry): void;
@@ -117,10 +120,10 @@ export function useThread({ stepline, apiKey, options, isReady, onUnanswered }: 
       setOpenId(undefined);
       setCleared(undefined);
     },
-    revise(program, { variables, question = current?.question ?? "" } = {}) {
+    revise(program, { variables, language, question = current?.question ?? "" } = {}) {
       const target = entries.find(({ id }) => id === current?.revises) ?? current;
       const revises = target?.state === "ended" ? target.id : undefined;
-      const entry: Entry = { ...newEntry({ question, program, variables }), state: "running", revises };
+      const entry: Entry = { ...newEntry({ question, program, variables, language }), state: "running", revises };
       setEntries((present) => [...present.filter((other) => !revises || other.revises !== revises), entry]);
       return send(entry);
     },

@@ -1,9 +1,10 @@
 import { Dot, Name, OpenParen, Text } from "../../../../src/parser/lexer.ts";
 import { decodeString, encodeString } from "../../../../src/parser/strings.ts";
+import { splitTemplate } from "../../../../src/parser/template.ts";
 import { splice, tokensOf } from "./tokens.ts";
 
-/** How an argument's strings are read: as text with placeholders, as an expression, or as they stand. */
-export type Reading = "text" | "expression" | "raw";
+/** How an argument's strings are read: as text with placeholders, as wording whose placeholders are expressions, and so on. */
+export type Reading = "text" | "wording" | "expression" | "raw";
 
 type Rename = (name: string) => string;
 
@@ -16,6 +17,23 @@ function inPlaceholders(text: string, rename: Rename): string {
     const next = rename(name);
     return next === name ? whole : `{${next}${path}}`;
   });
+}
+
+function inWording(text: string, rename: Rename): string {
+  let at = 0;
+  const changes = splitTemplate(text).flatMap((part) => {
+    if (typeof part === "string") {
+      // Each brace in it stands for one or two in the text.
+      for (const unit of part.split("")) at += "{}".includes(unit) && text[at + 1] === unit ? 2 : 1;
+      return [];
+    }
+    const from = at + 1;
+    at = from + part.source.length + 1;
+    // What follows the colon is a format or a list of columns.
+    const code = part.source.slice(0, part.source.trimEnd().length - part.format.length).replace(/:\s*$/, "");
+    return part.expression ? [{ from, to: from + code.length, insert: mapNames(code, "wording", rename) }] : [];
+  });
+  return splice(text, ...changes);
 }
 
 function inLiteral(literal: string, change: (text: string) => string): string {
@@ -35,8 +53,9 @@ export function mapNames(source: string, reading: Reading, rename: Rename): stri
     if (tokenType === Name && tokens[index - 1]?.tokenType !== Dot && tokens[index + 1]?.tokenType !== OpenParen) {
       insert = rename(image);
     } else if (tokenType === Text) {
-      const own = tokens.length === 1 ? reading : "text";
+      const own = tokens.length === 1 || reading === "wording" ? reading : "text";
       if (own === "expression") insert = inLiteral(image, (text) => mapNames(text, "text", rename));
+      else if (own === "wording") insert = inLiteral(image, (text) => inWording(text, rename));
       else if (own === "text") insert = inLiteral(image, (text) => inPlaceholders(text, rename));
     }
     return insert === image ? [] : [{ from, to, insert }];

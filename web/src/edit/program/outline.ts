@@ -50,6 +50,7 @@ export interface Outline {
 
 function readingOf(name: string, declared: Declared | undefined): Reading {
   if (declared?.raw) return "raw";
+  if (declared?.wording) return "wording";
   return name === CONDITION || declared?.type === "expression" ? "expression" : "text";
 }
 

@@ -2,9 +2,10 @@ import { type ReactNode, useState } from "react";
 import type { EditorProps } from "../../editor-props.ts";
 import { defineTexts } from "../../language.ts";
 import { Dialog, Failure } from "../controls.tsx";
+import { runOptionsOf } from "../run-options.ts";
 import { type Draft, isChanged } from "../use-draft.ts";
 import { curlOf } from "./curl.ts";
-import { variablesOf } from "./parameters.ts";
+import { lacksValue } from "./parameters.ts";
 
 const useTexts = defineTexts(
   {
@@ -14,6 +15,7 @@ const useTexts = defineTexts(
     version: (version: number) => `This runs version ${version}.`,
     files: "Run it in the folder that holds the files.",
     key: "Set STEPLINE_API_KEY to your key first.",
+    lacking: (name: string) => `Give ${name} a value to try first, under Parameters.`,
     copy: "Copy",
     copied: "Copied",
     refused: "The browser did not allow copying. Select the command and copy it.",
@@ -25,6 +27,7 @@ const useTexts = defineTexts(
     version: (version) => `第${version}版を実行します。`,
     files: "ファイルのあるフォルダーで実行してください。",
     key: "先にSTEPLINE_API_KEYにキーを設定してください。",
+    lacking: (name) => `先に「パラメーター」で${name}の「試す値」を入れてください。`,
     copy: "コピー",
     copied: "コピーしました",
     refused: "ブラウザーがコピーを許可しませんでした。コマンドを選択してコピーしてください。",
@@ -39,14 +42,19 @@ export function CurlDialog({ url, needsKey, options, draft, onClose }: CurlDialo
   const { text, parameters } = draft;
   const saved = isChanged(draft) ? undefined : draft.saved;
   const version = saved?.version === saved?.publishedVersion ? undefined : saved?.version;
-  const values = parameters.some(({ type }) => type !== "table") ? variablesOf(parameters) : undefined;
+  const { variables, language } = runOptionsOf(draft);
+  const values = Object.keys(variables).length > 0 ? variables : undefined;
   const uploads = Object.entries(options.files ?? {}).filter(
     ([table]) => !saved || parameters.some(({ name }) => name === table),
   );
+  const readings = Object.entries(options.readings ?? {}).filter(([table]) => uploads.some(([name]) => name === table));
   const body = {
     ...(saved ? { arguments: values, version } : { program: text, variables: values }),
     location: options.location,
-    history: text.includes("PREVIOUS") ? options.history : undefined,
+    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    language,
+    history: /PREVIOUS|TURN\d/.test(text) ? options.history : undefined,
+    readings: readings.length > 0 ? Object.fromEntries(readings) : undefined,
   };
   const command = curlOf({
     url: url + (saved ? `v1/programs/${saved.name}/run` : "v1/run"),
@@ -65,6 +73,13 @@ export function CurlDialog({ url, needsKey, options, draft, onClose }: CurlDialo
     }
   }
 
+  const lacking = parameters.find(lacksValue);
+  if (lacking)
+    return (
+      <Dialog title={texts.title} onClose={onClose}>
+        <Failure message={texts.lacking(lacking.name)} />
+      </Dialog>
+    );
   return (
     <Dialog title={texts.title} onClose={onClose}>
       <p className="muted small">

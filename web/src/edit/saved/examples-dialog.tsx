@@ -1,9 +1,10 @@
-import { type ReactNode, useCallback, useRef, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import type { Client, StoredExample } from "stepline/client";
 import { IconButton } from "../../icon.tsx";
 import { defineTexts } from "../../language.ts";
-import { DeleteButton, Dialog, Failure } from "../controls.tsx";
-import { useAction, useLoaded } from "../requests.ts";
+import { Confirm, Dialog, Failure } from "../controls.tsx";
+import { isConflict, useAction, useLoaded } from "../requests.ts";
+import { download, ImportButton, useCarefulWrite } from "./transfer.tsx";
 
 const useTexts = defineTexts(
   {
@@ -12,10 +13,12 @@ const useTexts = defineTexts(
     shared: "Shared by all",
     none: "No examples are stored here. Run a program and keep it, or import a file.",
     open: "Open",
-    import: "Import",
     export: "Export",
     imported: (count: number) => `Examples imported: ${count}`,
-    notText: "The file is not UTF-8 text.",
+    remove: "Delete",
+    confirm: "Delete it",
+    restorable: "Delete this example? For 30 days you can restore it, under Store.",
+    stale: "Someone else has changed this example, so it was not deleted.",
     earlier: "Previous page",
     later: "Next page",
   },
@@ -25,17 +28,18 @@ const useTexts = defineTexts(
     shared: "すべてに共通",
     none: "ここに例はありません。プログラムを実行して残すか、ファイルを読み込んでください。",
     open: "開く",
-    import: "読み込む",
     export: "書き出す",
     imported: (count) => `${count}件の例を読み込みました`,
-    notText: "このファイルはUTF-8のテキストではありません。",
+    remove: "削除",
+    confirm: "削除する",
+    restorable: "この例を削除しますか？30日間は「ストア」から復元できます。",
+    stale: "ほかの人がこの例を変更したため、削除していません。",
     earlier: "前のページ",
     later: "次のページ",
   },
 );
 
 const PAGE = 20;
-const KEEP_URL_MS = 60_000;
 
 interface ExamplesDialogProps {
   readonly client: Client;
@@ -48,36 +52,31 @@ export function ExamplesDialog({ client, current, onOpen, onClose }: ExamplesDia
   const texts = useTexts();
   const [{ namespace, offset }, setPlace] = useState({ namespace: current, offset: 0 });
   const [imported, setImported] = useState<number>();
-  const picker = useRef<HTMLInputElement>(null);
+  const [deleting, setDeleting] = useState<StoredExample>();
   const { error, attempt } = useAction();
+  const careful = useCarefulWrite(attempt);
   const loaded = useLoaded(
     useCallback(() => client.examples.list({ namespace, offset, limit: PAGE }), [client, namespace, offset]),
   );
   const { examples = [], total = 0, namespaces = [] } = loaded.value ?? {};
   const turn = (pages: number): void => setPlace({ namespace, offset: offset + pages * PAGE });
 
-  async function remove(example: StoredExample): Promise<void> {
-    await client.examples.delete(example.id, { namespace: example.namespace });
+  async function remove({ id, namespace, program }: StoredExample): Promise<void> {
+    await client.examples.delete(id, { namespace, baseProgram: program }).catch((reason: unknown) => {
+      loaded.reload();
+      throw isConflict(reason) ? new Error(texts.stale) : reason;
+    });
     if (examples.length === 1 && offset > 0) turn(-1);
     else loaded.reload();
   }
-  async function read(file: File): Promise<void> {
-    setImported(undefined);
-    const bytes = await file.arrayBuffer();
-    let text: string;
-    try {
-      text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    } catch {
-      throw new Error(texts.notText);
-    }
-    setImported(await client.examples.import(text, { namespace }));
-    loaded.reload();
-  }
-  async function write(): Promise<void> {
-    const href = URL.createObjectURL(new Blob([await client.examples.export({ namespace })], { type: "text/plain" }));
-    Object.assign(document.createElement("a"), { href, download: "examples.txt" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
-  }
+  const read = (text: string): Promise<void> =>
+    careful.write(async (options) => {
+      setImported(undefined);
+      setImported(await client.examples.import(text, { namespace, ...options }));
+      loaded.reload();
+    });
+  const write = async (): Promise<void> =>
+    download("examples.txt", await client.examples.export({ namespace }), "text/plain");
 
   return (
     <Dialog title={texts.title} onClose={onClose}>
@@ -94,24 +93,13 @@ export function ExamplesDialog({ client, current, onOpen, onClose }: ExamplesDia
             </option>
           ))}
         </select>
-        <button type="button" onClick={() => picker.current?.click()}>
-          {texts.import}
-        </button>
+        <ImportButton attempt={attempt} onText={read} />
         <button type="button" onClick={() => attempt(write)}>
           {texts.export}
         </button>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          onChange={({ target }) => {
-            const file = target.files?.[0];
-            if (file) attempt(() => read(file));
-            target.value = "";
-          }}
-        />
       </div>
       <Failure message={error ?? loaded.error} />
+      {careful.question}
       {imported !== undefined && (
         <p className="notice" role="status">
           {texts.imported(imported)}
@@ -122,11 +110,26 @@ export function ExamplesDialog({ client, current, onOpen, onClose }: ExamplesDia
         <article key={`${example.namespace} ${example.id}`} className="entry">
           <div className="row">
             <h3 className="grow">{example.question}</h3>
-            <DeleteButton subject={example.question} onDelete={() => attempt(() => remove(example))} />
+            <button
+              type="button"
+              className="quiet"
+              aria-label={`${texts.remove}: ${example.question}`}
+              onClick={() => setDeleting(example)}
+            >
+              {texts.remove}
+            </button>
             <button type="button" onClick={() => onOpen(example)}>
               {texts.open}
             </button>
           </div>
+          {deleting === example && (
+            <Confirm
+              actions={{ [texts.confirm]: () => attempt(() => remove(example)) }}
+              onCancel={() => setDeleting(undefined)}
+            >
+              <p>{texts.restorable}</p>
+            </Confirm>
+          )}
           <code className="listing">{example.program}</code>
         </article>
       ))}

@@ -1,15 +1,22 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import type { Result, StoredExample } from "stepline/client";
+import type { ExamplePreview } from "../../../../src/saved/examples.ts";
 import type { EditorProps } from "../../editor-props.ts";
 import { defineTexts } from "../../language.ts";
-import { Dialog, Failure, Labelled } from "../controls.tsx";
-import { useAction } from "../requests.ts";
+import { Confirm, Dialog, Failure, Labelled } from "../controls.tsx";
+import { isConflict, useAction, useLoaded } from "../requests.ts";
 import type { Draft } from "../use-draft.ts";
+import { QuestionsAnswered } from "./reach.tsx";
 
 const useTexts = defineTexts(
   {
     title: "Keep as an example",
-    about: "The model is shown this program when it is asked a similar question.",
+    unasked: (names: string) => `The program names ${names}, but the question does not.`,
+    unused: (numbers: string) => `The question says ${numbers}, but the program does not.`,
+    disagree: "Everyone who asks this question would get that answer.",
+    taken: "Another program is kept for this question. If you replace it, it can be restored under Store.",
+    anyway: "Keep it anyway",
+    replace: "Replace it",
     question: "Question",
     namespace: "Namespace",
     shared: "shared by all",
@@ -20,7 +27,12 @@ const useTexts = defineTexts(
   },
   {
     title: "例として残す",
-    about: "似た質問を受けたとき、モデルにこのプログラムを見せます。",
+    unasked: (names) => `プログラムにある「${names}」が質問にありません。`,
+    unused: (numbers) => `質問にある「${numbers}」がプログラムにありません。`,
+    disagree: "この質問をした全員に、その答えが返ります。",
+    taken: "この質問には別のプログラムが残されています。置き換えても「ストア」から復元できます。",
+    anyway: "このまま残す",
+    replace: "置き換える",
     question: "質問",
     namespace: "名前空間",
     shared: "すべてに共通",
@@ -31,7 +43,8 @@ const useTexts = defineTexts(
   },
 );
 
-interface KeepDialogProps extends Pick<EditorProps, "client" | "question" | "tables"> {
+interface KeepDialogProps extends Pick<EditorProps, "client"> {
+  readonly usedFiles: EditorProps["tables"];
   readonly draft: Draft;
   /** The run of the draft's present text. */
   readonly result: Result | undefined;
@@ -39,25 +52,41 @@ interface KeepDialogProps extends Pick<EditorProps, "client" | "question" | "tab
   onClose(): void;
 }
 
-export function KeepDialog({ client, draft, result, tables, onKept, onClose, ...page }: KeepDialogProps): ReactNode {
+export function KeepDialog({ client, draft, result, usedFiles, onKept, onClose }: KeepDialogProps): ReactNode {
   const texts = useTexts();
   const { example, text, parameters } = draft;
-  const [question, setQuestion] = useState(example?.question ?? page.question);
+  const [question, setQuestion] = useState(example?.question ?? draft.question ?? "");
   const [namespace, setNamespace] = useState(example?.namespace ?? "");
+  const [tables] = useState(usedFiles);
   const { error, attempt } = useAction();
   // Another question or namespace makes another example, and leaves the opened one as it is.
-  const isUpdate = example?.question === question && (example.namespace ?? "") === namespace;
-  const needsRun = !isUpdate && result?.status !== "ok";
-  const obstacle = parameters.length > 0 ? texts.parameters : needsRun && texts.runFirst;
+  const opened = example?.question === question && (example.namespace ?? "") === namespace ? example : undefined;
+  const obstacle = parameters.length > 0 ? texts.parameters : result?.status !== "ok" && texts.runFirst;
 
-  async function keep(): Promise<void> {
-    if (isUpdate) {
-      const known = { ...example.tables, ...(Object.keys(tables).length > 0 && tables) };
-      return onKept(await client.examples.upsert({ ...example, program: text, tables: known }));
+  const look = useCallback(async () => {
+    const known = { ...opened?.tables, ...tables };
+    const next = { ...opened, question, program: text, namespace: namespace.trim() || undefined, tables: known };
+    return obstacle || question.trim() === "" ? undefined : { next, ...(await client.examples.preview(next)) };
+  }, [client, opened, question, namespace, text, tables, obstacle]);
+  const { value: seen, error: unseen, reload } = useLoaded(look);
+  const preview =
+    seen?.next.question === question && (seen.next.namespace ?? "") === namespace.trim() ? seen : undefined;
+
+  const isTaken = ({ replaces }: ExamplePreview): boolean =>
+    !!replaces && ![opened?.program, text.trim()].includes(replaces.program);
+  const disagrees = ({ unasked, unused }: ExamplePreview): boolean => unasked.length + unused.length > 0;
+  const isDoubtful = (found: ExamplePreview): boolean => isTaken(found) || disagrees(found);
+
+  /** `agreed` is the preview whose doubts the user has seen and accepted. */
+  async function keep(agreed?: typeof preview): Promise<void> {
+    const found = agreed ?? (await look());
+    if (!found || (!agreed && isDoubtful(found))) return reload();
+    try {
+      onKept(await client.examples.upsert(found.next, { baseProgram: found.replaces?.program ?? null }));
+    } catch (reason) {
+      if (!isConflict(reason)) throw reason;
+      reload();
     }
-    const headers = Object.fromEntries(Object.entries(tables).map(([name, header]) => [name, { header, rows: [] }]));
-    const options = { namespace: namespace.trim() || undefined, tables: headers };
-    if (result) onKept(await client.examples.keep(question, result, options));
   }
 
   return (
@@ -66,10 +95,9 @@ export function KeepDialog({ client, draft, result, tables, onKept, onClose, ...
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
-          attempt(keep);
+          attempt(() => keep());
         }}
       >
-        <p className="muted small">{texts.about}</p>
         <Labelled label={texts.question}>
           <input data-first required value={question} onChange={({ target }) => setQuestion(target.value)} />
         </Labelled>
@@ -78,9 +106,22 @@ export function KeepDialog({ client, draft, result, tables, onKept, onClose, ...
         </Labelled>
         <code className="listing">{text}</code>
         {obstacle && <p className="notice warn">{obstacle}</p>}
-        <Failure message={error} />
-        <button type="submit" className="primary end" disabled={!!obstacle}>
-          {isUpdate ? texts.update : texts.keep}
+        {preview && <QuestionsAnswered shape={preview.shape} />}
+        {preview && isDoubtful(preview) && (
+          <Confirm
+            actions={{ [isTaken(preview) ? texts.replace : texts.anyway]: () => attempt(() => keep(preview)) }}
+            onCancel={onClose}
+          >
+            {preview.unasked.length > 0 && <p>{texts.unasked(preview.unasked.join(", "))}</p>}
+            {preview.unused.length > 0 && <p>{texts.unused(preview.unused.join(", "))}</p>}
+            {disagrees(preview) && <p>{texts.disagree}</p>}
+            {isTaken(preview) && <p>{texts.taken}</p>}
+            {isTaken(preview) && <code className="listing">{preview.replaces?.program}</code>}
+          </Confirm>
+        )}
+        <Failure message={error ?? unseen} />
+        <button type="submit" className="primary end" disabled={!!obstacle || (preview && isDoubtful(preview))}>
+          {opened ? texts.update : texts.keep}
         </button>
       </form>
     </Dialog>

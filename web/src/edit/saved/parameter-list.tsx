@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Icon, IconButton } from "../../icon.tsx";
 import { defineTexts } from "../../language.ts";
 import { Labelled } from "../controls.tsx";
-import { isMistyped, type TriedParameter, trialValue } from "./parameters.ts";
+import { isMisnamed, isMistyped, type TriedParameter, trialValue } from "./parameters.ts";
 
 const useTexts = defineTexts(
   {
@@ -12,6 +12,8 @@ const useTexts = defineTexts(
     remove: "Remove parameter",
     name: "Name",
     type: "Type",
+    misnamed:
+      "To be saved, a name must be ASCII letters, digits and _, as in CITY, and not a reserved word such as GPS.",
     trial: "Value to try",
     optional: "Optional, with this value as its default",
     more: "Description and limits",
@@ -28,6 +30,7 @@ const useTexts = defineTexts(
     remove: "パラメーターを削除",
     name: "名前",
     type: "型",
+    misnamed: "保存するには、名前をCITYのように半角の英数字と _ にします。GPSなどの予約語は使えません。",
     trial: "試す値",
     optional: "省略可（この値を既定値にする）",
     more: "説明と制限",
@@ -52,6 +55,7 @@ function Row({ parameter, position, onChange }: RowProps): ReactNode {
   const { name, type, trial, description = "" } = parameter;
   const isOptional = parameter.default !== undefined;
   const limit = type === "text" ? "choices" : type === "table" ? "columns" : undefined;
+  const isBadName = name !== "" && isMisnamed(parameter);
   function changeValue(part: Partial<TriedParameter>, hasDefault = isOptional): void {
     const next = { ...parameter, ...part };
     onChange({ ...next, default: hasDefault ? (trialValue(next) ?? null) : undefined });
@@ -63,6 +67,7 @@ function Row({ parameter, position, onChange }: RowProps): ReactNode {
           <input
             value={name}
             placeholder="CITY"
+            aria-invalid={isBadName}
             spellCheck={false}
             onChange={({ target }) => onChange({ ...parameter, name: target.value.trim() })}
           />
@@ -92,6 +97,7 @@ function Row({ parameter, position, onChange }: RowProps): ReactNode {
         </Labelled>
       </div>
       <IconButton icon="close" label={texts.remove} onClick={() => onChange()} />
+      {isBadName && <p className="notice warn">{texts.misnamed}</p>}
       <label className="tick">
         <input type="checkbox" checked={isOptional} onChange={({ target }) => changeValue({}, target.checked)} />
         {texts.optional}

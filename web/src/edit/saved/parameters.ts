@@ -1,4 +1,5 @@
 import type { Json, ProgramParameter } from "stepline/client";
+import { PARAMETER_NAME, RESERVED_NAME } from "../../../../src/saved/parameter-name.ts";
 
 /** A parameter, with the value that the editor tries the program on, as it was typed. */
 export interface TriedParameter extends ProgramParameter {
@@ -39,7 +40,14 @@ export function trialValue({ type, trial }: TriedParameter): Json | undefined {
   }
 }
 
-export const isMistyped = (parameter: TriedParameter): boolean => trialValue(parameter) === undefined;
+/** Whether the value to try is not of the type, or not among the allowed ones. */
+export function isMistyped(parameter: TriedParameter): boolean {
+  const [value, { choices }] = [trialValue(parameter), declared(parameter)];
+  return value === undefined || (typeof value === "string" && choices?.includes(value) === false);
+}
+
+export const isMisnamed = ({ name }: ProgramParameter): boolean =>
+  !PARAMETER_NAME.test(name) || RESERVED_NAME.test(name);
 
 export function lacksValue(parameter: TriedParameter): boolean {
   const isNeeded = parameter.type !== "table" && parameter.default === undefined;

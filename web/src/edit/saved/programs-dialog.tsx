@@ -1,8 +1,8 @@
 import { type ReactNode, useCallback, useState } from "react";
-import type { Client, SavedProgram } from "stepline/client";
+import type { Client, SavedProgram, StoredExample } from "stepline/client";
 import { defineTexts, useLanguage } from "../../language.ts";
-import { DeleteButton, Dialog, Failure } from "../controls.tsx";
-import { useAction, useLoaded } from "../requests.ts";
+import { Confirm, Dialog, Failure, onSingleClick } from "../controls.tsx";
+import { isConflict, useAction, useLoaded } from "../requests.ts";
 
 const useTexts = defineTexts(
   {
@@ -13,6 +13,11 @@ const useTexts = defineTexts(
     publish: "Publish",
     unpublish: "Unpublish",
     open: "Open",
+    remove: "Delete",
+    confirm: "Delete it",
+    restorable: (name: string) => `Delete every version of ${name}? For 30 days you can restore it, under Store.`,
+    callers: (count: number) => `Examples that call it cannot be used without it (${count}):`,
+    stale: "Someone else has changed this program, so nothing was done. This is how it stands now.",
   },
   {
     title: "保存したプログラム",
@@ -22,8 +27,15 @@ const useTexts = defineTexts(
     publish: "公開",
     unpublish: "公開をやめる",
     open: "開く",
+    remove: "削除",
+    confirm: "削除する",
+    restorable: (name) => `${name}のすべての版を削除しますか？30日間は「ストア」から復元できます。`,
+    callers: (count) => `このプログラムを呼び出している${count}件の例が使えなくなります。`,
+    stale: "ほかの人がこのプログラムを変更したため、何もしていません。現在の状態を表示しています。",
   },
 );
+
+const CALLERS_SHOWN = 5;
 
 interface ProgramsDialogProps {
   readonly client: Client;
@@ -47,12 +59,23 @@ export function ProgramsDialog({ client, current, onOpen, onChanged, onClose }: 
     }, [client, chosen]),
   );
   const { programs, name, versions } = loaded.value ?? {};
+  const [deleting, setDeleting] = useState<{ name: string; callers: StoredExample[] }>();
   const change = (subject: string, version?: number | null): void =>
     attempt(async () => {
-      await (version === undefined ? client.programs.delete(subject) : client.programs.publish(subject, version));
-      onChanged(subject, version);
-      loaded.reload();
+      const { latestVersion: baseVersion, publishedVersion: basePublished } = versions?.[0] ?? {};
+      try {
+        if (version === undefined) await client.programs.delete(subject, { baseVersion });
+        else await client.programs.publish(subject, version, { baseVersion, basePublished });
+        onChanged(subject, version);
+      } catch (reason) {
+        throw isConflict(reason) ? new Error(texts.stale) : reason;
+      } finally {
+        setDeleting(undefined);
+        loaded.reload();
+      }
     });
+  const askToDelete = (subject: string): void =>
+    attempt(async () => setDeleting({ name: subject, callers: await client.examples.calling(subject) }));
 
   return (
     <Dialog title={texts.title} onClose={onClose}>
@@ -72,8 +95,24 @@ export function ProgramsDialog({ client, current, onOpen, onChanged, onClose }: 
           <div className="stack">
             <div className="row">
               <h3 className="grow">{name}</h3>
-              <DeleteButton key={name} subject={name} onDelete={() => change(name)} />
+              <button
+                type="button"
+                className="quiet"
+                aria-label={`${texts.remove}: ${name}`}
+                onClick={() => askToDelete(name)}
+              >
+                {texts.remove}
+              </button>
             </div>
+            {deleting?.name === name && (
+              <Confirm actions={{ [texts.confirm]: () => change(name) }} onCancel={() => setDeleting(undefined)}>
+                <p>{texts.restorable(name)}</p>
+                {deleting.callers.length > 0 && <p>{texts.callers(deleting.callers.length)}</p>}
+                {deleting.callers.slice(0, CALLERS_SHOWN).map(({ id, namespace, question }) => (
+                  <q key={`${namespace} ${id}`}>{question}</q>
+                ))}
+              </Confirm>
+            )}
             {versions?.map((saved) => {
               const { version, savedAt, summary, parameters, program } = saved;
               const isPublished = version === saved.publishedVersion;
@@ -85,7 +124,7 @@ export function ProgramsDialog({ client, current, onOpen, onChanged, onClose }: 
                     <time className="grow muted" dateTime={savedAt}>
                       {new Date(savedAt).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" })}
                     </time>
-                    <button type="button" onClick={() => change(name, isPublished ? null : version)}>
+                    <button type="button" onClick={onSingleClick(() => change(name, isPublished ? null : version))}>
                       {isPublished ? texts.unpublish : texts.publish}
                     </button>
                     <button type="button" onClick={() => onOpen(saved)}>

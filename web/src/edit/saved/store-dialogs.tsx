@@ -8,12 +8,15 @@ import { KeepDialog } from "./keep-dialog.tsx";
 import { tried } from "./parameters.ts";
 import { ProgramsDialog } from "./programs-dialog.tsx";
 import { SaveDialog } from "./save-dialog.tsx";
+import { WholeStoreDialog } from "./whole-store-dialog.tsx";
 
-export type StoreDialog = "save" | "programs" | "curl" | "keep" | "examples";
+export type StoreDialog = "save" | "programs" | "curl" | "keep" | "examples" | "store";
 
 interface StoreDialogsProps extends EditorProps {
   readonly shown: StoreDialog;
   readonly drafts: Drafts;
+  /** The dropped files that the draft uses. */
+  readonly usedFiles: EditorProps["tables"];
   /** A published program is a step. */
   onStepsChanged(): void;
   onClose(): void;
@@ -32,7 +35,13 @@ export function StoreDialogs({ shown, drafts, onStepsChanged, onClose, ...page }
     const parameters = saved.parameters
       .map(tried)
       .map((own, at) => ({ ...own, trial: draft.parameters[at]?.trial ?? "" }));
-    change({ saved, parameters, example: undefined, original: saved.program });
+    change((present) => ({
+      saved,
+      example: undefined,
+      original: saved.program,
+      // They may have been edited while the reply was on its way.
+      ...(present.parameters === draft.parameters && { parameters }),
+    }));
     onStepsChanged();
     onClose();
   }
@@ -52,9 +61,11 @@ export function StoreDialogs({ shown, drafts, onStepsChanged, onClose, ...page }
   }
   switch (shown) {
     case "save":
-      return <SaveDialog {...shared} onSaved={onSaved} />;
+      return <SaveDialog {...shared} onChange={change} onSaved={onSaved} />;
     case "programs":
       return <ProgramsDialog {...shared} current={draft.saved?.name} onOpen={onOpen} onChanged={onChanged} />;
+    case "store":
+      return <WholeStoreDialog {...shared} onStepsChanged={onStepsChanged} />;
     case "curl":
       return <CurlDialog {...shared} />;
     case "keep":
