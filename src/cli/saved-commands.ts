@@ -87,7 +87,7 @@ function addStore(group: Command): void {
     (await store()).deleted(flags),
   );
   withOnConflict(
-    withNamespace(command(group, "restore <name or id>", "bring back a program or an example")),
+    withNamespace(command(group, "restore <name-or-id>", "bring back a program or an example")),
     "refuse",
   ).action(async (target, flags) => (await store()).restore(target, flags));
   command(group, "purge <id>", "erase a deleted item for good").action(async (id, flags) =>

@@ -4,7 +4,7 @@ import type { Query } from "../store/database.ts";
 import { addDeleted } from "../store/deleted-rows.ts";
 import { findExamples, putExamples } from "../store/example-rows.ts";
 
-export interface ExampleChange {
+interface ExampleChange {
   readonly example: StoredExample;
   /** What the store has under its id, if that differs. */
   readonly replaces: StoredExample | undefined;

@@ -223,6 +223,7 @@ test("the editor asks for the key, and unsaved work outlives a reload", async ()
 
   await page.reload();
   await unlock();
+  await button(page, "New").click();
   await page.getByRole("button", { name: /How many shops/ }).click();
   await reach(page, "done");
   await button(page, "Edit").click();

@@ -87,7 +87,7 @@ function OwnEditor({ owner, ...props }: EditorProps & { readonly owner: number }
     const question = draft.example?.question ?? (draft.question || draft.saved?.summary || draft.saved?.name) ?? "";
     if (!(await props.run(text, { ...runOptionsOf(draft), question }))) drafts.markRun(false);
     // On a phone the answer is below the editor.
-    requestAnimationFrame(() => document.querySelector(".stage > .answer")?.scrollIntoView({ block: "nearest" }));
+    requestAnimationFrame(() => document.querySelector(".stage .answer")?.scrollIntoView({ block: "nearest" }));
   }
 
   const history = (direction: "undo" | "redo"): void => textView.current?.[direction]();
