@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import sharp from "sharp";
-import { Image, visprog } from "../examples/visprog/index.ts";
+import { createVisprog, Image } from "../examples/visprog/index.ts";
 import { createEngine, type Model } from "../src/index.ts";
 
 const [folder] = process.argv.slice(2);
@@ -15,7 +15,7 @@ const text = JSON.stringify({ answer: "1", boxes: [{ left: 200, top: 200, right:
 const model: Model = { name: "fixed", acceptsImages: true, generate: async () => ({ text }) };
 const blank = sharp({ create: { width: 64, height: 48, channels: 3, background: "grey" } });
 const image = await Image.open(await blank.png().toBuffer());
-const engine = await createEngine({ steps: visprog, model, env: {} });
+const engine = await createEngine({ steps: createVisprog(), model, env: {} });
 
 const counts = new Map<string, number>();
 for (const { program } of cases) {

@@ -1,10 +1,11 @@
-import { anyValue, defineStep, Table, z } from "stepline";
+import { anyValue, defineStep, Table, z } from "stepline/kit";
+import { region } from "./region.ts";
 
 /** Takes the place of the built-in step, whose argument VisProg calls `box`. */
 export const count = defineStep({
   name: "COUNT",
   summary: "The number of rows, items or boxes.",
-  input: z.object({ items: anyValue().optional(), box: z.array(z.array(z.number())).optional() }),
+  input: z.object({ items: anyValue().optional(), box: z.array(z.union([z.array(z.number()), region()])).optional() }),
   output: z.number(),
   check: (known) =>
     known.has("items") === known.has("box")

@@ -1,12 +1,10 @@
-import { defineStep, type Example, z } from "stepline";
+import { defineStep, type Example, z } from "stepline/kit";
+import { show } from "./drawing.ts";
 import { type Box, type Image, image } from "./image.ts";
+import { grown, regions } from "./region.ts";
 
 /** A crop is this much larger than its box, so that the object keeps some of its surroundings. */
 const MARGIN = 1.5;
-
-const box = z
-  .tuple([z.number(), z.number(), z.number(), z.number()])
-  .refine(([left, top, right, bottom]) => left <= right && top <= bottom, "a box is [left, top, right, bottom]");
 
 /** Each part is measured from the centre of the first box, or of the picture when there is no box. */
 function cropStep(
@@ -20,14 +18,16 @@ function cropStep(
     summary,
     input: z.object({
       image: image(),
-      box: z.union([z.array(box), box.transform((one) => [one])], "it must be boxes from LOC"),
+      box: regions(),
     }),
     output: image(),
     examples,
-    run({ image, box: [first] }, context) {
+    async run({ image, box: [first] }, context) {
       if (!first) context.warn("no_box", `${name} was given no box, so it went by the whole image.`);
-      const [left, top, right, bottom] = first ?? [0, 0, image.width, image.height];
-      return image.crop(part((left + right) / 2, (top + bottom) / 2, image, [left, top, right, bottom]));
+      const [left, top, right, bottom] = first?.box ?? [0, 0, image.width, image.height];
+      const cropped = await image.crop(part((left + right) / 2, (top + bottom) / 2, image, [left, top, right, bottom]));
+      await show(context, cropped);
+      return cropped;
     },
   });
 }
@@ -41,10 +41,7 @@ export const cropSteps = [
   cropStep(
     "CROP",
     "The part of an image in a box.",
-    (x, y, _, [left, top, right, bottom]) => {
-      const [across, down] = [(MARGIN * (right - left)) / 2, (MARGIN * (bottom - top)) / 2];
-      return [x - across, y - down, x + across, y + down];
-    },
+    (_x, _y, _image, box) => grown(box, MARGIN),
     example("What is written on the sign?", "sign", "CROP", "What does the sign say?"),
   ),
   cropStep(

@@ -1,5 +1,8 @@
-import { defineStep, generateJson, z } from "stepline";
+import { defineStep, generateJson, type Step, type StepContext, z } from "stepline/kit";
+import { show } from "./drawing.ts";
 import { type Box, type Image, image } from "./image.ts";
+import { Region, scaled } from "./region.ts";
+import type { Vision } from "./vision.ts";
 
 const variables = ["IMAGE"];
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split(" ");
@@ -26,9 +29,10 @@ export const vqa = defineStep({
       program: 'A=VQA(image=IMAGE, question="What colour is the door?")',
     },
     {
-      question: "Where was this photo taken?",
-      variables,
-      program: 'A=VQA(image=IMAGE, question="Which city or landmark is this?")\nB=GEOCODE(query=A)',
+      question: "Is it true that exactly one of the two images shows snow?",
+      variables: ["LEFT", "RIGHT"],
+      program:
+        'A=VQA(image=LEFT, question="Is there snow?")\nB=VQA(image=RIGHT, question="Is there snow?")\nC=EVAL(expr="A != B")',
     },
     {
       question: "この写真に何人写っている？",
@@ -36,9 +40,10 @@ export const vqa = defineStep({
       program: 'A=VQA(image=IMAGE, question="How many people are there?")',
     },
   ],
-  async run({ image, question }, { model }) {
+  async run({ image, question }, context) {
+    await show(context, image);
     const content = `${question}\nReply as {"answer": "..."} with yes, no, a number, a name, or a word or two in lower case.`;
-    const { answer } = await generateJson(model, {
+    const { answer } = await generateJson(context.model, {
       messages: [{ role: "user", content, images: [await image.forModel()] }],
       schema: z.object({ answer: z.string().min(1) }),
       maxTokens: 60,
@@ -57,33 +62,56 @@ function half(name: string, { width, height }: Image): Box | undefined {
   ]).get(name);
 }
 
-const scaled = z.number().min(0).max(SCALE);
+const coordinate = z.number().min(0).max(SCALE);
 const found = z
-  .object({ left: scaled, top: scaled, right: scaled, bottom: scaled })
+  .object({ left: coordinate, top: coordinate, right: coordinate, bottom: coordinate })
   .refine(({ left, top, right, bottom }) => left < right && top < bottom);
 
-export const loc = defineStep({
-  name: "LOC",
-  summary: "The boxes around each such object in an image.",
-  input: z.object({ image: image(), object: z.string() }),
-  output: z.array(z.array(z.number())),
-  examples: [
-    {
-      question: "Count the boats in the picture.",
-      variables,
-      program: 'A=LOC(image=IMAGE, object="boat")\nB=COUNT(box=A)',
+/** The boxes around each such object, from the local detector or else from the chat model. */
+export async function locate(
+  vision: Vision | undefined,
+  image: Image,
+  object: string,
+  { model, signal }: Pick<StepContext, "model" | "signal">,
+): Promise<Box[]> {
+  if (vision) return vision.detect(image, object, signal);
+  const content = `Find every ${JSON.stringify(object)} in the image, the clearest first. Reply as {"boxes": [{"left", "top", "right", "bottom"}]}, from 0 to ${SCALE} across and down the image. If there is none, the list is empty.`;
+  const { boxes } = await generateJson(model, {
+    messages: [{ role: "user", content, images: [await image.forModel()] }],
+    schema: z.object({ boxes: z.array(found) }),
+    maxTokens: 600,
+  });
+  const [x, y] = [image.width / SCALE, image.height / SCALE];
+  return boxes.map(({ left, top, right, bottom }) => scaled([left, top, right, bottom], x, y));
+}
+
+export function locStep(vision: Vision | undefined): Step {
+  return defineStep({
+    name: "LOC",
+    summary: "The boxes around each such object, named in English, in an image.",
+    input: z.object({ image: image(), object: z.string() }),
+    output: z.array(z.array(z.number())),
+    examples: [
+      {
+        question: "Count the boats in the picture.",
+        variables,
+        program: 'A=LOC(image=IMAGE, object="boat")\nB=COUNT(box=A)',
+      },
+      {
+        question: "Are there more dogs in the first photo than in the second?",
+        variables: ["IMAGE", "IMAGE_2"],
+        program: 'A=LOC(image=IMAGE, object="dog")\nB=LOC(image=IMAGE_2, object="dog")\nC=EVAL(expr="len(A) > len(B)")',
+      },
+    ],
+    async run({ image, object }, context) {
+      const side = half(object, image);
+      const boxes = side ? [side] : await locate(vision, image, object, context);
+      await show(
+        context,
+        image,
+        boxes.map((box) => new Region(box)),
+      );
+      return boxes.map((box) => box.map(Math.round));
     },
-  ],
-  async run({ image, object }, { model }) {
-    const side = half(object, image);
-    if (side) return [side.map(Math.round)];
-    const content = `Find every ${JSON.stringify(object)} in the image, the clearest first. Reply as {"boxes": [{"left", "top", "right", "bottom"}]}, from 0 to ${SCALE} across and down the image. If there is none, the list is empty.`;
-    const { boxes } = await generateJson(model, {
-      messages: [{ role: "user", content, images: [await image.forModel()] }],
-      schema: z.object({ boxes: z.array(found) }),
-      maxTokens: 600,
-    });
-    const [x, y] = [image.width / SCALE, image.height / SCALE];
-    return boxes.map(({ left, top, right, bottom }) => [left * x, top * y, right * x, bottom * y].map(Math.round));
-  },
-});
+  });
+}

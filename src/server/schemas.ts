@@ -63,6 +63,7 @@ export const result = z.object({
       status: z.enum(["ok", "failed", "skipped", "not_run"]),
       ms: z.number(),
       preview: z.unknown(),
+      picture: z.string().optional(),
       inputs: z.array(z.object({ name: z.string(), preview: z.unknown().optional() })).optional(),
       error: error.optional(),
     }),

@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { Image, visprog } from "../../examples/visprog/index.ts";
+import { createVisprog, Image } from "../../examples/visprog/index.ts";
 import { testEngine } from "../support/engine.ts";
 import { fakeOpenAi, saying } from "../support/fake-openai.ts";
 
+const visprog = createVisprog();
 const COLOURS = ["red", "green", "blue"];
 const filled = (width, height, background) => sharp({ create: { width, height, channels: 3, background } });
 
@@ -40,12 +41,16 @@ async function run(program, ...replies) {
   return engine.run(program, { variables: { IMAGE, LEFT: IMAGE, RIGHT: IMAGE } });
 }
 
-test("the examples import only the package, sharp and their own files", () => {
-  const files = readdirSync("examples", { recursive: true }).filter((name) => /^(visprog|weather).*\.ts$/.test(name));
-  const imported = files.flatMap((name) =>
-    [...readFileSync(`examples/${name}`, "utf8").matchAll(/from "(?!\.\/)(.+)"/g)].map(([, from]) => from),
+test("the examples import only the package, Node, two image libraries and their own files", () => {
+  const files = ["visprog", "weather"].flatMap((folder) =>
+    readdirSync(`examples/${folder}`).flatMap((name) => (name.endsWith(".ts") ? `${folder}/${name}` : [])),
   );
-  expect(new Set(imported)).toEqual(new Set(["stepline", "sharp"]));
+  const imported = files.flatMap((name) =>
+    [...readFileSync(`examples/${name}`, "utf8").matchAll(/from "(?!\.\/|node:)(.+)"/g)].map(([, from]) => from),
+  );
+  expect(new Set(imported)).toEqual(new Set(["stepline", "stepline/kit", "sharp", "exifr"]));
+  const steps = files.filter((name) => name.startsWith("visprog") && !name.endsWith("/ask.ts"));
+  expect(steps.filter((name) => readFileSync(`examples/${name}`, "utf8").includes('from "stepline"'))).toEqual([]);
 });
 
 test.each([
@@ -86,7 +91,7 @@ test.each([
   expect(await run(program)).toMatchObject({ status: "ok", value });
 });
 
-test("where a photo was taken is VQA and then GEOCODE, and the planner sees no pixels", async () => {
+test("VQA can feed GEOCODE, and the planner sees no pixels", async () => {
   const server = await fakeOpenAi(
     'A=VQA(image=IMAGE, question="Which city or landmark is this?")\nB=GEOCODE(query=A)',
     looking,
@@ -95,7 +100,7 @@ test("where a photo was taken is VQA and then GEOCODE, and the planner sees no p
   const { geojson } = await engine.ask("Where was this photo taken?", { variables: { IMAGE } });
   expect(geojson.features[0].geometry.coordinates.map(Math.round)).toEqual([136, 35]);
   const prompt = JSON.stringify(server.bodies[0].messages);
-  expect(prompt).toContain("B=GEOCODE(query=A)");
+  expect(prompt).toContain("A=PHOTO_PLACE(image=IMAGE)");
   expect(server.bodies[0].messages.at(-1).content).toMatch(/IMAGE = .*image.*200/);
   expect(prompt).not.toContain("base64");
 });

@@ -1,5 +1,6 @@
 import { RunStopped } from "../errors.ts";
 import { chartOf } from "../results/chart.ts";
+import { isPicture } from "../results/picture.ts";
 import { redact } from "../results/redact.ts";
 import type { Pin } from "../results/result.ts";
 import type { StepContext } from "../steps/context.ts";
@@ -81,6 +82,10 @@ export function createContext(
     warn,
     pin: onPin && (({ name, lat, lng }) => onPin({ name, lat, lng, attributions: [...notes.attributions] })),
     showText: onText,
+    showPicture(dataUrl) {
+      if (!isPicture(dataUrl)) throw new TypeError("showPicture takes the base64 data URL of a JPEG, PNG or WebP.");
+      notes.picture = dataUrl;
+    },
     async showChart(table, options) {
       notes.chart = await chartOf(table, options, context);
     },

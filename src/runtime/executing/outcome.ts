@@ -30,6 +30,7 @@ export class LineNotes {
   inner?: FinishedLine;
   /** The chart that the step showed, or the saved program that it ran. */
   chart?: ChartSpec;
+  picture?: string;
   partial = false;
 }
 
@@ -103,6 +104,7 @@ export function reportOf(finished: FinishedLine, secrets: readonly string[]): St
     status,
     ms: Math.round(ms * 10) / 10,
     preview: previewOf(value),
+    ...(notes?.picture && { picture: notes.picture }),
     ...(notes?.calls.length ? { calls: notes.calls } : {}),
     ...(inputs.length > 0 && { inputs }),
     ...(error && { error }),

@@ -39,6 +39,8 @@ export interface StepReport {
   readonly ms: number;
   /** The line's value, cut short: a table's first rows, or a long text's beginning. */
   readonly preview: Json;
+  /** What the step saw or made, as an image's `data:` URL. */
+  readonly picture?: string;
   /** With `traceArguments`: the resolved arguments of each call, of which a step that runs for each row makes many. */
   readonly calls?: readonly Json[];
   /** The variables that the line read. Each has a `preview` unless it is an earlier line's value. */

@@ -71,6 +71,8 @@ export interface StepContext<Provided = Record<string, unknown>> extends CallCon
   readonly showText?: (text: string) => void;
   /** Makes a chart of the table the `Result.chart`, unless a later line shows another. */
   showChart(table: Table, options: ChartOptions): Promise<void>;
+  /** Shows what the line saw or made, as the `picture` of its report. It takes the `data:` URL of a JPEG, PNG or WebP. */
+  showPicture(dataUrl: string): void;
   /** Ends the run without failing it. `choices` are replies to offer the user. */
   stop(status: "needs_input" | "unsupported", message: string, choices?: readonly string[]): never;
   /** In a model-written program, only the URLs of the question and of search results may be opened. */
