@@ -1,6 +1,6 @@
 import { defineStep, generateJson, type Step, type StepContext, z } from "stepline/kit";
 import { show } from "./drawing.ts";
-import { type Box, type Image, image } from "./image.ts";
+import { type Box, Image, image } from "./image.ts";
 import { Region, scaled } from "./region.ts";
 import type { Vision } from "./vision.ts";
 
@@ -22,6 +22,11 @@ export const vqa = defineStep({
   summary: "A short answer to a question about an image.",
   input: z.object({ image: image(), question: z.string() }),
   output: z.string(),
+  opens: {
+    extensions: [".jpg", ".jpeg", ".png", ".webp", ".avif", ".gif", ".tif", ".tiff"],
+    variable: "IMAGE",
+    open: (bytes) => Image.open(bytes),
+  },
   examples: [
     {
       question: "What colour is the door?",

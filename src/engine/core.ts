@@ -21,6 +21,7 @@ import { managePrograms } from "../saved/programs.ts";
 import { manageStore } from "../saved/whole-store.ts";
 import type { Engine } from "./engine.ts";
 import { withInheritance } from "./inheritance.ts";
+import { openFiles } from "./opened-files.ts";
 import type { EngineParts, LoadedTables } from "./parts.ts";
 import { createPlanner } from "./planner.ts";
 import { offerPlaces, startOf } from "./run-start.ts";
@@ -35,10 +36,11 @@ export function createCore(parts: EngineParts): Engine {
   async function withTables<T>(options: RunOptions, use: (loaded: LoadedTables) => Promise<T> | T): Promise<T> {
     if (closed) throw new OptionsError("The engine has been closed.");
     options.signal?.throwIfAborted();
-    const loaded = await loadTables(options.tables ?? {}, options.signal, options.access?.payer?.account);
+    const { tables, opened } = await openFiles(options, published.services.registry);
+    const loaded = await loadTables(tables, options.signal, options.access?.payer?.account);
     try {
       options.signal?.throwIfAborted();
-      return await use(loaded);
+      return await use({ ...loaded, opened });
     } finally {
       await loaded.session?.close();
     }

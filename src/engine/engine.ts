@@ -3,6 +3,7 @@ import type { Diagnostic } from "../parser/diagnostic.ts";
 import type { StreetMap } from "../providers/region/street-map.ts";
 import type { Model } from "../runtime/model/model.ts";
 import type { Result } from "../runtime/results/result.ts";
+import type { FileOpener } from "../runtime/steps/step.ts";
 import type { StepInfo } from "../runtime/steps/step-info.ts";
 import type { Examples } from "../saved/examples.ts";
 import type { Programs } from "../saved/programs.ts";
@@ -36,6 +37,8 @@ export interface Host {
   /** The tiles of the region, if there is one with a map. */
   readonly streetMap?: StreetMap;
   readonly hasModel: boolean;
+  /** The kinds of file, besides tables, that its steps open. */
+  readonly opens: readonly Omit<FileOpener, "open">[];
   modelDownload(): Model["download"];
   /** Makes `access` the default of every call to the engine from within `work`, even through a wrapper. */
   withAccess<T>(access: Access, work: () => Promise<T>): Promise<T>;

@@ -4,6 +4,7 @@ import { once } from "../runtime/once.ts";
 import { addUsage, removeUsageBefore } from "../store/usage-rows.ts";
 import { createCore } from "./core.ts";
 import type { Engine } from "./engine.ts";
+import { openersIn } from "./opened-files.ts";
 import type { EngineParts } from "./parts.ts";
 import { Rights } from "./rights.ts";
 
@@ -71,6 +72,7 @@ export function assembleEngine(parts: EngineParts): Engine {
       tables: Object.fromEntries([...tables].map(([name, { columns }]) => [name, columns.map(({ header }) => header)])),
       streetMap: parts.streetMap,
       hasModel: parts.model !== undefined,
+      opens: openersIn(parts.published.services.registry).map(({ extensions, variable }) => ({ extensions, variable })),
       modelDownload: () => parts.model?.download,
       async withAccess(access, work) {
         return scope.run({ access, core: await coreFor(access) }, work);

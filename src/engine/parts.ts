@@ -6,6 +6,7 @@ import type { Run } from "../runtime/executing/run.ts";
 import type { Model } from "../runtime/model/model.ts";
 import type { Warning } from "../runtime/results/result.ts";
 import type { SqlSession } from "../runtime/sql.ts";
+import type { CustomValue } from "../runtime/values/custom-value.ts";
 import type { Table } from "../runtime/values/table.ts";
 import type { ExampleCache } from "../saved/example-cache.ts";
 import type { Published } from "../saved/published.ts";
@@ -13,6 +14,8 @@ import type { Published } from "../saved/published.ts";
 export interface LoadedTables {
   readonly tables: ReadonlyMap<string, Table>;
   readonly warnings: readonly Warning[];
+  /** The call's files that a step opened, such as photos. */
+  readonly opened?: Readonly<Record<string, CustomValue>>;
   /** Keeps large tables readable until it is closed. */
   readonly session?: SqlSession;
 }

@@ -14,7 +14,9 @@ export function startOf(
   { location, timezone = "UTC", variables = {}, history = [], now: given }: RunOptions,
   loaded: LoadedTables,
 ): { variables: Map<string, Value>; now: Date; warnings: Warning[]; earlier: Map<string, EarlierValue> } {
-  const named = Object.entries(variables).map(([name, value]) => [name.normalize("NFKC"), value as Value] as const);
+  const named = Object.entries({ ...variables, ...loaded.opened }).map(
+    ([name, value]) => [name.normalize("NFKC"), value as Value] as const,
+  );
   const clash = named.find(([name]) => loaded.tables.has(name));
   if (clash) throw new OptionsError(`${clash[0]} names both a table and a variable.`);
   const now = given === undefined ? new Date() : new Date(given);

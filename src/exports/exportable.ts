@@ -5,6 +5,7 @@ import { OptionsError } from "../runtime/errors.ts";
 import { UNTIL_FIRST_FAULT } from "../runtime/first-fault.ts";
 import { detectLanguage } from "../runtime/language.ts";
 import { isMappable } from "../runtime/results/geojson.ts";
+import { isPicture } from "../runtime/results/picture.ts";
 import type { Result } from "../runtime/results/result.ts";
 import { fromJson } from "../runtime/values/from-json.ts";
 import { coordinateFault } from "../runtime/values/place.ts";
@@ -41,6 +42,7 @@ const step = z.object({
   status: z.string(),
   ms: z.number(),
   preview,
+  picture: z.custom<string>(isPicture).optional(),
   inputs: z
     .array(z.object({ name: z.string(), preview }))
     .max(MAX_INPUTS)

@@ -52,7 +52,8 @@ export function createApp(given: Engine, { basePath = "/", page = {}, ...middlew
     context.json(openApiDocument(context.req.path.replace(/\/openapi\.json$/, "") || "/", page !== false)),
   );
   const region = engine.host?.streetMap && addTiles(app, engine.host.streetMap);
-  if (page) addPage(app, page, { region, hasModel: engine.host?.hasModel });
+  const opens = engine.host?.opens.length ? engine.host.opens : undefined;
+  if (page) addPage(app, page, { region, hasModel: engine.host?.hasModel, opens });
   refuseOtherMethods(app, basePath);
   app.notFound((context) =>
     refuse(new HttpError(404, "not_found", "There is no such route: see /openapi.json."), context),

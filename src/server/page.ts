@@ -46,10 +46,13 @@ export interface Page extends PageOptions {
   readonly region?: RegionTiles;
   /** Without a model, only questions of a known shape and written programs are answered. */
   readonly hasModel?: boolean;
+  /** The kinds of file, besides tables, that a step opens, and what to call one. */
+  readonly opens?: readonly { readonly extensions: readonly string[]; readonly variable: string }[];
 }
 
 export const pageReplySchema = pageSchema.extend({
   hasModel: z.boolean().optional(),
+  opens: z.array(z.strictObject({ extensions: z.array(z.string()), variable: z.string() })).optional(),
   region: z
     .strictObject({ bounds: z.array(z.number()).length(4), minzoom: z.int(), maxzoom: z.int(), tiles: z.string() })
     .optional(),

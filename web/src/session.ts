@@ -56,7 +56,7 @@ export function useNewSession(): Session {
   const loaded = usePage(stepline);
   const [draft, setDraft] = useState("");
   const locator = useLocation();
-  const uploads = useUploads(client);
+  const uploads = useUploads(client, loaded.page?.opens);
   const { files, readings } = uploads;
   const options = useMemo(() => ({ location: locator.location, files, readings }), [locator.location, files, readings]);
 

@@ -1,12 +1,13 @@
 import { html, raw } from "hono/html";
+import { lastPicture, thumbnailOf } from "../../runtime/results/picture.ts";
 import { type Exportable, featuresOf, languageOf, tableOf, wordsFor } from "../exportable.ts";
 import { mapMarkup } from "./map.ts";
 import { REPORT_STYLE } from "./style.ts";
-import { link, type Markup, valueMarkup } from "./values.ts";
+import { link, type Markup, pictureMarkup, valueMarkup } from "./values.ts";
 
 const MAX_ROWS = 2_000;
 const PREVIEW_ROWS = 20;
-const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
+const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 /** Each line with what went in and what came out. An earlier line's value is a link to it, and so is written once. */
 function lines(result: Exportable): Markup[] {
@@ -14,7 +15,7 @@ function lines(result: Exportable): Markup[] {
   const source = program.split(/\r\n|\r|\n/);
   const boundAt = new Map<string, number>();
   let from = 0;
-  return steps.map(({ line, variable, status, ms, inputs, preview, error }, index) => {
+  return steps.map(({ line, variable, status, ms, inputs, preview, picture, error }, index) => {
     const to = Math.max(from, (steps[index + 1]?.line ?? Infinity) - 1);
     const text = source.slice(from, to).join("\n").trim();
     from = to;
@@ -25,9 +26,11 @@ function lines(result: Exportable): Markup[] {
     );
     boundAt.set(variable, line);
     const facts = status === "ok" ? `${Math.round(ms)} ms` : status.replace("_", " ");
+    const isSaid = !picture || (preview !== null && !thumbnailOf(preview));
+    const output = html`${pictureMarkup(picture, variable)}${isSaid ? valueMarkup(preview, PREVIEW_ROWS, words) : ""}`;
     return html`<details id="line-${line}" open><summary><code>${text}</code><span class="muted">${words.line(line)} · ${facts}</span></summary>
 ${error ? html`<p class="warning">${error.message}</p>` : ""}${given}
-${status === "ok" ? html`<h3>${words.output}<code>${variable}</code></h3>${valueMarkup(preview, PREVIEW_ROWS, words)}` : ""}</details>\n`;
+${status === "ok" && (picture || preview !== null || !lastPicture(steps)) ? html`<h3>${words.output}<code>${variable}</code></h3>${output}` : ""}</details>\n`;
   });
 }
 
@@ -45,6 +48,7 @@ export async function writeReport(result: Exportable, notes: Set<string>): Promi
     ...(status === "partial" ? [words.incomplete] : []),
     ...warnings.map(({ text, message }) => text ?? message).filter((text) => !answer.includes(text)),
   ];
+  const picture = thumbnailOf(value) && lastPicture(steps);
   const page = await html`<!doctype html>
 <html lang="${languageOf(result)}"><head><meta charset="utf-8">
 <meta http-equiv="content-security-policy" content="${POLICY}">
@@ -54,7 +58,7 @@ export async function writeReport(result: Exportable, notes: Set<string>): Promi
 <p class="wording">${answer}</p>
 ${cautions.map((text) => html`<p class="warning">${text}</p>\n`)}${map}
 ${chart ? html`<figure class="chart">${raw(chart)}</figure>` : ""}
-<h2>${words.result}</h2>${valueMarkup(value, MAX_ROWS, words)}
+<h2>${words.result}</h2>${picture ? pictureMarkup(picture, words.result) : valueMarkup(value, MAX_ROWS, words)}
 ${steps.length > 0 ? html`<h2>${words.program}</h2><p class="warning">${words.showsInputs}</p>${lines(result)}` : ""}
 ${attributions.length > 0 ? html`<h2>${words.sources}</h2>` : ""}
 ${attributions.map(({ text, url }) => html`<p class="muted">${link(url, text)}</p>\n`)}</main></body></html>

@@ -13,6 +13,7 @@ code, .wording { white-space: pre-wrap }
 .warning { padding: 9px 12px; border-radius: 10px; background: light-dark(#fdf5e3, #2f2815);
   color: light-dark(#734a00, #f3cd85); font-size: 13px }
 details { margin: 8px 0; padding: 10px 14px; border: 1px solid var(--line); border-radius: 10px }
+img { display: block; max-width: 100%; margin: 8px 0; border-radius: 8px }
 summary { cursor: pointer }
 summary .muted { display: block; margin-left: 16px }
 .scroller { max-height: 420px; overflow: auto; border: 1px solid var(--line); border-radius: 8px }

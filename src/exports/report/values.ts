@@ -1,5 +1,6 @@
 import { html } from "hono/html";
 import type { Messages } from "../../messages/index.ts";
+import { thumbnailOf } from "../../runtime/results/picture.ts";
 import type { Json } from "../../runtime/values/table.ts";
 import { isList, isRecord } from "../../runtime/values/value.ts";
 
@@ -13,6 +14,10 @@ const MAX_DEPTH = 4;
 /** Only a web address becomes a link. */
 export function link(url: string | undefined, text: string): Markup {
   return url && /^https?:\/\/\S+$/i.test(url) ? html`<a href="${url}" rel="noreferrer">${text}</a>` : html`${text}`;
+}
+
+export function pictureMarkup(url: string | undefined, label: string): Markup {
+  return url ? html`<img src="${url}" alt="${label}">` : html``;
 }
 
 function cell(value: Json | undefined, words: Words, depth: number): Markup {
@@ -36,6 +41,8 @@ ${rows.length < total ? html`<p class="muted">${words.firstRows(rows.length, tot
 export function valueMarkup(value: Json | undefined, maxRows: number, words: Words, depth = 0): Markup {
   if (value === null || value === undefined) return html`<p class="muted">None</p>`;
   if (typeof value !== "object") return html`<p class="wording">${cell(value, words, depth)}</p>`;
+  const thumbnail = thumbnailOf(value);
+  if (thumbnail) return pictureMarkup(thumbnail, "");
   if (depth > MAX_DEPTH) return html`…`;
   if (!isRecord(value)) return table([], (value as Json[]).slice(0, maxRows), (value as Json[]).length, words, depth);
   const { header, rows, rowCount, type, coordinates } = value as Record<string, Json>;

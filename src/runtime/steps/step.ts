@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { CategoryKind } from "../lexicon.ts";
+import type { CustomValue } from "../values/custom-value.ts";
 import type { Value, ValueRecord } from "../values/value.ts";
 import type { StepContext } from "./context.ts";
 
@@ -71,6 +72,16 @@ export interface Wording {
   builtIn(heading?: string): string;
 }
 
+/** Makes a value of a kind of file that is no table, such as a photo. */
+export interface FileOpener {
+  /** In lower case, with the dot. */
+  readonly extensions: readonly string[];
+  /** What the app calls such a file. A second one is `NAME_2`. */
+  readonly variable: string;
+  /** The message of what it throws is shown to the caller. */
+  open(bytes: Uint8Array): Promise<CustomValue>;
+}
+
 export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodType, Provided> {
   /** As programs call it: capitals, digits and `_`. */
   readonly name: string;
@@ -95,6 +106,8 @@ export interface StepDefinition<Input extends z.ZodObject, Output extends z.ZodT
   readonly uses?: readonly string[];
   /** Variables that appear in `context.variables`; `"tables"` means every table, or those that its SQL names. */
   readonly reads?: readonly string[] | "tables";
+  /** An uploaded file of this kind becomes the value that `open` gives, and not a table. */
+  readonly opens?: FileOpener;
   /** Variables that the step may set with `context.bind`. Those that it does not set keep their value. */
   readonly binds?: readonly string[];
   /** The headers of the table that the step returns, where they are known ahead, so that later lines can be checked. */

@@ -12,6 +12,7 @@ const useTexts = defineTexts(
     next: "Ask a follow-up",
     ask: "Ask",
     addFile: "Add a table",
+    addAnyFile: "Add a file",
     unread: "not read",
   },
   {
@@ -20,6 +21,7 @@ const useTexts = defineTexts(
     next: "続けて質問する",
     ask: "質問する",
     addFile: "表を追加",
+    addAnyFile: "ファイルを追加",
     unread: "読み込み失敗",
   },
 );
@@ -28,7 +30,7 @@ const useTexts = defineTexts(
 const IME_KEY_CODE = 229;
 
 export function Composer({ children }: { children: ReactNode }): ReactNode {
-  const { stepline, thread, uploads, draft, setDraft, submit } = useSession();
+  const { stepline, page, thread, uploads, draft, setDraft, submit } = useSession();
   const texts = useTexts();
   const picker = useRef<HTMLInputElement>(null);
   const canAsk = draft.trim() !== "";
@@ -61,7 +63,7 @@ export function Composer({ children }: { children: ReactNode }): ReactNode {
           <LocationButton />
           <button type="button" className="chip" onClick={() => picker.current?.click()}>
             <Icon name="plus" />
-            {texts.addFile}
+            {page?.opens ? texts.addAnyFile : texts.addFile}
           </button>
           {uploads.all.map(({ name, error }) => (
             <button

@@ -2,11 +2,15 @@ import { type ReactNode, useEffect, useState } from "react";
 import { defineTexts } from "../language.ts";
 import { useSession } from "../session.ts";
 
-const useTexts = defineTexts({ drop: "Drop to add as a table" }, { drop: "ドロップして表を追加" });
+const useTexts = defineTexts(
+  { drop: "Drop to add as a table", dropAny: "Drop to add the file" },
+  { drop: "ドロップして表を追加", dropAny: "ドロップしてファイルを追加" },
+);
 
 /** Takes files that are dropped anywhere on the page. */
 export function DropZone(): ReactNode {
-  const { add } = useSession().uploads;
+  const { page, uploads } = useSession();
+  const { add } = uploads;
   const texts = useTexts();
   const [isOver, setOver] = useState(false);
   useEffect(() => {
@@ -27,5 +31,5 @@ export function DropZone(): ReactNode {
     });
     return () => listening.abort();
   }, [add]);
-  return isOver && <div className="drop-zone">{texts.drop}</div>;
+  return isOver && <div className="drop-zone">{page?.opens ? texts.dropAny : texts.drop}</div>;
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { SheetReport } from "stepline/client";
 import { defineTexts } from "../language.ts";
 import { DataTable } from "../see/data-table.tsx";
@@ -88,6 +88,17 @@ function Sheet({ sheet }: { sheet: SheetReport }): ReactNode {
   );
 }
 
+/** Shows nothing for a file that the browser cannot draw. */
+function FileImage({ file }: { file: File }): ReactNode {
+  const [url, setUrl] = useState<string>();
+  useEffect(() => {
+    const made = URL.createObjectURL(file);
+    setUrl(made);
+    return () => URL.revokeObjectURL(made);
+  }, [file]);
+  return url && <img className="picture" src={url} alt={file.name} onError={() => setUrl(undefined)} />;
+}
+
 /** A file as the server read it, so that a misreading shows before any question is asked. */
 export function FilePreview({ upload }: { upload: Upload }): ReactNode {
   const { name, file, sheets, error, isReading } = upload;
@@ -112,7 +123,7 @@ export function FilePreview({ upload }: { upload: Upload }): ReactNode {
           {texts.remove}
         </button>
       </div>
-      <ReadingFields upload={upload} />
+      {upload.isTable ? <ReadingFields upload={upload} /> : sheets && <FileImage file={file} />}
       {error && (
         <div className="notice bad" role="alert">
           <p>

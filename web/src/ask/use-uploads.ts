@@ -1,11 +1,14 @@
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import { type Client, type ReadOptions, RequestError, type SheetReport } from "stepline/client";
 import { START_VARIABLES } from "../../../src/runtime/executing/start-variables.ts";
+import type { Page } from "../../../src/server/page.ts";
 
 export interface Upload {
   /** The variable that programs know it by. */
   readonly name: string;
   readonly file: File;
+  /** False for a file that a step opens, such as a photo. */
+  readonly isTable: boolean;
   readonly reading: ReadOptions;
   readonly isReading: boolean;
   /** While it is read again, these are still the earlier ones. */
@@ -33,13 +36,13 @@ export interface Uploads {
 const MAX_MB = 50;
 
 /** `sales 2025.csv` gives `SALES_2025`. */
-function nameFor(file: File, taken: readonly string[]): string {
+function nameFor(file: File, taken: readonly string[], given?: string): string {
   const words = file.name
     .replace(/\.[^.]*$/, "")
     .normalize("NFKC")
     .toUpperCase()
     .match(/[\p{L}\p{N}]+/gu) ?? ["T"];
-  const stem = [...words.join("_").replace(/^(?=\p{N})/u, "T_")].slice(0, 40).join("");
+  const stem = given ?? [...words.join("_").replace(/^(?=\p{N})/u, "T_")].slice(0, 40).join("");
   let name = stem;
   for (let count = 2; [...START_VARIABLES, "PLACES", ...taken].includes(name); count++) name = `${stem}_${count}`;
   return name;
@@ -51,7 +54,7 @@ async function copyOf(file: File): Promise<File> {
   return new File([await file.arrayBuffer()], file.name);
 }
 
-export function useUploads(client: Client): Uploads {
+export function useUploads(client: Client, opens: Page["opens"] = []): Uploads {
   const [all, setAll] = useState<readonly Upload[]>([]);
   const [previewed, preview] = useState<string>();
 
@@ -66,7 +69,9 @@ export function useUploads(client: Client): Uploads {
     let outcome: Partial<Upload>;
     try {
       file = await bytes;
-      const sheets = await client.describe(file, upload.reading);
+      // A check opens the files as a run would, and runs nothing.
+      if (!upload.isTable) await client.check("", { files: { [upload.name]: file } });
+      const sheets = upload.isTable ? await client.describe(file, upload.reading) : [];
       const sheetNames = upload.reading.sheet ? upload.sheetNames : sheets.map(({ name }) => name);
       outcome = { sheets, sheetNames, error: undefined };
     } catch (reason) {
@@ -105,10 +110,18 @@ export function useUploads(client: Client): Uploads {
       const names: string[] = [];
       for (const file of files) {
         const earlier = all.find((upload) => upload.file.name === file.name);
-        const name = earlier?.name ?? nameFor(file, [...all.map((upload) => upload.name), ...names]);
+        const kind = opens.find(({ extensions }) => extensions.some((end) => file.name.toLowerCase().endsWith(end)));
+        const name = earlier?.name ?? nameFor(file, [...all.map((upload) => upload.name), ...names], kind?.variable);
         names.push(name);
         read(
-          { name, file, reading: earlier?.reading ?? {}, sheetNames: earlier?.sheetNames, isReading: true },
+          {
+            name,
+            file,
+            isTable: !kind,
+            reading: earlier?.reading ?? {},
+            sheetNames: earlier?.sheetNames,
+            isReading: true,
+          },
           copyOf(file),
         );
       }

@@ -1,9 +1,11 @@
 import type { ReactNode } from "react";
 import type { Result } from "stepline/client";
+import { lastPicture } from "../../../src/runtime/results/picture.ts";
 import { defineTexts } from "../language.ts";
 import { CardLink } from "./card.tsx";
 import { Link } from "./cells.tsx";
 import { choicesOf } from "./choices.ts";
+import { Picture } from "./picture.tsx";
 import { proseOf } from "./prose.ts";
 import { useRefusalText } from "./refusal.ts";
 import { hasCards } from "./scene.ts";
@@ -122,6 +124,7 @@ export function Answer({ withoutList = false }: { withoutList?: boolean }): Reac
       ) : (
         result && <Wording result={result} withoutList={withoutList} />
       )}
+      {result && !fault && !result.geojson && <Picture url={lastPicture(result.steps)} />}
       {links.length > 0 && (
         <p className="links">
           {links.map(({ label, url }) => (

@@ -1,9 +1,11 @@
 import { type ReactNode, useState } from "react";
 import type { Json, StepReport } from "stepline/client";
 import type { Line } from "stepline/react";
+import { thumbnailOf } from "../../../src/runtime/results/picture.ts";
 import { Icon, type IconName } from "../icon.tsx";
 import { defineTexts } from "../language.ts";
 import { isTable } from "./cells.tsx";
+import { Picture } from "./picture.tsx";
 import { Value } from "./value.tsx";
 import { useView } from "./view.tsx";
 
@@ -73,7 +75,10 @@ function Rationale({ step }: { step: StepReport }): ReactNode {
       {step.inputs?.map(({ name, preview = earlier.findLast(({ variable }) => variable === name)?.preview }) => (
         <Variable key={name} side={texts.input} name={name} value={preview} />
       ))}
-      {step.status === "ok" && <Variable side={texts.output} name={step.variable} value={step.preview} />}
+      <Picture url={step.picture} />
+      {step.status === "ok" && !(step.picture && thumbnailOf(step.preview)) && (
+        <Variable side={texts.output} name={step.variable} value={step.preview} />
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
-import type { Result } from "stepline/client";
+import type { Result, StepReport } from "stepline/client";
 import type { ExportFormat } from "../../../src/exports/formats.ts";
+import { lastPicture } from "../../../src/runtime/results/picture.ts";
 import type { Language } from "../language.ts";
 import { proseOf } from "./prose.ts";
 import { type Scene, sceneOf } from "./scene.ts";
@@ -21,14 +22,19 @@ export function formatsFor({ kind, rows }: Scene, { chart }: Result): Format[] {
   return ["csv", "xlsx", ...optional.filter((format) => format !== false), "html"];
 }
 
+function onlyPicture({ line, name, variable, status, ms, picture }: StepReport): StepReport {
+  return { line, name, variable, status, ms, picture, preview: null };
+}
+
 /**
  * What was on the screen, and no more: the lines' previews hold rows of the user's files, and the warnings' messages
- * the server's settings. A calendar and a map's formats read the whole rows.
+ * the server's settings. A calendar and a map's formats read the whole rows. A report keeps the lines' pictures.
  */
 export function toExport(result: Result, format: Format, language: Language, isWhole: boolean): Result {
   const scene = sceneOf(result.geojson, result);
   const notes = result.warnings.filter(({ text }) => text && !result.answer.includes(text));
-  const bare = { ...result, steps: [], attempts: [], warnings: notes };
+  const steps = format === "html" && lastPicture(result.steps) ? result.steps.map(onlyPicture) : [];
+  const bare = { ...result, steps, attempts: [], warnings: notes };
   if (format === "ics") return { ...bare, geojson: null };
   if (format !== "csv" && format !== "xlsx" && format !== "html") return bare;
   const table = scene.table && shownTable(scene.table, result, scene.kind, language, isWhole).table;
