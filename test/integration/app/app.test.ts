@@ -2,6 +2,7 @@
 import "./ask.ts";
 import "./thread.ts";
 import "./files.ts";
+import "./photos.ts";
 import "./see.ts";
 import "./edit.ts";
 import "./edit-safety.ts";
