@@ -4,6 +4,7 @@ Usage: python export-onnx.py FOLDER OWNER/NAME...  (needs torch, transformers an
 It knows OWL-ViT and SigLIP, and writes each to FOLDER/OWNER/NAME.
 """
 
+import json
 import shutil
 import sys
 from pathlib import Path
@@ -43,6 +44,11 @@ def export(name, folder):
     target.parent.mkdir(parents=True, exist_ok=True)
     for file in source.glob("*.json"):
         shutil.copyfile(file, folder / file.name)
+    settings = json.loads((folder / "preprocessor_config.json").read_text())
+    # Transformers.js does not read a size that is written as a list.
+    if isinstance(settings["size"], list):
+        settings["size"] = dict(zip(["height", "width"], settings["size"]))
+        (folder / "preprocessor_config.json").write_text(json.dumps(settings))
     if not (folder / "tokenizer.json").exists() and (folder / "vocab.json").exists():
         transformers.AutoTokenizer.from_pretrained(source).backend_tokenizer.save(str(folder / "tokenizer.json"))
     kind, inputs, outputs = signature(transformers.AutoConfig.from_pretrained(source))
