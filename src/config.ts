@@ -21,6 +21,7 @@ import {
 } from "./providers/model/from-settings.ts";
 import type { Region } from "./providers/region/region.ts";
 import type { Settings } from "./providers/settings.ts";
+import { OptionsError } from "./runtime/errors.ts";
 import type { Services } from "./runtime/executing/run.ts";
 import { DEFAULT_LIMITS } from "./runtime/limits.ts";
 import { ExampleCache } from "./saved/example-cache.ts";
@@ -40,7 +41,7 @@ export interface Configuration extends EngineParts {
 }
 
 const SLOW_MODEL_DEADLINE_MS = 3_600_000;
-const SECRET_SETTING = /_(API_KEYS?|ACCESS_KEY|APPLICATION_ID)$/;
+const SECRET_SETTING = /_(API_KEYS?|ACCESS_KEY|APPLICATION_ID|STATE_SECRET)$/;
 
 /** Turns options and settings into an engine's parts. `modelDefaults` says whether the default model may be downloaded. */
 export async function configure(
@@ -108,6 +109,7 @@ async function openParts(
     reuse: reuseFromSettings(settings, local),
     warm: warmer(workspace),
     loadTables: callTableLoader(shared, workspace),
+    stateSecret: stateSecretIn(settings),
     close: () => resources.close(),
     model: services.model,
     streetMap: region?.streetMap(),
@@ -126,6 +128,11 @@ function settingsOf({ env = process.env, contact }: EngineOptions): Settings {
 
 function secretsIn(settings: Settings): string[] {
   return Object.entries(settings).flatMap(([name, value]) => (SECRET_SETTING.test(name) ? listIn(value) : []));
+}
+
+function stateSecretIn({ STEPLINE_STATE_SECRET: secret }: Settings): string | undefined {
+  if (secret === undefined || secret.length >= 16) return secret;
+  throw new OptionsError("STEPLINE_STATE_SECRET must have at least 16 characters.");
 }
 
 function commandLineStore(settings: Settings): string {

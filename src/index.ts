@@ -17,6 +17,7 @@ export async function createEngine(options: EngineOptions = {}): Promise<Engine>
 }
 
 export { z } from "zod";
+export type { Suggestion, Suggestions, SuggestOptions } from "./engine/suggest/options.ts";
 export { defineStep } from "./kit/define-step.ts";
 export type { AskOptions, RunOptions, TableInput } from "./options.ts";
 export type { Diagnostic } from "./parser/diagnostic.ts";
@@ -39,5 +40,6 @@ export type { Place } from "./runtime/values/place.ts";
 export { Table } from "./runtime/values/table.ts";
 export type { StoreContents } from "./saved/contents.ts";
 export type { ProgramDefinition, ProgramParameter, SavedProgram } from "./saved/definition.ts";
+export type { Trigger } from "./saved/triggers.ts";
 export { asTool } from "./tools/as-tool.ts";
 export type { Engine, EngineOptions };

@@ -40,6 +40,10 @@ export function createCommands(): Command {
   withQuestionFlags(withUserFlags(command("mcp", "serve ask, run and the saved programs as MCP tools"))).action(
     async (flags: Flags) => (await import("./mcp.ts")).mcp(flags),
   );
+  withUserFlags(command("suggest", "run the saved programs whose triggers are due"))
+    .option("--state <file>", "remembers what has fired, so that each suggestion comes once")
+    .option("--json", "prints the reply as JSON")
+    .action(async (flags) => (await import("./suggest.ts")).suggest(flags));
   withEngineFlags(command("steps [name]", "list the steps, or explain one"))
     .option("--json", "prints them as JSON")
     .action(async (name: string | undefined, flags: Flags) => (await import("./steps.ts")).steps(name, flags));

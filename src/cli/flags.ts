@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { EngineParts } from "../engine/parts.ts";
 import {
   ANSWER_FORMS,
   type AskOptions,
@@ -32,6 +33,7 @@ export interface Flags extends OptionFlags, ReadOptions, SourceFlags, OutsideFla
   readonly area?: string;
   readonly steps?: readonly string[];
   /** Set by `--sample`, and by no flag of its own. */
+  readonly extraTriggered?: EngineParts["extraTriggered"];
   readonly examples?: readonly NewExample[];
   readonly config?: string | false;
   readonly store?: string;

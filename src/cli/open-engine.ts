@@ -49,7 +49,7 @@ export async function withEngine(
     { embedded: true, savesPrefix: true, waitsForLocalServer: !("port" in flags), onDownload: downloadReporter() },
     defaults,
   );
-  const engine = assembleEngine(configuration);
+  const engine = assembleEngine({ ...configuration, extraTriggered: flags.extraTriggered });
   try {
     await use(engine, configuration);
   } finally {

@@ -1,6 +1,7 @@
 import { OptionsError } from "../runtime/errors.ts";
 import type { Json } from "../runtime/values/table.ts";
 import { PARAMETER_TYPES, type ProgramParameter, type SavedProgram } from "../saved/definition.ts";
+import type { Trigger } from "../saved/triggers.ts";
 import { answer } from "./answer.ts";
 import { readText } from "./files.ts";
 import type { Flags } from "./flags.ts";
@@ -9,6 +10,7 @@ import { counted } from "./store.ts";
 import { print, printError, printJson } from "./terminal.ts";
 
 interface SaveFlags extends Flags {
+  readonly trigger?: readonly string[];
   readonly param?: readonly string[];
   readonly summary?: string;
   readonly publish?: boolean;
@@ -43,6 +45,14 @@ function parameterOf(flag: string): ProgramParameter {
   return { name, type, choices, default: fallback && (fallback === "None" ? null : argumentOf(fallback, type)) };
 }
 
+function triggerOf(flag: string): Trigger {
+  try {
+    return JSON.parse(flag);
+  } catch {
+    throw new OptionsError(`--trigger ${flag}: write JSON, as in '{"hours": "11:30-13:30"}'.`);
+  }
+}
+
 /** As `--param` takes it. */
 export function parameterText({ name, type, choices, default: fallback }: ProgramParameter): string {
   const shown = typeof fallback === "string" ? fallback : fallback === null ? "None" : JSON.stringify(fallback);
@@ -61,10 +71,11 @@ function report(flags: Flags, json: object, text: string): void {
 
 export async function save(name: string, file: string, flags: SaveFlags): Promise<void> {
   const parameters = flags.param?.map(parameterOf);
+  const triggers = flags.trigger?.map(triggerOf);
   const program = await readText(file);
   await withEngine(flags, async ({ programs }) => {
     const { summary, publish, baseVersion } = flags;
-    const saved = await programs.save(name, { program, parameters, summary, publish, baseVersion });
+    const saved = await programs.save(name, { program, parameters, triggers, summary, publish, baseVersion });
     report(flags, saved, `Saved ${heading(saved)}`);
   });
 }
@@ -101,7 +112,8 @@ export const list = (flags: Flags): Promise<void> =>
 export const show = (target: string, flags: Flags): Promise<void> =>
   withEngine(flags, async ({ programs }) => {
     const saved = await programs.get(...reference(target));
-    report(flags, saved, `# ${heading(saved)}\n${saved.program.trimEnd()}`);
+    const triggers = (saved.triggers ?? []).map((trigger) => `# --trigger '${JSON.stringify(trigger)}'`);
+    report(flags, saved, [`# ${heading(saved)}`, ...triggers, saved.program.trimEnd()].join("\n"));
   });
 
 export const versions = (name: string, flags: Flags): Promise<void> =>

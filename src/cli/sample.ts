@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Suggestion } from "../server/page.ts";
 import type { Flags } from "./flags.ts";
+import { sampleTriggered } from "./sample-triggers.ts";
 
 type Prepared = Required<Suggestion>;
 
@@ -121,6 +122,7 @@ export function withSampleData<Given extends Flags>(flags: Given): Given {
   return {
     ...flags,
     examples: SAMPLE_EXAMPLES,
+    extraTriggered: sampleTriggered,
     places: [...(flags.places ?? []), samplePath("kyoto.csv")],
     table: [...(flags.table ?? []), `SHOPS=${samplePath("shops.csv")}`],
   };

@@ -25,6 +25,7 @@ function addPrograms(group: Command): void {
   withJson(command(group, "list", "list the saved programs")).action(async (flags) => (await programs()).list(flags));
   withJson(command(group, "save <name> <file>", "save a new version; - reads standard input"))
     .option("--param <NAME:TYPE[=DEFAULT]>", "text, number, boolean, list, place or table; may be repeated", collect)
+    .option("--trigger <JSON>", "when to suggest it: {hours, near, movedM, ahead}; may be repeated", collect)
     .option("--summary <text>", "one line that tells the model what it does")
     .option("--publish", "publishes this version; by default only the first is")
     .option("--no-publish", "does not publish it, even if it is the first")

@@ -85,6 +85,7 @@ async function listen(flags: ServeFlags): Promise<void> {
       shutdown: shutdown.signal,
       page: {
         suggestions: flags.sample ? SAMPLE_SUGGESTIONS : PLAIN_SUGGESTIONS,
+        hasTriggers: flags.sample,
         mapStyle: settings.STEPLINE_MAP_STYLE,
         onlineStreets: onlineStreetsOf(settings),
         googleMapsBrowserKey: settings.GOOGLE_MAPS_BROWSER_KEY,

@@ -1,3 +1,4 @@
+import type { Suggestions, SuggestOptions } from "../engine/suggest/options.ts";
 import type { ExportFormat } from "../exports/formats.ts";
 import type { Diagnostic } from "../parser/diagnostic.ts";
 import type { Result } from "../runtime/results/result.ts";
@@ -26,6 +27,8 @@ export interface Client {
   ask(question: string, options?: AskOptions): Promise<Result>;
   run(program: string, options?: RunOptions): Promise<Result>;
   check(program: string, options?: RunOptions): Promise<{ diagnostics: readonly Diagnostic[] }>;
+  /** One check for suggestions. `watchSuggestions` makes them as the user moves. */
+  suggest(options?: Omit<SuggestOptions, "access">): Promise<Suggestions>;
   steps(): Promise<readonly StepInfo[]>;
   /** How the server reads a table file. */
   describe(file: Blob, options?: ReadOptions & { signal?: AbortSignal }): Promise<readonly SheetReport[]>;
@@ -161,6 +164,7 @@ export function createClient({ url, apiKey, fetch: send = (...call) => fetch(...
     run: (program, options) => answer("/v1/run", { program }, options),
     check: (program, { signal, onEvent: _, files, reading, readings, ...fields } = {}) =>
       call("POST", "/v1/check", bodyOf({ program, ...fields }, files, reading, readings), signal),
+    suggest: ({ signal, ...fields } = {}) => call("POST", "/v1/suggest", fields, signal),
     steps: async () => (await call<{ steps: StepInfo[] }>("GET", "/v1/steps", undefined, undefined)).steps,
     describe: async (file, { signal, ...reading } = {}) =>
       (await call<{ sheets: SheetReport[] }>("POST", "/v1/describe", bodyOf(reading, { file }), signal)).sheets,
@@ -174,6 +178,7 @@ export function createClient({ url, apiKey, fetch: send = (...call) => fetch(...
   };
 }
 
+export type { Suggestion, Suggestions } from "../engine/suggest/options.ts";
 export type { NewExample } from "../prompts/examples.ts";
 export { addTurn, type Turn } from "../runtime/history.ts";
 export type { ResultGeoJson, RunEvent, StepReport, TableJson, Warning } from "../runtime/results/result.ts";
@@ -182,4 +187,6 @@ export type { StoredExample } from "../runtime/steps/step.ts";
 export type { Json } from "../runtime/values/table.ts";
 export type { DeletedItem, StoreContents } from "../saved/contents.ts";
 export type { ProgramDefinition, ProgramParameter, SavedProgram } from "../saved/definition.ts";
+export type { Trigger } from "../saved/triggers.ts";
+export { watchSuggestions } from "./suggestions.ts";
 export type { AskOptions, ClientOptions, Diagnostic, ReadOptions, Result, RunOptions, SheetReport, StepInfo };

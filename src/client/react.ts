@@ -195,4 +195,5 @@ export function useStepline({ url, apiKey, fetch }: ClientOptions): Stepline {
   };
 }
 
+export { useSuggestions } from "./use-suggestions.ts";
 export type { Exchange, Line };

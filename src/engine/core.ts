@@ -10,14 +10,15 @@ import {
 import { checkProgram } from "../runtime/checking/checker.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import { Meter } from "../runtime/executing/meter.ts";
-import { Run, type RunInput } from "../runtime/executing/run.ts";
+import { Run, type RunInput, type Services } from "../runtime/executing/run.ts";
 import { runProgram } from "../runtime/executing/run-program.ts";
 import { detectLanguage, programLanguage } from "../runtime/language.ts";
+import { once } from "../runtime/once.ts";
 import { buildResult, type Conclusion } from "../runtime/results/build-result.ts";
 import type { Result } from "../runtime/results/result.ts";
 import { describeSteps } from "../runtime/steps/step-info.ts";
 import { manageExamples } from "../saved/examples.ts";
-import { managePrograms } from "../saved/programs.ts";
+import { managePrograms, saveSchema } from "../saved/programs.ts";
 import { manageStore } from "../saved/whole-store.ts";
 import type { Engine } from "./engine.ts";
 import { withInheritance } from "./inheritance.ts";
@@ -51,11 +52,12 @@ export function createCore(parts: EngineParts): Engine {
     question: string | undefined,
     options: AskOptions,
     work: (run: Run) => Promise<Conclusion>,
+    chosen?: Services,
   ): Promise<Result> {
     localZone ??= Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
     const timezone = options.timezone ?? localZone;
     return withTables(options, async (loaded) => {
-      const { services, warnings: stale } = await published.current();
+      const { services, warnings: stale } = chosen ? { services: chosen, warnings: [] } : await published.current();
       options.signal?.throwIfAborted();
       const { variables, earlier, now, warnings } = startOf(question, { ...options, timezone }, loaded);
       offerPlaces(variables, services);
@@ -85,6 +87,15 @@ export function createCore(parts: EngineParts): Engine {
     });
   }
 
+  const programs = managePrograms(published, (program, options, work) => answer(program, undefined, options, work));
+  const suggester = once(async () => {
+    const { Suggester } = await import("./suggest/suggester.ts");
+    return new Suggester(
+      parts,
+      (services) => (text, options, work) => answer(text, undefined, options, work, services),
+    );
+  });
+
   return {
     async ask(asked, options = {}) {
       const question = validate(questionSchema, asked, "question");
@@ -106,6 +117,10 @@ export function createCore(parts: EngineParts): Engine {
         return { diagnostics: checkProgram(program, services.registry, variables).diagnostics };
       });
     },
+    async suggest(options = {}) {
+      if (closed) throw new OptionsError("The engine has been closed.");
+      return (await suggester()).suggest(options);
+    },
     steps: () => describeSteps(published.services),
     examples: manageExamples(
       published,
@@ -114,7 +129,14 @@ export function createCore(parts: EngineParts): Engine {
       parts.reuse !== undefined,
     ),
     store: manageStore(published),
-    programs: managePrograms(published, (program, options, work) => answer(program, undefined, options, work)),
+    programs: {
+      ...programs,
+      async save(name, definition) {
+        const { triggers } = validate(saveSchema, definition, "definition");
+        if (triggers?.length) await (await import("./suggest/hours.ts")).checkHours(triggers);
+        return programs.save(name, definition);
+      },
+    },
     async close() {
       closed = true;
       await parts.close();

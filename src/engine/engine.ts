@@ -9,6 +9,7 @@ import type { Examples } from "../saved/examples.ts";
 import type { Programs } from "../saved/programs.ts";
 import type { WholeStore } from "../saved/whole-store.ts";
 import type { UsageRow } from "../store/usage-rows.ts";
+import type { Suggestions, SuggestOptions } from "./suggest/options.ts";
 
 /** `ask` and `run` reject only for invalid options or the caller's abort. Every other end is a Result. */
 export interface Engine {
@@ -18,6 +19,8 @@ export interface Engine {
   run(program: string, options?: RunOptions): Promise<Result>;
   /** Finds every fault in a program without running any of it. */
   check(program: string, options?: RunOptions): Promise<{ diagnostics: readonly Diagnostic[] }>;
+  /** Runs the published programs whose triggers are due. Keep the reply's `state`, and send it with the next check. */
+  suggest(options?: SuggestOptions): Promise<Suggestions>;
   /** Published programs are among them, as of the last call that read the store. */
   steps(): readonly StepInfo[];
   readonly examples: Examples;

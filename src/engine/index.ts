@@ -7,6 +7,7 @@ import type { Engine } from "./engine.ts";
 import { openersIn } from "./opened-files.ts";
 import type { EngineParts } from "./parts.ts";
 import { Rights } from "./rights.ts";
+import type { SuggestOptions } from "./suggest/options.ts";
 
 export type { Engine };
 
@@ -63,6 +64,7 @@ export function assembleEngine(parts: EngineParts): Engine {
     ask: dispatch((core) => core.ask),
     run: dispatch((core) => core.run),
     check: dispatch((core) => core.check),
+    suggest: (options) => dispatch((core) => (_: string, own?: SuggestOptions) => core.suggest(own))("", options),
     steps: () => currentCore().steps(),
     examples: delegate("examples"),
     programs: { ...delegate("programs"), run: dispatch((core) => core.programs.run) },

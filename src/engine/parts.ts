@@ -8,6 +8,7 @@ import type { Warning } from "../runtime/results/result.ts";
 import type { SqlSession } from "../runtime/sql.ts";
 import type { CustomValue } from "../runtime/values/custom-value.ts";
 import type { Table } from "../runtime/values/table.ts";
+import type { SavedProgram } from "../saved/definition.ts";
 import type { ExampleCache } from "../saved/example-cache.ts";
 import type { Published } from "../saved/published.ts";
 
@@ -40,5 +41,9 @@ export interface EngineParts {
   readonly hasCustomSql: boolean;
   readonly model?: Model;
   readonly streetMap?: StreetMap;
+  /** Seals the state of suggestions. Without it, a secret kept in the store does. */
+  readonly stateSecret?: string;
+  /** Triggered programs that are in no store, such as the sample's. A published program takes the place of its namesake. */
+  readonly extraTriggered?: (language: string | undefined) => readonly SavedProgram[];
   readonly close: () => Promise<void>;
 }

@@ -1,6 +1,6 @@
 // Declaring a step, its context, its failures and its model calls.
 
-export type { Page, PageReader } from "../providers/pages/page-reader.ts";
+export { type Page, type PageReader, READINGS } from "../providers/pages/page-reader.ts";
 export { hasColumn } from "../runtime/checking/known.ts";
 export { suggest } from "../runtime/checking/suggest.ts";
 export { endsTheRun, messageOf, OptionsError, StepError } from "../runtime/errors.ts";

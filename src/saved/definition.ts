@@ -3,6 +3,7 @@ import { MAX_PROGRAM_CHARACTERS } from "../parser/parse.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import type { Json } from "../runtime/values/table.ts";
 import { PARAMETER_NAME, RESERVED_NAME } from "./parameter-name.ts";
+import { type Trigger, triggersSchema } from "./triggers.ts";
 
 export const PARAMETER_TYPES = ["text", "number", "boolean", "list", "place", "table"] as const;
 const MAX_PARAMETERS = 32;
@@ -25,10 +26,14 @@ export interface ProgramDefinition {
   /** One line, by which the model chooses the program once it is published. */
   readonly summary?: string;
   readonly parameters?: readonly ProgramParameter[];
+  /** Once it is published, `engine.suggest` runs it when any of these is due. */
+  readonly triggers?: readonly Trigger[];
 }
 
 /** One version of a saved program. */
-export interface SavedProgram extends Required<ProgramDefinition> {
+export interface SavedProgram extends ProgramDefinition {
+  readonly summary: string;
+  readonly parameters: readonly ProgramParameter[];
   readonly name: string;
   readonly version: number;
   /** An ISO time. */
@@ -62,6 +67,7 @@ export const parameterSchema = z
 export const definitionFields = {
   program: z.string().max(MAX_PROGRAM_CHARACTERS),
   summary: oneLine(200).optional(),
+  triggers: triggersSchema.optional(),
   parameters: z
     .array(parameterSchema)
     .max(MAX_PARAMETERS)

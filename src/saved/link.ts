@@ -7,6 +7,7 @@ import type { Table } from "../runtime/values/table.ts";
 import { asStep, setupKeyOf, variablesOf } from "./as-step.ts";
 import type { SavedProgram } from "./definition.ts";
 import { standIn } from "./parameters.ts";
+import { triggerFaults } from "./triggers.ts";
 
 /** Calls multiply: ten programs that each call the next ten times would never end. */
 const MAX_LINES_IN_ALL = 1_000;
@@ -77,6 +78,13 @@ export class Linker {
       const standIns = new Map(saved.parameters.map((each) => [each.name.toLowerCase(), standIn(each)]));
       const checked = checkProgram(saved.program, registry, variablesOf(saved, standIns, new Map(), this.#tables));
       if (own.length === 0) own.push(...checked.diagnostics.map(describeDiagnostic));
+      if (own.length === 0)
+        own.push(
+          ...triggerFaults(
+            saved,
+            checked.lines.map(({ signature }) => signature.step),
+          ),
+        );
       if (called.length > base.limits.lines) own.push(`It has more than ${base.limits.lines} lines (limits.lines).`);
       if (size > MAX_LINES_IN_ALL) own.push(`With the programs that it calls, it has over ${MAX_LINES_IN_ALL} lines.`);
       const signature = signatureOf(asStep(saved, own[0] ? undefined : checked.lines, this.#tables));

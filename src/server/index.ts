@@ -19,6 +19,7 @@ import { READING_ROUTES } from "./saved/reading-routes.ts";
 import { mount } from "./saved/route.ts";
 import { askBody, exportBody, programBody } from "./schemas.ts";
 import { paced } from "./send.ts";
+import { SUGGEST_ROUTE } from "./suggest.ts";
 import { addTiles } from "./tiles.ts";
 
 export type { ApiKey } from "./middleware/keys.ts";
@@ -46,7 +47,7 @@ export function createApp(given: Engine, { basePath = "/", page = {}, ...middlew
   const app = new Hono().basePath(basePath);
   const engine = addMiddleware(app, given, middleware);
   addRoutes(app, engine);
-  mount(app, engine, READING_ROUTES);
+  mount(app, engine, [SUGGEST_ROUTE, ...READING_ROUTES]);
   mount(app, engine, CHANGING_ROUTES, needsRightToChange);
   app.get("/openapi.json", (context) =>
     context.json(openApiDocument(context.req.path.replace(/\/openapi\.json$/, "") || "/", page !== false)),

@@ -20,6 +20,8 @@ export interface Suggestion {
 /** Everything here is sent to the browser. */
 export interface PageOptions {
   readonly suggestions?: readonly Suggestion[];
+  /** Offers to suggest things by time and place, even if no saved program has triggers. */
+  readonly hasTriggers?: boolean;
   /** The URL of a MapLibre style, in place of the built-in coastlines and borders. */
   readonly mapStyle?: string;
   /**
@@ -36,6 +38,7 @@ const pageSchema = z.strictObject({
     .array(z.strictObject({ question: z.string(), program: z.string().optional(), language: z.string().optional() }))
     .readonly()
     .optional(),
+  hasTriggers: z.boolean().optional(),
   mapStyle: z.url({ protocol: /^https?$/, error: "must be the http or https URL of a MapLibre style" }).optional(),
   onlineStreets: z.enum(["on", "offer", "off"]).optional(),
   googleMapsBrowserKey: z.string().optional(),

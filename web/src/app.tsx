@@ -12,6 +12,7 @@ import { Answer, Sources } from "./see/answer.tsx";
 import { Data } from "./see/data.tsx";
 import { useView, ViewProvider } from "./see/view.tsx";
 import { SessionContext, useNewSession, useSession } from "./session.ts";
+import { SuggestionCards } from "./suggest/suggestion-cards.tsx";
 import { Remedies, Turns } from "./thread/turns.tsx";
 import { useMedia } from "./use-media.ts";
 
@@ -79,6 +80,7 @@ function Workspace({ view }: { view: View }): ReactNode {
           {thread.isLoaded && !current && <Welcome />}
           {isAsking && current && <Turns data={isDataInThread && data} />}
         </div>
+        <SuggestionCards />
         <Composer>{isLockedOut && isAsking && <KeyForm />}</Composer>
       </div>
       <div className="stage">

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { generateJson, type Model, type Page } from "../../kit/steps.ts";
+import { generateJson, type Model, type Page, READINGS } from "../../kit/steps.ts";
+import { foldCase } from "../../kit/text.ts";
 import type { CrawlRequest, Finding } from "./finding.ts";
 import { LONGEST_REPLY } from "./passages.ts";
 import { mentions, wordsOf } from "./words.ts";
@@ -13,6 +14,8 @@ export interface Extraction {
 }
 
 const MOST_ITEMS = 150;
+/** For one page that was read ahead. */
+const MOST_READINGS = 32;
 const LONGEST_NAME = 120;
 const LONGEST_VALUE = 200;
 
@@ -37,8 +40,19 @@ function replyFormat(fields: readonly string[]): { schema: z.ZodType; wording: s
   return { schema: z.object({ items: z.array(item).max(MOST_ITEMS) }), wording };
 }
 
-/** Asks the model what one passage lists, and keeps only what the passage really says. */
+/** What one passage lists. The model is not asked the same thing twice about a page that was read ahead. */
 export async function extract(page: Page, passage: string, request: CrawlRequest, model: Model): Promise<Extraction> {
+  const readings = page[READINGS] as Map<string, Extraction> | undefined;
+  if (!readings) return askModel(page, passage, request, model);
+  const { query = "", to = "", fields } = request;
+  const key = JSON.stringify([foldCase(query), foldCase(to), fields, page.url, page.title, passage]);
+  const extraction = readings.get(key) ?? (await askModel(page, passage, request, model));
+  if (readings.size < MOST_READINGS) readings.set(key, extraction);
+  return extraction;
+}
+
+/** Keeps only what the passage really says. */
+async function askModel(page: Page, passage: string, request: CrawlRequest, model: Model): Promise<Extraction> {
   const { query, to, fields } = request;
   const { schema, wording } = replyFormat(fields);
   const shown = `${page.title.slice(0, LONGEST_VALUE)}\n${passage}`.trim().replace(/<(?=\/?page\b)/gi, "‹");

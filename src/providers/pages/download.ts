@@ -1,5 +1,6 @@
 import { type Dispatcher, fetch } from "undici";
 import { messageOf, StepError } from "../../runtime/errors.ts";
+import type { KeepingTerms } from "./kept-pages.ts";
 
 export interface Download {
   readonly status: number;
@@ -10,6 +11,7 @@ export interface Download {
   readonly body: Buffer;
   /** Whether the body went on past `maxBytes`. */
   readonly cut: boolean;
+  readonly terms: KeepingTerms;
 }
 
 export interface DownloadOptions {
@@ -61,7 +63,11 @@ export async function download(url: URL, options: DownloadOptions): Promise<Down
     // Header values arrive a byte a character, and servers do send raw UTF-8 here.
     const location = target === null ? undefined : Buffer.from(target, "latin1").toString();
     const body = Buffer.concat(chunks, Math.min(size, maxBytes));
-    return { status: response.status, contentType, location, body, cut: size > maxBytes };
+    const terms = {
+      cacheControl: response.headers.get("cache-control") ?? "",
+      robots: response.headers.get("x-robots-tag") ?? "",
+    };
+    return { status: response.status, contentType, location, body, cut: size > maxBytes, terms };
   } catch (error) {
     signal.throwIfAborted();
     const cause = error instanceof Error && error.cause ? error.cause : error;

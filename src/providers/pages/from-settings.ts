@@ -16,13 +16,15 @@ export function pagesFromSettings(settings: Settings): Required<PageReader> {
   const entries = (settings.STEPLINE_CRAWL_ALLOW ?? "").split(",").map((entry) => entry.trim());
   const allowed = new Set(entries.filter(Boolean).map(endpointOf));
   let reader: Promise<WebPageReader> | undefined;
+  function open(): Promise<WebPageReader> {
+    reader ??= import("./web-page-reader.ts").then(
+      ({ WebPageReader }) => new WebPageReader({ allowed, contact: settings.STEPLINE_CONTACT }),
+    );
+    return reader;
+  }
   return {
-    async read(url, context) {
-      reader ??= import("./web-page-reader.ts").then(
-        ({ WebPageReader }) => new WebPageReader({ allowed, contact: settings.STEPLINE_CONTACT }),
-      );
-      return (await reader).read(url, context);
-    },
+    read: async (url, context) => (await open()).read(url, context),
+    readAhead: async (url, context) => (await open()).readAhead(url, context),
     close: async () => (await reader)?.close(),
   };
 }

@@ -6,6 +6,7 @@ import { userAgent } from "../http.ts";
 import { Service } from "../service.ts";
 import { guardedAgent } from "./address-guard.ts";
 import { type Download, download, unreadable, webUrl } from "./download.ts";
+import { type KeepingTerms, KeptPages } from "./kept-pages.ts";
 import type { Page, PageReader } from "./page-reader.ts";
 import { parsePage } from "./parse-page.ts";
 import { parseRobots, type RobotsRule, robotsAllow } from "./robots.ts";
@@ -30,6 +31,7 @@ export class WebPageReader implements PageReader {
   readonly #userAgent: string;
   readonly #timeoutMs: number;
   readonly #service: Service;
+  readonly #kept = new KeptPages();
   readonly #robots = new LRUCache<string, RobotsRule[]>({ max: 1_000, maxSize: 16 * MEGABYTE, ttl: 3_600_000 });
 
   constructor({ allowed, contact, timeoutMs = 20_000 }: WebPageOptions) {
@@ -39,15 +41,26 @@ export class WebPageReader implements PageReader {
     this.#service = new Service({ name: "the site", retries: 0, timeoutMs, concurrency: 32 });
   }
 
-  async read(address: string, context: CallContext): Promise<Page> {
+  read(address: string, context: CallContext): Promise<Page> {
+    return this.#read(address, context, false);
+  }
+
+  readAhead(address: string, context: CallContext): Promise<Page> {
+    return this.#read(address, context, true);
+  }
+
+  async #read(address: string, context: CallContext, isAhead: boolean): Promise<Page> {
+    const kept = this.#kept.fresh(address);
+    if (kept) return kept;
     const timeout = new AbortController();
     const expire = (): void => timeout.abort(unreadable(`it took longer than ${this.#timeoutMs / 1000} s`));
     const timer = setTimeout(expire, this.#timeoutMs);
     try {
-      return await this.#follow(webUrl(address), {
+      const { page, terms } = await this.#follow(webUrl(address), {
         ...context,
         signal: AbortSignal.any([context.signal, timeout.signal]),
       });
+      return this.#kept.update(address, page, terms, isAhead);
     } finally {
       clearTimeout(timer);
     }
@@ -57,12 +70,14 @@ export class WebPageReader implements PageReader {
     return this.#dispatcher.destroy();
   }
 
-  async #follow(start: URL, context: CallContext): Promise<Page> {
+  async #follow(start: URL, context: CallContext): Promise<{ page: Page; terms: KeepingTerms[] }> {
+    const terms: KeepingTerms[] = [];
     let url = start;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       if (!robotsAllow(await this.#rulesFor(url.origin, context), url))
         throw new StepError(`the robots.txt of ${url.host} forbids it`, { code: "robots_disallowed" });
-      const { status, location, contentType, body, cut } = await this.#get(url, PAGE, context);
+      const { status, location, contentType, body, cut, terms: own } = await this.#get(url, PAGE, context);
+      terms.push(own);
       if (location !== undefined) {
         url = webUrl(location, url);
         continue;
@@ -70,7 +85,7 @@ export class WebPageReader implements PageReader {
       if (status >= 300) throw unreadable(`HTTP ${status}`);
       if (!PAGE.types.test(contentType)) throw unreadable(`it is ${contentType.slice(0, 80)}, not HTML or text`);
       if (cut) throw unreadable(`it is larger than ${PAGE.maxBytes / MEGABYTE} MB`);
-      return parsePage({ url: url.href, contentType, body }, context.signal);
+      return { page: await parsePage({ url: url.href, contentType, body }, context.signal), terms };
     }
     throw unreadable(`it redirects more than ${MAX_REDIRECTS} times`);
   }

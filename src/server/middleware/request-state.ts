@@ -93,13 +93,19 @@ export class RequestState {
     return this.#transfers.begin({ held, cut, isInTheWay: () => this.#queue?.isCrowded === true });
   }
 
-  /** The Result is held back until its costs are in the store, so that the caller's next request meets them anywhere. */
   run(start: () => Promise<Result>): Promise<Result> {
+    return this.spend(async () => {
+      this.#result = await start();
+      return this.#result;
+    });
+  }
+
+  /** The outcome is held back until its costs are in the store, so that the caller's next request meets them anywhere. */
+  spend<T>(start: () => Promise<T>): Promise<T> {
     const running = (async () => {
       try {
         await this.caller?.quota?.admitRun();
-        this.#result = await start();
-        return this.#result;
+        return await start();
       } finally {
         await Promise.all(this.#charges);
       }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { jsonSchemaOf } from "../../options.ts";
+import { SUGGEST_ROUTE } from "../suggest.ts";
 import { CHANGING_ROUTES } from "./changing-routes.ts";
 import { READING_ROUTES } from "./reading-routes.ts";
 import { hasBody, type Route } from "./route.ts";
@@ -46,7 +47,7 @@ function operation(route: Route, refusals: Part, runResponses: Part): Part {
 /** The OpenAPI paths of saved programs and examples. */
 export function savedPaths(refusals: Part, runResponses: Part): Record<string, Part> {
   const paths: Record<string, Part> = {};
-  for (const route of [...READING_ROUTES, ...CHANGING_ROUTES]) {
+  for (const route of [SUGGEST_ROUTE, ...READING_ROUTES, ...CHANGING_ROUTES]) {
     const path = route.path.replace(":name", "{name}");
     paths[path] = { ...paths[path], [route.method]: operation(route, refusals, runResponses) };
   }

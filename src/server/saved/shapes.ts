@@ -2,12 +2,14 @@ import { z } from "zod";
 import { exampleSchema } from "../../prompts/examples.ts";
 import { historySchema } from "../../saved/contents.ts";
 import { parameterSchema } from "../../saved/definition.ts";
+import { triggersSchema } from "../../saved/triggers.ts";
 
 export const savedProgram = z.object({
   name: z.string(),
   version: z.int(),
   summary: z.string(),
   parameters: z.array(parameterSchema),
+  triggers: triggersSchema.optional(),
   program: z.string(),
   savedAt: z.string(),
   latestVersion: z.int(),

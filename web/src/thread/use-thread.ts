@@ -18,6 +18,8 @@ export interface Thread {
   readonly isUnsaved: boolean;
   /** Adds a turn, which is sent when those before it have ended. */
   add(request: Request): void;
+  /** Adds a turn that has its Result already, as a suggestion does. */
+  show(question: string, result: Result): void;
   /** Runs a program in place of the current entry, which stays if the program fails. */
   revise(
     program: string,
@@ -126,6 +128,12 @@ export function useThread({ stepline, apiKey, options, isReady, onUnanswered }: 
       const entry: Entry = { ...newEntry({ question, program, variables, language }), state: "running", revises };
       setEntries((present) => [...present.filter((other) => !revises || other.revises !== revises), entry]);
       return send(entry);
+    },
+    show(question, result) {
+      const entry: Entry = { ...newEntry({ question, program: result.program }), state: "ended", result };
+      setEntries((present) => [...present, entry].slice(-MAX_TURNS));
+      setOpenId(undefined);
+      setCleared(undefined);
     },
     open: ({ id }) => setOpenId(id),
     cancel(entry) {

@@ -5,6 +5,7 @@ import { Confirm, Dialog, Failure, Labelled } from "../controls.tsx";
 import { isConflict, useAction } from "../requests.ts";
 import type { Draft } from "../use-draft.ts";
 import { declared, isMisnamed, isMistyped } from "./parameters.ts";
+import { declaredTrigger, TriggerList, typedTrigger } from "./trigger-list.tsx";
 
 const useTexts = defineTexts(
   {
@@ -65,6 +66,7 @@ export function SaveDialog({ client, draft, usedFiles, onChange, onSaved, onClos
   const { text, parameters, saved } = draft;
   const [name, setName] = useState(saved?.name ?? "");
   const [summary, setSummary] = useState(saved?.summary ?? "");
+  const [triggers, setTriggers] = useState(saved?.triggers?.map(typedTrigger) ?? []);
   const [publish, setPublish] = useState(!saved);
   const [conflict, setConflict] = useState<{ latest?: SavedProgram }>();
   const { error, attempt } = useAction();
@@ -85,7 +87,13 @@ export function SaveDialog({ client, draft, usedFiles, onChange, onSaved, onClos
   async function save(base: SavedProgram | undefined): Promise<void> {
     const mistyped = parameters.find((parameter) => parameter.default !== undefined && isMistyped(parameter));
     if (mistyped) throw new Error(texts.mistyped(mistyped.name));
-    const definition = { program: text, summary, parameters: parameters.map(declared), publish };
+    const definition = {
+      program: text,
+      summary,
+      parameters: parameters.map(declared),
+      triggers: triggers.length > 0 ? triggers.map(declaredTrigger) : undefined,
+      publish,
+    };
     const based = {
       baseVersion: base?.latestVersion ?? 0,
       basePublished: publish ? base?.publishedVersion : undefined,
@@ -127,6 +135,7 @@ export function SaveDialog({ client, draft, usedFiles, onChange, onSaved, onClos
           <span className="muted">{texts.parameters}: </span>
           {parameters.map((parameter) => `${parameter.name} (${parameter.type})`).join(", ") || texts.none}
         </p>
+        <TriggerList triggers={triggers} onChange={setTriggers} />
         <label className="tick">
           <input type="checkbox" checked={publish} onChange={({ target }) => setPublish(target.checked)} />
           {texts.publish}

@@ -1,0 +1,58 @@
+import type { SavedProgram } from "../saved/definition.ts";
+import type { Trigger } from "../saved/triggers.ts";
+
+const WORDS = {
+  en: {
+    lunch: ["Lunch nearby", "It is lunchtime. These are open, and a short walk away:"],
+    closing: [
+      "Closing soon",
+      "{SOON[0].name_en or SOON[0].name} closes at {SOON[0].closes}, and is {SOON[0].distance_m} away.",
+    ],
+    story: ["About this place", "You are at {HERE[0].name_en}. {HERE[0].description_en}"],
+    told: "description_en",
+  },
+  ja: {
+    lunch: ["近くでランチ", "お昼どきです。歩いて行ける営業中のお店はこちらです："],
+    closing: ["まもなく閉まります", "{SOON[0].name}は{SOON[0].closes}までです。ここから{SOON[0].distance_m}です。"],
+    story: ["この場所について", "{HERE[0].name}に着きました。{HERE[0].description}"],
+    told: "description",
+  },
+} as const;
+
+function published(name: string, summary: string, triggers: Trigger[], ...lines: string[]): SavedProgram {
+  const versions = { version: 1, latestVersion: 1, publishedVersion: 1, savedAt: new Date(0).toISOString() };
+  return { name, summary, triggers, program: lines.join("\n"), parameters: [], ...versions };
+}
+
+const HALF_HOURS = ["15:30-16:00", "16:00-16:30", "16:30-17:00", "17:00-17:30"];
+
+/** The sample's triggered programs, which need no model. They are kept out of the user's store. */
+export function sampleTriggered(language: string | undefined): SavedProgram[] {
+  const { lunch, closing, story, told } = WORDS[/^ja\b/i.test(language ?? "") ? "ja" : "en"];
+  return [
+    published(
+      "LUNCH_NEARBY",
+      lunch[0],
+      [{ hours: "11:30-13:30", movedM: 1_000 }],
+      'SPOTS=RESTAURANTS(near=GPS, at="now", radius_m=1200, max=3)',
+      `DONE=RESULT(var=SPOTS, say="${lunch[1]}")`,
+    ),
+    published(
+      "CLOSING_SOON",
+      closing[0],
+      HALF_HOURS.map((hours) => ({ hours, movedM: 500 })),
+      `SIGHTS=SELECT_ROW(table=PLACES, where="${told} IS NOT NULL")`,
+      'OPEN=NEARBY(among=SIGHTS, near=GPS, radius_m=1000, open_at="now")',
+      `SOON=SQL(query="SELECT * FROM OPEN WHERE closes::TIMESTAMPTZ BETWEEN now() + INTERVAL 20 MINUTE AND now() + INTERVAL 75 MINUTE ORDER BY distance_m LIMIT 1")`,
+      `DONE=RESULT(var=SOON, say="${closing[1]}")`,
+    ),
+    published(
+      "PLACE_STORY",
+      story[0],
+      [{ movedM: 100 }],
+      `TOLD=SELECT_ROW(table=PLACES, where="${told} IS NOT NULL")`,
+      "HERE=NEARBY(among=TOLD, near=GPS, radius_m=150, max=1)",
+      `DONE=RESULT(var=HERE, say="${story[1]}")`,
+    ),
+  ];
+}

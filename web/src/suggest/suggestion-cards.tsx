@@ -1,0 +1,111 @@
+import { type ReactNode, useEffect, useState } from "react";
+import type { Result, Suggestion } from "stepline/client";
+import { useSuggestions } from "stepline/react";
+import { Icon } from "../icon.tsx";
+import { defineTexts, useLanguage } from "../language.ts";
+import { useSession } from "../session.ts";
+import "./suggestions.css";
+
+const useTexts = defineTexts(
+  {
+    agree: "Suggest things as I go, using my location",
+    denied: "Suggestions need your location. Allow it in the browser, or type a place.",
+    open: "Open",
+    follow: "Ask about this",
+    dismiss: "Dismiss",
+  },
+  {
+    agree: "位置情報を使って、おすすめを受け取る",
+    denied: "おすすめには位置情報が必要です。ブラウザーで許可するか、場所を入力してください。",
+    open: "開く",
+    follow: "これについて質問",
+    dismiss: "閉じる",
+  },
+);
+
+const STOPS_AHEAD = 3;
+
+/** The next stops of a plan, for the server to read up on. */
+function stopsOf(result: Result | undefined): { name: string; lat: number; lng: number }[] {
+  return (result?.geojson?.features ?? [])
+    .flatMap(({ geometry, properties }) => {
+      const { name, arrive } = properties ?? {};
+      if (geometry?.type !== "Point" || typeof name !== "string" || !(Date.parse(String(arrive)) > Date.now()))
+        return [];
+      const [lng = 0, lat = 0] = geometry.coordinates;
+      return { name, lat, lng };
+    })
+    .slice(0, STOPS_AHEAD);
+}
+
+export function SuggestionCards(): ReactNode {
+  const { stepline, thread, locator, page, isLockedOut } = useSession();
+  const { client } = stepline;
+  const texts = useTexts();
+  const plan = thread.entries.findLast(({ result }) => result?.steps.some(({ name }) => name === "PLAN_TRIP"));
+  const feed = useSuggestions(client, {
+    location: locator.location,
+    language: useLanguage(),
+    stops: stopsOf(plan?.result),
+  });
+  const [hasTriggers, setHasTriggers] = useState(false);
+  useEffect(() => {
+    client.programs.list().then(
+      (all) => setHasTriggers(all.some(({ triggers, publishedVersion }) => triggers?.length && publishedVersion)),
+      () => setHasTriggers(false),
+    );
+  }, [client]);
+  if (isLockedOut || !(hasTriggers || page?.hasTriggers)) return null;
+
+  function toggle(isOn: boolean): void {
+    if (!isOn) {
+      feed.stop();
+      return;
+    }
+    // A follow-up needs the location too.
+    if (!locator.location) locator.find();
+    feed.start();
+  }
+  function open(suggestion: Suggestion, toAsk: boolean): void {
+    thread.show(suggestion.summary || suggestion.name, suggestion.result);
+    feed.dismiss(suggestion);
+    if (toAsk) document.getElementById("question")?.focus();
+  }
+
+  return (
+    <section className="offers">
+      <div className="offer-list" aria-live="polite">
+        {feed.suggestions.map((suggestion) => (
+          <article key={suggestion.name} className="offer">
+            <header>
+              <strong>{suggestion.summary || suggestion.name}</strong>
+              <button
+                type="button"
+                className="quiet"
+                aria-label={texts.dismiss}
+                onClick={() => feed.dismiss(suggestion)}
+              >
+                <Icon name="close" />
+              </button>
+            </header>
+            <p>{suggestion.result.answer}</p>
+            <footer>
+              <button type="button" onClick={() => open(suggestion, false)}>
+                {texts.open}
+              </button>
+              <button type="button" className="quiet" onClick={() => open(suggestion, true)}>
+                {texts.follow}
+              </button>
+              <small className="muted">{suggestion.result.attributions.map(({ text }) => text).join(" · ")}</small>
+            </footer>
+          </article>
+        ))}
+      </div>
+      <label className="small muted">
+        <input type="checkbox" checked={feed.state === "on"} onChange={({ target }) => toggle(target.checked)} />
+        {texts.agree}
+      </label>
+      {feed.state === "denied" && <p className="notice warn">{texts.denied}</p>}
+    </section>
+  );
+}
