@@ -41,7 +41,7 @@ const REFUSALS = {
 };
 
 const EVENTS = {
-  schema: { type: "string", description: "`line`, `pin`, `text` and `step` events, then exactly one `result`." },
+  schema: { type: "string", description: "`download`, `line`, `pin`, `text` and `step` events, then exactly one `result`." },
 };
 
 const RUN_RESPONSES = {
@@ -62,7 +62,7 @@ function post(operationId: string, summary: string, body: "Ask" | "Program", res
   const upload = {
     type: "object",
     description:
-      "Each file is a table, named by its field. `options` holds the JSON body's other fields, and reading options such as `encoding`.",
+      "Each file is a table, named by its field. `options` holds the JSON body's other fields, reading options such as `encoding`, and `readings` with those of single files.",
     required: [field],
     properties: { [field]: { type: "string" }, options: { type: "string", contentMediaType: "application/json" } },
     additionalProperties: { type: "string", format: "binary" },

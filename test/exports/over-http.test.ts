@@ -28,11 +28,11 @@ const ward = (name, south) => ({
   },
 });
 
-async function exported(options, program, format) {
+async function exported(options, program, format, fields = {}) {
   const app = createApp(await testEngine(options));
   const post = (path, body) =>
     app.request(path, { method: "POST", headers: { "content-type": "application/json" }, body });
-  const result = await post("/v1/run", JSON.stringify({ program, tables: { VOTES } }));
+  const result = await post("/v1/run", JSON.stringify({ program, tables: { VOTES }, ...fields }));
   return post(`/v1/export/${format}`, await result.text());
 }
 
@@ -56,4 +56,20 @@ test("a choropleth of a GeoJSON file arrives as KML with its colours", async () 
 test("a table that was cut short is refused", async () => {
   const reply = await exported({ limits: { resultRows: 1 } }, "A=RESULT(var=VOTES)", "csv");
   expect([reply.status, (await reply.json()).error.message]).toEqual([400, expect.stringContaining("incomplete")]);
+});
+
+test("with allRows a table is whole, and a Result larger than other bodies may be is taken back", async () => {
+  const WIDE = { header: ["n", "note"], rows: Array.from({ length: 12_000 }, (_, n) => [n, "x".repeat(1_000)]) };
+  const reply = await exported({ tables: { WIDE } }, "A=RESULT(var=WIDE)", "csv", { allRows: true });
+  expect((await reply.text()).trim().split("\r\n")).toHaveLength(12_001);
+});
+
+test("a file is named after its question, and a report has the reader's headings", async () => {
+  const engine = await testEngine();
+  const result = await engine.run("A=RESULT(var=VOTES)", { tables: { VOTES } });
+  const body = JSON.stringify({ ...result, question: '../区ごとの "投票率"?\r\n' });
+  const headers = { "content-type": "application/json" };
+  const reply = await createApp(engine).request("/v1/export/html", { method: "POST", headers, body });
+  expect(decodeURIComponent(reply.headers.get("content-disposition"))).toMatch(/UTF-8''区ごとの-投票率\.html$/);
+  expect((await reply.text()).match(/(?<=<h2>)[^<]+/g)).toEqual(["結果", "プログラム"]);
 });

@@ -6,7 +6,7 @@ import { MAX_NESTING, MAX_OPERATORS, MAX_PROGRAM_CHARACTERS } from "../../src/pa
 import { DEFAULT_LIMITS } from "../../src/runtime/limits.ts";
 import { DEFAULT_CONCURRENCY, DEFAULT_QUEUE_SIZE } from "../../src/server/middleware/queue.ts";
 import * as schemas from "../../src/server/schemas.ts";
-import { MAX_JSON_MB, MAX_UNZIPPED_MB, MAX_UPLOAD_MB } from "../../src/server/upload-limits.ts";
+import { MAX_EXPORT_MB, MAX_JSON_MB, MAX_UNZIPPED_MB, MAX_UPLOAD_MB } from "../../src/server/upload-limits.ts";
 import { ONE, serving } from "./middleware/serving.ts";
 
 function form(fields) {
@@ -105,6 +105,7 @@ test("the table of limits has the code's figures", () => {
     "--concurrency": DEFAULT_CONCURRENCY,
     "--queue-size": DEFAULT_QUEUE_SIZE,
     "| JSON |": MAX_JSON_MB,
+    "A Result to export": MAX_EXPORT_MB,
     "| A form |": MAX_UPLOAD_MB,
     "workbooks together": MAX_UNZIPPED_MB,
     "The question": MAX_QUESTION_CHARACTERS,

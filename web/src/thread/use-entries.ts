@@ -22,6 +22,7 @@ export function useEntries(url: string, apiKey: string | undefined): Entries {
 
   useEffect(() => {
     let isWanted = true;
+    setOpened(undefined);
     // A question that still waits belongs to whoever has just given the key.
     setEntries((present) => present.filter(({ state }) => state === "waiting"));
     function begin(store: ThreadStore | undefined, loaded: readonly Entry[]): void {
