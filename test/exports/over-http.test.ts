@@ -61,7 +61,8 @@ test("a table that was cut short is refused", async () => {
 test("with allRows a table is whole, and a Result larger than other bodies may be is taken back", async () => {
   const WIDE = { header: ["n", "note"], rows: Array.from({ length: 12_000 }, (_, n) => [n, "x".repeat(1_000)]) };
   const reply = await exported({ tables: { WIDE } }, "A=RESULT(var=WIDE)", "csv", { allRows: true });
-  expect((await reply.text()).trim().split("\r\n")).toHaveLength(12_001);
+  const lines = (await reply.text()).trim().split("\r\n");
+  expect([lines[0], lines.length]).toEqual(["n,note", 12_001]);
 });
 
 test("a file is named after its question, and a report has the reader's headings", async () => {

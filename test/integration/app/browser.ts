@@ -4,7 +4,9 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { serve } from "@hono/node-server";
 import { Hono } from "hono";
-import { chromium, firefox } from "playwright-core";
+// A Playwright from before 1.66, which opens no page without a BiDi command that Firefox ESR lacks.
+import { firefox } from "playwright-bidi";
+import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { SAMPLE_SUGGESTIONS } from "../../../src/cli/sample.ts";
 import { createApp } from "../../../src/server/index.ts";

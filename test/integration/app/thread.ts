@@ -95,7 +95,7 @@ test("a clarifying question's replies and a name's rivals are buttons", async ()
   let program = 'A=ASK_USER(question="Which town?", choices=["Show Springfield", "Show Oslo"])';
   const { page } = await openApp({ engine: { model: scriptedModel(() => program) }, viewport: PHONE });
   await ask(page, "Show that town");
-  await page.getByText("Which town?").waitFor();
+  await page.getByText("Which town?", { exact: true }).waitFor();
   program = 'A=GEOCODE(query="Springfield")';
   await page.getByRole("button", { name: "Show Springfield" }).dblclick();
   await page.locator(".choices button", { hasText: "Ohio" }).click();

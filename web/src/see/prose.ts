@@ -36,7 +36,7 @@ export function proseOf(result: Result, scene: Scene, withoutList: boolean): Pro
 function aroundList({ answer, program, steps }: Result, scene: Scene): Prose {
   const lines = answer.split("\n");
   // A list that a model wrote may say more than the rows hold.
-  const isModels = steps.some(({ name }) => name === "ANSWER") || /say=.*(\b1\. |\\n\d\d:\d\d)/.test(program);
+  const isModels = steps.some(({ name }) => name === "ANSWER") || /say=.*(1\. |\\n\d\d:\d\d)/.test(program);
   const pattern = scene.kind === "trip" ? TIMED : NUMBERED;
   const first = lines.findIndex((line) => pattern.test(line));
   if (isModels || !hasCards(scene) || first < 0) return { lead: answer, rest: "" };
