@@ -139,6 +139,7 @@ const turn = z.object({
 
 /** The options that can travel as JSON. A table is always inline here, so that a request cannot name a file. */
 export const runFields = {
+  allRows: z.boolean().optional(),
   location: z
     .object({ lat: z.number(), lng: z.number() })
     .superRefine((point, context) => {
@@ -195,7 +196,6 @@ const libraryFields = {
     z.unknown().refine((value) => value instanceof CustomValue || isJson(value, 0), NOT_JSON),
   ).optional(),
   traceArguments: z.boolean().optional(),
-  allRows: z.boolean().optional(),
   signal: z.instanceof(AbortSignal).optional(),
   onEvent: z.custom((value) => typeof value === "function", "must be a function").optional(),
 };

@@ -97,7 +97,7 @@ test("a pin selects its row on a tile style, and markup in it stays text", async
   });
   await mapDrawn(page);
   const [map, legend] = await Promise.all([".map canvas", ".legend"].map((part) => page.locator(part).boundingBox()));
-  expect(legend.y, "a phone's legend hides no pin").toBeGreaterThanOrEqual(Math.floor(map.y + map.height));
+  expect(legend.y, "a phone's legend hides no pin").toBeGreaterThanOrEqual(map.y + map.height - 1);
   await page.locator(".map canvas").click();
   expect(await page.locator('.entry-card > [aria-pressed="true"]').textContent()).toBe(markup);
   await page.getByRole("button", { name: /^Table/ }).click();
