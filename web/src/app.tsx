@@ -10,6 +10,7 @@ import logo from "./logo.svg";
 import { MapPane } from "./map/map-pane.tsx";
 import { Answer, Sources } from "./see/answer.tsx";
 import { Data } from "./see/data.tsx";
+import { Program } from "./see/program.tsx";
 import { useView, ViewProvider } from "./see/view.tsx";
 import { SessionContext, useNewSession, useSession } from "./session.ts";
 import { SuggestionCards } from "./suggest/suggestion-cards.tsx";
@@ -91,6 +92,7 @@ function Workspace({ view }: { view: View }): ReactNode {
             {/* Beside the editor a program is tried again with Run, which takes the text as it now stands. */}
             {current.state === "ended" && <Remedies entry={current} canRetry={current.program === undefined} />}
             <Sources />
+            <Program />
           </div>
         )}
         <div className="scene" hidden={isAllData || !hasMap}>

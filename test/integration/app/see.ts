@@ -1,7 +1,10 @@
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { defineStep, z } from "../../../src/index.ts";
 import { GOOGLE_ATTRIBUTION } from "../../../src/providers/google.ts";
+import { buildRegion } from "../../../src/providers/region/build.ts";
+import { scratchFolder } from "../../support/cli.ts";
 import { loopback } from "../../support/loopback.ts";
 import { download, mapDrawn, openApp, PHONE, reach, seriousFindings, stored } from "./browser.ts";
 
@@ -79,6 +82,34 @@ test("a trip fits a dark phone, with its timeline and its estimate in sight", as
   ]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
   expect(await seriousFindings(page)).toEqual([]);
+});
+
+test("on a phone, a walk from where the reader is can be followed on a region's streets", async () => {
+  const region = join(await scratchFolder(), "shibuya");
+  await buildRegion(region, { osm: "samples/shibuya.osm.pbf" });
+  const tiles = [];
+  const suggestions = [{ question: "Walk", program: 'WAY=ROUTE(to="Shibuya Niku Yokocho", mode="walk")' }];
+  const { page } = await openApp({
+    engine: { region },
+    app: { page: { suggestions } },
+    viewport: PHONE,
+    permissions: ["geolocation"],
+    geolocation: { latitude: 35.6595, longitude: 139.7006 },
+    before: (page) => page.on("response", (reply) => /\/tiles\//.test(reply.url()) && tiles.push(reply.status())),
+  });
+  await page.getByRole("button", { name: "Use my location" }).click();
+  await choose(page, "Walk");
+  await page.getByText("1 on the map, with here").waitFor({ state: "attached" });
+  expect(await page.locator(".entry-card > button").textContent()).toMatch(/^Your location → .*\d min$/);
+  await page.getByRole("link", { name: "Open in Google Maps" }).waitFor();
+  await page.getByRole("button", { name: "Step by step" }).click();
+  await page.getByRole("button", { name: /^Head / }).waitFor();
+  await mapDrawn(page);
+  const scale = () => page.locator(".maplibregl-ctrl-scale").textContent().then(Number.parseFloat);
+  const whole = await scale();
+  await page.getByRole("button", { name: /^Arrive / }).click();
+  await expect.poll(scale, { timeout: 20_000 }).toBeLessThan(whole);
+  expect(tiles).toContain(200);
 });
 
 test("a pin selects its row on a tile style, and markup in it stays text", async () => {
