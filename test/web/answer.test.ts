@@ -54,3 +54,9 @@ test("the rows behind a total are in no download", async () => {
   expect(JSON.stringify(result)).toContain("烏丸御池店");
   expect(JSON.stringify(toExport(result, "html", "en", true))).not.toContain("烏丸御池店");
 });
+
+test("a list of places, as a user's own step gives, has cards like a table", async () => {
+  const variables = { OURS: [{ name: "Nowhere" }, { name: "Inn", lat: 35, lng: 135 }] };
+  const { scene } = await shown("A=EVAL(expr=OURS)", { variables });
+  expect([scene.kind, scene.features.map(({ row }) => row)]).toEqual(["places", [1]]);
+});

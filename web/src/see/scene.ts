@@ -2,6 +2,7 @@ import type { Feature } from "geojson";
 import type { Json, Result, ResultGeoJson, TableJson } from "stepline/client";
 import type { Anchor } from "../../../src/runtime/results/result.ts";
 import { nameColumn } from "../../../src/runtime/results/writer.ts";
+import { isRecord } from "../../../src/runtime/values/value.ts";
 import { isTable } from "./cells.tsx";
 
 export type Properties = Readonly<Record<string, Json>>;
@@ -100,27 +101,33 @@ function numbersOf(kind: Kind, rows: readonly Properties[]): (number | undefined
 
 export const hasCards = ({ kind }: Scene): boolean => ["trip", "steps", "legs", "places"].includes(kind);
 
+/** The answer as a table, if it is one, or is a place or a list of places, as a user's own step may give. */
+function tableIn(result: Result | undefined): TableJson | undefined {
+  if (!result || isTable(result.value)) return result?.value as TableJson | undefined;
+  const items: readonly Json[] = Array.isArray(result.value) ? result.value : [result.value];
+  const records = items.filter(isRecord) as Properties[];
+  const arePlaces =
+    records.length === items.length && records.some((record) => "lat" in record || "geometry" in record);
+  return arePlaces ? tableOfRecords(records) : undefined;
+}
+
 export function sceneOf(geojson: ResultGeoJson | null, result: Result | undefined): Scene {
   const features = geojson?.features ?? [];
-  const given = isTable(result?.value) ? result.value : undefined;
-  const isMapped = given?.columns.some(({ handle, type }) => handle === "lat" || type === "geometry");
-  const tied = given && isMapped ? rowsOf(features, given) : undefined;
-  const properties = features.map((feature): Properties => feature.properties ?? {});
-  // A route's one leg is a pin and a line, of one record.
-  const record = result?.valueType === "record" ? (result.value as Properties) : undefined;
-  const place = record && ("lat" in record || "geometry" in record) ? tableOfRecords([record]) : undefined;
-  const own = tied ? given : place;
+  const table = tableIn(result);
+  const isMapped = table?.columns.some(({ handle, type }) => handle === "lat" || type === "geometry");
+  const tied = table && isMapped ? rowsOf(features, table) : undefined;
+  const own = tied && table;
   const kind = features.length === 0 ? "none" : own ? kindOf(own, features) : "behind";
-  const rows = own ? recordsOf(own) : properties;
+  const rows = own ? recordsOf(own) : features.map((feature): Properties => feature.properties ?? {});
   const isDrawn = ({ lat, lng }: Anchor): boolean =>
     kind !== "steps" &&
     features.some(({ geometry }) => geometry.type === "Point" && `${geometry.coordinates}` === `${lng},${lat}`);
   return {
     kind,
-    features: features.map((feature, index) => ({ feature, row: tied?.[index] ?? (place ? 0 : index) })),
+    features: features.map((feature, index) => ({ feature, row: tied?.[index] ?? index })),
     anchors: result?.display?.anchors?.filter((anchor) => !isDrawn(anchor)) ?? [],
     style: (geojson?.style ?? {}) as MapStyle,
-    table: given ?? place,
+    table,
     rows,
     numbers: numbersOf(kind, rows),
     isEstimate: result?.warnings.some(({ code }) => code === "estimated"),
