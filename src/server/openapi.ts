@@ -41,7 +41,10 @@ const REFUSALS = {
 };
 
 const EVENTS = {
-  schema: { type: "string", description: "`download`, `line`, `pin`, `text` and `step` events, then exactly one `result`." },
+  schema: {
+    type: "string",
+    description: "`download`, `line`, `pin`, `text` and `step` events, then exactly one `result`.",
+  },
 };
 
 const RUN_RESPONSES = {

@@ -83,8 +83,16 @@ export async function visit(url, { before, browser = "chromium", ...options } = 
   return page;
 }
 
+/** Puts text in the question box. Through BiDi, `fill` sets a value that React does not notice, so there it is typed. */
+export async function type(page, text) {
+  const box = page.locator("#question");
+  if (page.context().browser().browserType().name() === "chromium") return box.fill(text);
+  await box.press("ControlOrMeta+a");
+  await box.pressSequentially(text);
+}
+
 export async function ask(page, question) {
-  await page.locator("#question").fill(question);
+  await type(page, question);
   await page.keyboard.press("Enter");
 }
 

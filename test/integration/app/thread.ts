@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { scriptedModel } from "../../support/scripted-model.ts";
-import { ask, gate, inBoth, openApp, PHONE, reach, seriousFindings, stored } from "./browser.ts";
+import { ask, gate, inBoth, openApp, PHONE, reach, seriousFindings, stored, type } from "./browser.ts";
 
 const questions = (page) => page.locator(".asked").allTextContents();
 const figure = (page, text) => page.locator(".figure", { hasText: text }).waitFor();
@@ -37,12 +37,12 @@ inBoth("a double click asks once, and what is typed during a slow answer waits i
   const first = gate();
   const model = scriptedModel(() => first.opened, "A=EVAL(expr=PREVIOUS + 1)");
   const { page } = await openApp({ engine: { model }, viewport: PHONE, browser });
-  await page.locator("#question").fill("Six times seven");
+  await type(page, "Six times seven");
   await page.locator(".send").dblclick({ force: true });
   await page.getByRole("button", { name: "Stop" }).waitFor();
   await ask(page, "Add one");
   await page.getByText("Waiting to be sent").waitFor();
-  await page.locator("#question").fill("Half a thou");
+  await type(page, "Half a thou");
   first.open("A=EVAL(expr=6 * 7)");
   await figure(page, "43");
   expect(await questions(page)).toEqual(["Six times seven", "Add one"]);
