@@ -168,7 +168,6 @@ export const en = {
     withheld_cells: "Some figures are withheld in the table, and are not counted.",
     ambiguous_number: "Some numbers in the table could be read in two ways.",
     data_cut: "This rests on only the first part of the data.",
-    read_by_model: "This was read from the table, not calculated.",
     previous_truncated: "This covers only the first rows of the earlier result.",
     page_failed: "Some pages could not be read.",
   },

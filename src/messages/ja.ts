@@ -153,7 +153,6 @@ export const ja: Messages = {
     withheld_cells: "表には秘匿または不明の数値があり、集計には含まれていません。",
     ambiguous_number: "表に、2通りに読める数値があります。",
     data_cut: "データの最初の部分だけに基づく回答です。",
-    read_by_model: "計算ではなく、表を読み取った結果です。",
     previous_truncated: "前の結果のうち、最初の部分だけが対象です。",
     page_failed: "読み込めなかったページがあります。",
   },

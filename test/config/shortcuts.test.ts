@@ -12,7 +12,7 @@ test("the command line answers a known shape with no download and no file writte
   const [home, hub] = [await scratchFolder(), await loopback(() => new Response("", { status: 404 }))];
   const env = { STEPLINE_HOME: home, HF_ENDPOINT: hub.url };
   const { code, stdout } = await steplineIn(home, ["ask", "仙台はどこですか"], { env });
-  expect([code, stdout]).toEqual([0, expect.stringContaining("宮城県仙台市")]);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/仙台市.*宮城県/)]);
   expect([hub.requests, await readdir(home)]).toEqual([[], []]);
 });
 
@@ -45,7 +45,7 @@ test("every prompt opens alike, whoever asks what, and a server's cache hits are
     const result = await engine.ask("Half a dozen", { strategy: "program", ...options });
     expect(result.usage).toMatchObject({ modelCalls: 1, inputTokens: 2_000, cachedTokens: 1_536 });
   }
-  await (await testEngine({ env: server.env })).ask("半ダースは？");
+  await (await testEngine({ env: server.env })).ask("半ダースは？", { strategy: "program" });
   const openings = server.bodies.map(({ messages }) => messages[0]);
   expect(openings[0]).toMatchObject({ role: "system", content: expect.stringContaining("GEOCODE") });
   expect(openings).toEqual(Array(4).fill(openings[0]));

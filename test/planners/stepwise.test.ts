@@ -64,7 +64,7 @@ describe("auto", () => {
   test("has the model read a value that does not", async () => {
     const { result } = await ask([`${TOP}\nB=RESULT(var=A)`, '{"answer": ["Italy"]}'], { answerForm: "short" });
     expect(result).toMatchObject({
-      answer: "Italy\nThis was read from the table, not calculated.",
+      answer: "Italy",
       usage: { modelCalls: 2 },
     });
     expect(result.steps.map(({ name }) => name)).toEqual(["SELECT_ROW", "ANSWER"]);

@@ -199,6 +199,7 @@ export class AnswerText {
       if (kind === "open" && cell === true && typeof row.closes === "string")
         return answer.openUntil(timeText(row.closes, this.#writer.reader, "clock") ?? row.closes);
       if (!text || (handle === "closes" && this.focus.details.some((other) => other.handle === "open"))) return [];
+      if (handle === "closes") return answer.openUntil(text);
       if (handle === "along_m") return answer.along(text);
       if (handle === "distance_m" && "along_m" in row) return answer.offTheWay(text);
       if (kind === "coordinate" && typeof cell === "number") return answer.degrees(cell, /lat|緯度/.test(handle));

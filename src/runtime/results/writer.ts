@@ -84,7 +84,9 @@ export class Writer {
     const name = (typeof local === "string" && local.trim()) || own;
     // Maps name a station after its town, and "leave 京都" would not tell which is meant.
     if (name && place.category === "station") return stationName(name, this.words);
-    if (name) return name;
+    // Branches of a chain share a name.
+    const branch = name === own && typeof place.branch === "string" && !name.includes(place.branch) ? place.branch : "";
+    if (name) return `${name} ${branch}`.trim();
     return this.#isHere(`${place.lat},${place.lng}`) ? this.words.answer.here : "";
   }
 

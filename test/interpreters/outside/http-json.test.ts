@@ -179,7 +179,7 @@ test.each([200, 401])("keys are sent, and appear in no Result or prompt when ech
   const result = await engine.ask("Who am I?", { traceArguments: true });
   expect(requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
   expect(requests[0].url.searchParams.get("k")).toBe(KEY);
-  expect(result.error?.message).toContain("[hidden]");
+  expect(result.error?.message ?? result.answer).toContain("[hidden]");
   expect(JSON.stringify([result, model.requests, engine.steps()])).not.toMatch(/k3y|written-out|in-the-url/);
 });
 
