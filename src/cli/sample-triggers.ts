@@ -42,8 +42,8 @@ export function sampleTriggered(language: string | undefined): SavedProgram[] {
       closing[0],
       HALF_HOURS.map((hours) => ({ hours, movedM: 500 })),
       `SIGHTS=SELECT_ROW(table=PLACES, where="${told} IS NOT NULL")`,
-      'OPEN=NEARBY(among=SIGHTS, near=GPS, radius_m=1000, open_at="now")',
-      `SOON=SQL(query="SELECT * FROM OPEN WHERE closes::TIMESTAMPTZ BETWEEN now() + INTERVAL 20 MINUTE AND now() + INTERVAL 75 MINUTE ORDER BY distance_m LIMIT 1")`,
+      'AROUND=NEARBY(among=SIGHTS, near=GPS, radius_m=1000, open_at="now")',
+      `SOON=SQL(query="SELECT * FROM AROUND WHERE closes::TIMESTAMPTZ BETWEEN now() + INTERVAL 20 MINUTE AND now() + INTERVAL 75 MINUTE ORDER BY distance_m LIMIT 1")`,
       `DONE=RESULT(var=SOON, say="${closing[1]}")`,
     ),
     published(

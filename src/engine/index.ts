@@ -83,6 +83,7 @@ export function assembleEngine(parts: EngineParts): Engine {
         ...wrapper,
         ask: rights.guard((question, options) => wrapper.ask(question, options)),
         run: rights.guard((program, options) => wrapper.run(program, options)),
+        suggest: (options) => rights.guard((_, own?: SuggestOptions) => wrapper.suggest(own))("", options),
         check: rights.guard((program, options) => wrapper.check(program, options)),
         programs: { ...wrapper.programs, run: rights.guard((name, options) => wrapper.programs.run(name, options)) },
       }),

@@ -91,7 +91,8 @@ test("over HTTP, a key gets only programs that it may see, and pays for them", a
     output: z.string(),
     run: (_, context) => context.countProviderCall() ?? "paid",
   });
-  const engine = await testEngine({ steps: [paid], sources: { hr: "postgres://127.0.0.1:1/unused" } });
+  const { host } = await loopback(() => ({}));
+  const engine = await testEngine({ steps: [paid], sources: { hr: `postgres://${host}/unused` } });
   const triggers = [{ movedM: 100 }];
   await engine.programs.save("OPEN", { program: "A=PAID()", triggers });
   await engine.programs.save("HIDDEN", { program: 'A=SQL(query="SELECT 1", source="hr", only_if=False)', triggers });

@@ -53,6 +53,7 @@ export const suggestBody = z.strictObject({
   stops: z.array(stop).max(MAX_STOPS).optional(),
 });
 
+/** A call made under a key's rights always carries `onEvent`, though a check has no events. */
 export const suggestOptionsSchema = suggestBody.extend(
-  runOptionsSchema.pick({ now: true, signal: true, access: true }).shape,
+  runOptionsSchema.pick({ now: true, signal: true, access: true, onEvent: true }).shape,
 );
