@@ -52,6 +52,8 @@ const warmUp = (): Promise<unknown> => Promise.all(Array.from({ length: 20 * CAL
 for (const kind of kinds.length > 0 ? kinds : Object.keys(GREEDY)) {
   const misbehave = await GREEDY[kind]?.();
   if (!misbehave) throw new Error(`Name any of ${Object.keys(GREEDY).join(", ")}.`);
+  // Preparing blocks this process, which must first notice the connections that the server closed meanwhile.
+  await sleep(500);
   await warmUp();
   await server.probe();
   const alone = await measure();

@@ -43,12 +43,12 @@ export interface AppOptions extends MiddlewareOptions {
  * const app = createApp(await createEngine(), { allowedOrigins: ["https://app.example.com"] });
  * serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 8787 });
  */
-export function createApp(given: Engine, { basePath = "/", page = {}, ...middleware }: AppOptions = {}): Hono {
+export function createApp(engine: Engine, { basePath = "/", page = {}, ...middleware }: AppOptions = {}): Hono {
   const app = new Hono().basePath(basePath);
-  const engine = addMiddleware(app, given, middleware);
-  addRoutes(app, engine);
-  mount(app, engine, [SUGGEST_ROUTE, ...READING_ROUTES]);
-  mount(app, engine, CHANGING_ROUTES, needsRightToChange);
+  const guarded = addMiddleware(app, engine, middleware);
+  addRoutes(app, guarded);
+  mount(app, guarded, [SUGGEST_ROUTE, ...READING_ROUTES]);
+  mount(app, guarded, CHANGING_ROUTES, needsRightToChange);
   app.get("/openapi.json", (context) =>
     context.json(openApiDocument(context.req.path.replace(/\/openapi\.json$/, "") || "/", page !== false)),
   );

@@ -27,11 +27,14 @@ export function sizeOf(value: unknown, most = Infinity): number {
 
 /** Refuses a list that is too large. Each table in it is free once, and counts in full when it is repeated. */
 export function ensureListSize(list: readonly unknown[]): void {
-  const named = new Set<Table>();
+  const sizes = new Map<Table, number | undefined>();
   let left = MAX_LIST_MB * MB;
   const count = (item: unknown): void => {
-    if (item instanceof Table && !named.has(item)) named.add(item);
-    else if (Array.isArray(item)) item.forEach(count);
+    if (item instanceof Table) {
+      const size = sizes.has(item) ? (sizes.get(item) ?? sizeOf(item, left)) : undefined;
+      sizes.set(item, size);
+      left -= size ?? 0;
+    } else if (Array.isArray(item)) item.forEach(count);
     else left -= sizeOf(item, left);
     if (left < 0) throw new StepError(`A list grew past ${MAX_LIST_MB} MB.`, { code: "budget_exceeded" });
   };
