@@ -12,7 +12,9 @@ interface Grant {
 
 /** A part of a Result that a shallow copy keeps, so that a wrapper may change the rest. */
 const identityOf = (output: object): object =>
-  Object(Reflect.get(output, "usage") ?? Reflect.get(output, "diagnostics") ?? output);
+  Object(
+    Reflect.get(output, "usage") ?? Reflect.get(output, "diagnostics") ?? Reflect.get(output, "suggestions") ?? output,
+  );
 
 /** Finds a call's rights on the engine's side of a wrapper, and checks what comes back on the server's side. */
 export class Rights {

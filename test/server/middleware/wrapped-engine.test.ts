@@ -136,3 +136,17 @@ test("a cache may share a Result only with keys that see as much, and a wrapper 
   expect(statuses).toEqual([200, 500, 200, 200, 200]);
   expect((await send("POST /v1/check", PAY, GUEST)).status).toBe(500);
 });
+
+test("suggestions are withheld too, unless they were made under the key's rights", async () => {
+  const logged = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => logged.mockRestore());
+  for (const [changes, status] of [
+    [{}, 200],
+    [{ access: {} }, 500],
+  ]) {
+    const { send } = await wrapped((engine) => ({
+      suggest: async (options) => ({ ...(await engine.suggest({ ...options, ...changes })) }),
+    }));
+    expect((await send("POST /v1/suggest", {}, GUEST)).status).toBe(status);
+  }
+});
