@@ -241,7 +241,7 @@ export const en = {
     searchReach: (provider: string, radiusM: number) => `${provider} was searched only within ${radiusM / 1000} km.`,
     notInOwnPlaces: (query: string) => `Nothing in your places matches "${query}", and no other source was searched.`,
     kindFromName: (source: string) => `Where ${source} does not say what kind a place is, that was read from its name.`,
-    onlyCentres: (names: string) => `Placed only at the centre of an area, so distances are rough: ${names}`,
+    onlyCentres: (names: string) => `I only know roughly where to find ${names}, so distances are approximate.`,
     notMeasured: (argument: string, names: string) =>
       `Not measured, for want of coordinates in \`${argument}\`: ${names}`,
     misplaced: (count: number) =>
@@ -325,7 +325,7 @@ export const en = {
     timesFailed: (provider: string, failed: number) => `${provider} failed to work out ${failed} of the travel times.`,
     noRoadNear: (metres: number, names: string) => `The router knows no road within ${metres} m of ${names}.`,
     farFromRoad: (metres: number, names: string) =>
-      `Over ${metres} m from the nearest road, a stretch that the times leave out: ${names}`,
+      `The times leave out more than ${metres} m between the nearest road and ${names}.`,
     tooFar: (provider: string, names: string) => `These are too far apart for this ${provider} server: ${names}.`,
     noCycling: "There is no cycling data here, so this is the way on foot, with the time estimated for a bike.",
     avoidIgnored: "The route could not avoid everything that you asked it to.",

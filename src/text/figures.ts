@@ -22,6 +22,13 @@ const SMALL = 12;
 /** Among many numbers, some pair gives nearly any figure. */
 const MOST_OPERANDS = 24;
 
+const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\b";
+/** The number of a list's item, and the day of a month, which a writer works out from today's date. */
+const NO_FIGURE = new RegExp(
+  `^\\s*\\d+[.)]\\s|月\\d\\d?日|\\b\\d\\d? ${MONTH}|\\b${MONTH} \\d\\d?\\b(?![,.]\\d)`,
+  "gm",
+);
+
 interface Figure {
   readonly text: string;
   readonly value: number;
@@ -60,8 +67,7 @@ export function unverifiedFigures(text: string, sources: readonly string[]): str
       (each) =>
         UNITS.some((unit) => fits(figure, each * unit)) || (each > 60 && figure.value === Math.round(each % 60)),
     );
-  // The numbers of a list's items are no figures.
-  const figures = figuresIn(text.replace(/^\s*\d+[.)]\s/gm, ""));
+  const figures = figuresIn(text.replace(NO_FIGURE, " "));
   const quoted = figures.flatMap((figure) => sourceOf(figure) ?? []);
   const operands = known.length <= MOST_OPERANDS ? known : quoted.slice(0, MOST_OPERANDS);
   const worked = operands.flatMap((a) =>

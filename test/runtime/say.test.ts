@@ -246,3 +246,7 @@ test.each([
   const options = { variables: { P }, language, timezone: "Asia/Tokyo" };
   expect((await (await testEngine()).run(`A=RESULT(var=P, say="${say}")`, options)).answer).toBe(answer);
 });
+
+test("the day of a month is no figure to verify", () => {
+  expect(unverifiedFigures("1月26日、or 27 Jan, or January 28, for 29 people", ["5"])).toEqual(["29"]);
+});
