@@ -156,7 +156,8 @@ async function tapedEngine(
   };
   const taped = PROVIDER_NAMES.map((role) => {
     const outline = recording.providers[role];
-    return [role, outline && tapedProvider(role, outline, Object(services.providers[role]), tape)];
+    const live = Object(services.providers[role]);
+    return [role, outline && tapedProvider(role, outline, live, tape, recording.steplineRecording)];
   });
   const providers = { ...services.providers, ...Object.fromEntries(taped) };
   const engine = assembleEngine({

@@ -5,10 +5,21 @@ import type { CallContext } from "../runtime/steps/context.ts";
 import { digest, type Tape } from "./tape.ts";
 
 export const PROVIDER_NAMES = ["search", "pages", "geocoding", "places", "restaurants", "hotels", "routing"] as const;
-/** The providers' methods that call outside. Each takes its context last. */
-const CALLS = ["search", "read", "geocode", "nearMatches", "reverse", "route", "matrix", "area"];
+/** The providers' methods that call outside, each with the position of its context. Only `departAt` follows that. */
+const CALLS: Readonly<Record<string, number>> = {
+  search: 1,
+  details: 2,
+  read: 1,
+  geocode: 1,
+  nearMatches: 1,
+  reverse: 1,
+  route: 1,
+  alternatives: 2,
+  matrix: 3,
+  area: 3,
+};
 /** A router's methods that say at once what it can do in a mode. */
-const FACTS = ["estimates", "honours"];
+const FACTS = ["estimates", "honours", "affordableCells"];
 const CREDENTIAL = /(^|[_-]|api|access)(key|token|secret|password|signature)$|^(appid|sig)$/i;
 const KEPT_HEADERS = ["content-type", "location", "link", "retry-after"];
 
@@ -32,23 +43,39 @@ export function outlineOf(provider: Provider): Outline {
     Object.fromEntries(TRAVEL_MODES.map((mode) => [mode, invoke(provider, method, [mode])]));
   return {
     name: typeof provider.name === "string" ? provider.name : undefined,
-    calls: CALLS.filter(has),
+    calls: Object.keys(CALLS).filter(has),
     facts: Object.fromEntries(FACTS.filter(has).map((method) => [method, byMode(method)])),
   };
 }
 
-export function tapedProvider(role: string, outline: Outline, live: Provider | undefined, tape: Tape): Provider {
+/** A file holds the times of legs and rides as text. */
+function withDates(reply: unknown): unknown {
+  const revive = (key: string, value: unknown): unknown =>
+    (key === "depart" || key === "arrive") && typeof value === "string" ? new Date(value) : value;
+  return reply && JSON.parse(JSON.stringify(reply), revive);
+}
+
+export function tapedProvider(
+  role: string,
+  outline: Outline,
+  live: Provider | undefined,
+  tape: Tape,
+  format: number,
+): Provider {
   const call =
     (method: string) =>
-    (...all: unknown[]): Promise<unknown> => {
-      const [args, context] = [all.slice(0, -1), all.at(-1) as CallContext];
-      return tape.play({
+    async (...all: unknown[]): Promise<unknown> => {
+      const at = CALLS[method] ?? all.length - 1;
+      const [args, context, departAt] = [all.slice(0, at), all[at] as CallContext, all[at + 1]];
+      const reply = await tape.play({
         to: `${role}.${method}`,
-        request: { arguments: args, language: context.language },
+        // The routers of format 1 were given no time.
+        request: { arguments: args, language: context.language, departAt: format === 1 ? undefined : departAt },
         signal: context.signal,
         context,
-        live: async (noting) => invoke(live, method, [...args, noting]),
+        live: async (noting) => invoke(live, method, all.with(at, noting)),
       });
+      return role === "routing" ? withDates(reply) : reply;
     };
   const facts = Object.entries(outline.facts).map(([method, byMode]) => [method, (mode: string) => byMode[mode]]);
   return { name: outline.name, ...Object.fromEntries([...facts, ...outline.calls.map((name) => [name, call(name)])]) };

@@ -113,3 +113,36 @@ test("questions that overlap each get their own replies", async () => {
   expect(await askAll(engine, [2, 1])).toEqual([2, 1]);
   await engine.close();
 });
+
+const BY_TRAIN = `STOPS=GEOCODE(query=["Oslo", "Drammen"])
+NEAR=REACHABLE(table=STOPS, from="Oslo", minutes=60, mode="transit", at="2031-01-06T08:00")
+WAY=ROUTE(from="Oslo", to="Drammen", mode="transit", at="2031-01-06T08:00")`;
+
+test("a router's matrix is recorded with its time, and a leg's times replay as dates", async () => {
+  const asked = [];
+  const line = {
+    type: "LineString",
+    coordinates: [
+      [10.7, 59.9],
+      [10.2, 59.7],
+    ],
+  };
+  const times = { depart: new Date("2031-01-06T07:10Z"), arrive: new Date("2031-01-06T07:45Z") };
+  const routing = {
+    name: "Rail",
+    honours: () => ["departAt"],
+    route: async () => [{ metres: 40_000, seconds: 2100, line, ...times }],
+    async matrix(origins, destinations, _mode, context, departAt) {
+      asked.push([context.language, departAt.toISOString()]);
+      return origins.map(() => destinations.map(() => ({ metres: 40_000, seconds: 2100 })));
+    },
+  };
+  let live;
+  const file = await record({ providers: { routing } }, async (engine) => {
+    live = await engine.run(BY_TRAIN, { timezone: "Europe/Oslo" });
+  });
+  expect(asked).toEqual([["en", "2031-01-06T07:00:00.000Z"]]);
+  const engine = await createRecordedEngine(file, { env: {} });
+  expect(await engine.run(BY_TRAIN, { timezone: "Europe/Oslo" })).toMatchObject({ status: "ok", value: live.value });
+  await engine.close();
+});
