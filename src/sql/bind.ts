@@ -20,14 +20,15 @@ const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d/;
 /** Turns each placeholder into a bound parameter or table, so that no value ever becomes SQL. */
 export async function bind(tokens: readonly Token[], dialect: Dialect): Promise<Bound> {
   const binder = new Binder(tokens, dialect);
-  // For each open bracket, whether IN opened it.
-  const brackets: boolean[] = [];
+  // For each open bracket, the position of the IN that opened it.
+  const brackets: (number | undefined)[] = [];
   for (const [index, { kind, text, parameters }] of tokens.entries()) {
     if (kind === "mark" && dialect.ownMarkers.includes(text))
       throw sqlFault(`Write a value, or {NAME} for a variable, in place of ${text}.`);
-    if (text === "(" || text === "[") brackets.push(text === "(" && isWord(tokens[index - 1], "in"));
+    if (text === "(" || text === "[")
+      brackets.push(text === "(" && isWord(tokens[index - 1], "in") ? index - 1 : undefined);
     if (text === ")" || text === "]") brackets.pop();
-    if (parameters[0]) await binder.bind(index, parameters[0], brackets.at(-1) === true);
+    if (parameters[0]) await binder.bind(index, parameters[0], brackets.at(-1));
   }
   return { sql: String(joinTokens(tokens, binder.texts)).trim(), values: binder.values, tables: binder.tables };
 }
@@ -44,7 +45,7 @@ class Binder {
     this.#dialect = dialect;
   }
 
-  async bind(index: number, parameter: SqlParameter, isWithinIn: boolean): Promise<void> {
+  async bind(index: number, parameter: SqlParameter, inAt: number | undefined): Promise<void> {
     const [previous, token, next] = [-1, 0, 1].map((offset) => this.#tokens[index + offset]);
     const isBare = token?.kind === "parameter";
     const opening = this.#dialect.hasTripleQuotes ? /^'(?!'')/ : /^'/;
@@ -52,12 +53,13 @@ class Binder {
       throw sqlFault("A placeholder stands for a value, so it goes outside quotes or inside '...'.");
     const isSeveral = (isBare || token.text === `'${HOLE}'`) && isMany(parameter.value);
     const neighbours = `${previous?.text}${next?.text}`;
-    const isWholeList = isWord(previous, "in") || (isWithinIn && neighbours === "()");
+    const isWholeList = isWord(previous, "in") || (inAt !== undefined && neighbours === "()");
+    const isItem = inAt !== undefined && /^[(,][,)]$/.test(neighbours);
 
     let sql: string;
     if (isWholeList && (isBare || isSeveral)) sql = await this.#wholeList(index, parameter);
-    else if (isWithinIn && isSeveral && /^[(,][,)]$/.test(neighbours))
-      sql = this.#addAll(await itemsOf(parameter)) || "NULL";
+    else if (isItem && (isSeveral || (isBare && parameter.value === null)))
+      sql = this.#addAll(await itemsOf(parameter)) || this.#noItem(index, inAt);
     else if (isBare || (isSeveral && this.#dialect.hasLists)) sql = this.#value(index, parameter);
     else sql = await this.#text(index, token, parameter.name);
     this.texts[index] = ` ${sql} `;
@@ -67,14 +69,25 @@ class Binder {
   async #wholeList(index: number, parameter: SqlParameter): Promise<string> {
     const inBrackets = this.#tokens[index - 1]?.text === "(";
     const list = (this.#dialect.seesTables && this.#longList(parameter)) || this.#addAll(await itemsOf(parameter));
-    if (!list && this.#dialect.emptyListIsArray) {
-      const keyword = index - (inBrackets ? 2 : 1);
+    const items = list || this.#emptyList(index - (inBrackets ? 2 : 1));
+    return inBrackets ? items : `(${items})`;
+  }
+
+  /** An empty item of `IN (...)` takes a comma with it, since a NULL in its place would make NOT IN match nothing. */
+  #noItem(index: number, keyword: number): string {
+    const comma = [index - 1, index + 1].find((at) => this.#tokens[at]?.text === "," && this.texts[at] !== "");
+    if (comma === undefined) return this.#emptyList(keyword);
+    this.texts[comma] = "";
+    return "";
+  }
+
+  #emptyList(keyword: number): string {
+    if (this.#dialect.emptyListIsArray) {
       const isNegated = isWord(this.#tokens[keyword - 1], "not");
       if (isNegated) this.texts[keyword - 1] = "";
       this.texts[keyword] = isNegated ? " <> ALL" : " = ANY";
     }
-    const items = list || this.#dialect.emptyList;
-    return inBrackets ? items : `(${items})`;
+    return this.#dialect.emptyList;
   }
 
   #longList({ name, value }: SqlParameter): string | undefined {
