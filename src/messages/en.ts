@@ -214,7 +214,7 @@ export const en = {
     onlyAreaKnown: (name: string, area: string) =>
       `Only the area of "${name}" is known, so its point is the centre of ${area}.`,
     nearestTown: (name: string, km: string) =>
-      `${name} is the nearest town in the gazetteer, with its centre ${km} km away. The point may lie outside it.`,
+      `${name} is the nearest town that I know, with its centre ${km} km away. The spot may lie outside it.`,
     notFound: (names: readonly string[], more: number, within: string, searched: string) =>
       `${names.map((name) => `"${name}"`).join(", ")}${more > 0 ? ` and ${more} more` : ""} could not be found${within ? ` in ${within}` : ""} (searched: ${searched}). ${GEOCODING_SETUP}`,
     moreWarnings: (more: number, code: string) => `${more} more names have a warning like these (${code}).`,
@@ -282,7 +282,7 @@ export const en = {
       url: "website",
       description: "description",
     },
-    about: (name: string, facts: string) => `${name}: ${facts}`,
+    about: (name: string, facts: string) => (facts.startsWith("It ") ? name + facts.slice(2) : `${name}: ${facts}`),
     fact: (label: string, text: string) => `Its ${label} is ${text}.`,
     unknown: (labels: readonly string[]) => `I have no record of its ${labels.join(" or ")}.`,
     listed: (hours: string) => `Its listed hours are ${hours}.`,

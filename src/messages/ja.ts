@@ -193,7 +193,7 @@ export const ja: Messages = {
     placedAtTown: (names) => `次の場所は市区町村までしか分かりません: ${names}`,
     onlyAreaKnown: (name, area) => `「${name}」は地域までしか分からないため、位置は${area}の中心です。`,
     nearestTown: (name, km) =>
-      `${name}は地名辞典で最も近い市町村です（中心まで${km} km）。この地点はその区域外の可能性があります。`,
+      `${name}は分かる範囲で最も近い市町村です（中心まで${km} km）。この地点はその区域外の可能性があります。`,
     notFound: (names, more, within, searched) =>
       `${names.map((name) => `「${name}」`).join("")}${more > 0 ? `ほか${more}件` : ""}は${within ? `${within}の中に` : ""}見つかりませんでした（検索先: ${searched}）。${GEOCODING_SETUP}`,
     moreWarnings: (more, code) => `同様の警告（${code}）がほかに${more}件あります。`,

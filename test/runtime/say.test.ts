@@ -62,7 +62,12 @@ describe("say", () => {
     expect(result).toMatchObject({ answer, value: { rowCount: 2 }, warnings: [] });
   });
 
-  test.each(["{A[5].name}", "{A[1].name_en}", "{'open' if A[1].open else 'closed'}"])("%s gives way", async (field) => {
+  test.each([
+    "{A[5].name}",
+    "{A[1].name_en}",
+    "{'open' if A[1].open else 'closed'}",
+    "{'closed' if not A[1].open else 'open'}",
+  ])("%s gives way", async (field) => {
     const result = await run(`B=RESULT(var=A, say="It is ${field}.")`);
     expect(result).toMatchObject({ status: "ok", warnings: [{ code: "say_unused" }] });
     expect(result.answer).toMatch(/^2 results:\n1\. Aoi/);

@@ -3,6 +3,7 @@ import { defineStep, place, table } from "../../kit/steps.ts";
 import { messages } from "../../kit/text.ts";
 import { Table } from "../../kit/values.ts";
 import { describePlaces, PLACE_DETAILS } from "./places/describe.ts";
+import { readerName } from "./places/reader-name.ts";
 import { checkSources, sourceOf } from "./places/sources.ts";
 import { warnOfCentres } from "./places/warnings.ts";
 
@@ -113,7 +114,9 @@ export const nearby = defineStep({
       );
     }
     if (typeof near.destination === "string" && "geometry" in near) {
-      const text = messages(context.language).places.aroundRouteEnd(near.destination);
+      const text = messages(context.language).places.aroundRouteEnd(
+        readerName({ ...near, name: near.destination }, context.language),
+      );
       context.warn("near_route_end", `${text} For places on the way, give the route as \`along\`.`, {
         text,
         choices: [],

@@ -1,7 +1,8 @@
 import type { Candidate } from "../../kit/geo.ts";
 import type { CallContext } from "../../kit/steps.ts";
-import { messages } from "../../kit/text.ts";
+import { distanceText, messages } from "../../kit/text.ts";
 import { type LatLng, metresBetween } from "../../kit/values.ts";
+import { readerName } from "./places/reader-name.ts";
 import type { Choice } from "./settle.ts";
 
 export const MOST_CHOICES = 5;
@@ -49,9 +50,20 @@ export function doubtsOf(
   if (rough) doubts.push({ code: "approximate_place", text: say.rough(place.name) });
   if (areaUnchecked) doubts.push({ code: "area_unchecked", text: say.areaUnchecked(within ?? "") });
   if (rivals.length > 0) {
-    doubts.push({ code: "ambiguous_place", text: say.ambiguous(subject, label, others.map(describe)), choices });
+    // Branches with no address are told apart by their distance, since coordinates mean nothing to a reader.
+    const spoken = (one: Candidate): string =>
+      near && !one.address
+        ? `${readerName(one, language)} (${distanceText(metresBetween(near, one), language)})`
+        : describe(one);
+    const message = say.ambiguous(subject, label, others.map(describe));
+    doubts.push({
+      code: "ambiguous_place",
+      text: say.ambiguous(subject, spoken(place), others.map(spoken)),
+      message,
+      choices,
+    });
   } else if (weak) {
-    const match = own ? `${place.name}${place.category ? ` (${place.category})` : ""}` : label;
+    const match = own ? `${readerName(place, language)}${place.category ? ` (${place.category})` : ""}` : label;
     doubts.push({ code: "approximate_match", text: say.takenAs(subject, match) });
   }
   if (namesake) {

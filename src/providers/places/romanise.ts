@@ -22,6 +22,7 @@ export function romanised(name: string, reading: string): string | undefined {
   if (words.length === 0 || words.some((word) => word.length > LONGEST_READING)) return undefined;
   const spelt = words.map((word) =>
     toRomaji(word)
+      .replace(/w(?=[ie])/g, "")
       .replace(/o[ou]/g, "o")
       .replace(/uu/g, "u")
       .replace(/^./, (first) => first.toUpperCase()),

@@ -107,7 +107,8 @@ class Sayer {
     if (node.kind === "conditional") {
       const test = await evaluate(node.test, this.#scope);
       // Unknown hours must not be said as "closed".
-      if (test === null && expressionMeaning(this.#finished, node.test).kind === "open") throw missing();
+      const fact = node.test.kind === "unary" ? await evaluate(node.test.operand, this.#scope) : test;
+      if (fact === null && expressionMeaning(this.#finished, node.test).kind === "open") throw missing();
       return instead(isTruthy(test) ? node.ifTrue : node.ifFalse);
     }
     if (node.kind === "binary" && node.operator === "or" && node.right.kind === "text")

@@ -4,6 +4,7 @@ import { listText, type Messages, messages } from "../../../kit/text.ts";
 import { type LatLng, numberOf, type Place, type RowRecord } from "../../../kit/values.ts";
 import { currentOrNext, isOpen, localTime, type When } from "../hours/opening-state.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
+import { readerName } from "./reader-name.ts";
 import { someOf } from "./warnings.ts";
 
 /** Something asked of each place, which its row may not be able to settle. */
@@ -138,8 +139,7 @@ async function offerSureOne(
   if (only?.needs !== "hours" || another) return;
   for (const place of found) {
     if (!(await only.holds(place))) continue;
-    const name = context.language !== "ja" && typeof place.name_en === "string" ? place.name_en : place.name;
-    const text = messages(context.language).conditions.surelyOpen(name);
+    const text = messages(context.language).conditions.surelyOpen(readerName(place, context.language));
     context.warn("known_open", text, { text });
     return;
   }

@@ -1,6 +1,6 @@
 import type { Wording } from "../../../kit/steps.ts";
 import { messages } from "../../../kit/text.ts";
-import type { Table } from "../../../kit/values.ts";
+import { isRecord, type Table } from "../../../kit/values.ts";
 import { headRecords } from "../travel/wording.ts";
 
 const LISTED = 10;
@@ -14,7 +14,11 @@ export function describePlaces(value: Table, language: string, wording: Wording)
   const rows = headRecords(value);
   const isAlong = value.indexOf("along_m") >= 0;
   if (isAlong && rows.length > 0) return describeAlong(value, language, wording);
-  const centre = wording.name(wording.argument("near"));
+  const near = wording.argument("near") ?? null;
+  // A leg of a route has no name of its own, and stands for its end.
+  const centre = wording.name(
+    isRecord(near) && near.destination && "geometry" in near ? { ...near, name: near.destination } : near,
+  );
   const [first] = rows;
   if (value.rowCount === 1 && first) {
     if (!centre || !wording.name(first)) return undefined;

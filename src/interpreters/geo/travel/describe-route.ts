@@ -1,7 +1,7 @@
 import type { TravelMode } from "../../../kit/geo.ts";
 import type { Wording } from "../../../kit/steps.ts";
 import { messages } from "../../../kit/text.ts";
-import type { RowRecord, Table } from "../../../kit/values.ts";
+import { isRecord, type RowRecord, type Table } from "../../../kit/values.ts";
 import { headRecords } from "./wording.ts";
 
 const totalOf = (legs: readonly RowRecord[], handle: string): number =>
@@ -29,6 +29,11 @@ function details(legs: readonly RowRecord[], language: string, wording: Wording)
     .map(String);
 }
 
+/** A leg carries the other names of its end. */
+function endOf({ destination = null, name_en = null, category = null }: RowRecord, wording: Wording): string {
+  return wording.name({ name: destination, name_en, category });
+}
+
 export function describeRoute(table: Table, language: string, wording: Wording): string | undefined {
   const say = messages(language).route;
   const rows = headRecords(table);
@@ -38,7 +43,10 @@ export function describeRoute(table: Table, language: string, wording: Wording):
   const [legs = []] = options;
   const [first, last] = [legs[0], legs.at(-1)];
   if (!first || !last) return undefined;
-  const [from, to] = [wording.cell("origin", first.origin), wording.cell("destination", last.destination)];
+  const given = wording.argument("from") ?? null;
+  const from =
+    isRecord(given) && given.name === first.origin ? wording.name(given) : wording.cell("origin", first.origin);
+  const to = endOf(last, wording);
   if (first.minutes === null) return say.roughly(from, to, wording.cell("minutes", totalOf(legs, "rough_minutes")));
 
   const mode = say.mode[first.mode as TravelMode];
@@ -49,10 +57,11 @@ export function describeRoute(table: Table, language: string, wording: Wording):
     ]);
     return [say.options(options.length, from, to, mode), ...lines].join("\n");
   }
-  const stages = legs.map(
-    (leg, at) =>
-      `${at + 1}. ${wording.cell("origin", leg.origin)} → ${wording.cell("destination", leg.destination)}: ${figures([leg], language, wording)}`,
-  );
+  const stages = legs.map((leg, at) => {
+    const before = legs[at - 1];
+    const start = before ? endOf(before, wording) : from;
+    return `${at + 1}. ${start} → ${endOf(leg, wording)}: ${figures([leg], language, wording)}`;
+  });
   return [
     say.summary(
       from,

@@ -1,6 +1,7 @@
 import type { DateTime } from "luxon";
 import { type Messages, messages } from "../../../kit/text.ts";
 import { hoursAsText } from "../hours/hours-columns.ts";
+import { readerName } from "../places/reader-name.ts";
 import type { Outing, Outings } from "./outings.ts";
 import { minutesOf, pose, requiredPart, requiring, type TripProblem } from "./pose.ts";
 import { fewestToDrop, isPossible, leastStretch, leastThatWorks } from "./remedies.ts";
@@ -30,7 +31,7 @@ async function obstacles({ trip, problem, signal, say }: Impasse, toDrop: number
   for (const [index, { place, stay, begins }] of trip.visits.entries()) {
     const alone = requiring(problem, [index]);
     if (await isPossible(alone, signal)) continue;
-    const { name } = place;
+    const name = problem.stops[index]?.name ?? place.name;
     const hours = hoursAsText(place)?.replaceAll("\n", " ");
     const travel = minutes(start, index) + minutes(index, end);
     const alwaysOpen = alone.stops.map((stop) => ({ ...stop, windows: [[0, Infinity] as const] }));
@@ -114,7 +115,12 @@ async function otherDays({ trip, outings, problem, signal, say }: Impasse): Prom
 /** Says what stands in the way of a trip, and the changes with which the solver did find a plan, smallest first. */
 export async function explain(trip: Trip, outings: Outings, whole: TripProblem, context: TripContext): Promise<string> {
   const { signal, language } = context;
-  const problem = requiredPart(whole);
+  const spoken = new Map(trip.visits.map(({ place }) => [place.name, readerName(place, language)]));
+  const required = requiredPart(whole);
+  const problem = {
+    ...required,
+    stops: required.stops.map((stop) => ({ ...stop, name: spoken.get(stop.name) ?? stop.name })),
+  };
   const say = messages(language).noPlan;
   const impasse = {
     trip: { ...trip, visits: trip.visits.filter(({ required }) => required) },

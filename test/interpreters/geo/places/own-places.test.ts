@@ -176,6 +176,16 @@ describe("NEARBY(along=)", () => {
   });
 });
 
+it.each([
+  ['A=ROUTE(to="青葉寺", mode="walk")', "en", /^From here to Aobadera: /],
+  ['A=ROUTE(from="青葉寺", via=["白雲寺"], to=GPS)', "en", /^From Aobadera to here: .*\n1\. Aobadera → Hakunji/],
+  ['A=PLACE_INFO(place="青葉寺", fields=["hours"])', "en", /^Aobadera is open now/],
+  ['A=PLAN_TRIP(must=["青葉寺"], depart="19:00")', "en", /\nAobadera (is|seems to be) closed/],
+  ['W=ROUTE(to="青葉寺")\nA=NEARBY(query="temple", near=W)', "ja", /^青葉寺から近い順/],
+])("%s names the place for a reader of %s", async (program, language, answer) => {
+  expect((await run(program, { language })).answer).toMatch(answer);
+});
+
 describe("PLACE_INFO", () => {
   it("tells today's hours, the fee and the phone", async () => {
     const { rows, answer } = await run('A=PLACE_INFO(place="青葉寺", fields=["hours", "price"])');
