@@ -12,7 +12,7 @@ const SAME_TOWN_M = 12_000;
 const SAME_REGION_M = 600_000;
 
 /** How far apart two sources may put a place of this type. */
-export function spreadOf(type: Row["type"]): number {
+function spreadOf(type: Row["type"]): number {
   if (type === "expanse") return 300_000;
   if (["lake", "island", "park"].includes(type)) return 20_000;
   return ["mountain", "gorge", "nature", "airport", "cape"].includes(type) ? 6_000 : 2_000;

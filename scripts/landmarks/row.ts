@@ -3,7 +3,7 @@ import type { PlaceType } from "../../src/providers/geocoding/kind-words.ts";
 import type { CREDITS } from "../../src/providers/geocoding/landmarks/format.ts";
 import { type LatLng, metresBetween } from "../../src/runtime/values/place.ts";
 
-export type Source = keyof typeof CREDITS;
+type Source = keyof typeof CREDITS;
 
 /** What one source says of a place. */
 export interface Row extends LatLng {

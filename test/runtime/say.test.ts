@@ -245,7 +245,12 @@ test.each([
   [{ name: "京都", name_en: "Kyoto", category: "station" }, "{P.name}", "en", "Kyoto Station"],
   [{ name: "京都駅", category: "station" }, "{P.name}", "ja", "京都駅"],
   [{ name: "珈琲館", branch: "北店" }, "{P.name}", "ja", "珈琲館 北店"],
-  [[{ name: "Bar", closes: "2031-05-16T21:00:00+09:00" }], "{P:name,closes}", "en", "Bar — open until 21:00"],
+  [
+    Table.fromRecords([{ name: "Bar", closes: "2031-05-16T21:00:00+09:00" }]),
+    "{P:name,closes}",
+    "en",
+    "Bar — open until 21:00",
+  ],
   [{ name: "Bar", closes: "2031-05-16T01:00:00+09:00" }, "{P.closes}", "en", "01:00"],
 ])("%o is said as people would", async (P, say, language, answer) => {
   const options = { variables: { P }, language, timezone: "Asia/Tokyo" };

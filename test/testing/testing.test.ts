@@ -77,7 +77,7 @@ test("context.fetch is counted, ends at the deadline, and reports a dropped conn
   expect(await errorOf("2,2", { deadlineMs: 100 })).toMatchObject({ code: "deadline_exceeded" });
 });
 
-const QUESTION = "When is high water in Oslo?";
+const QUESTION = "When is high water in Oslo, before the drive to Bergen?";
 const timeless = (result) => ({ ...result, steps: result.steps.map((step) => ({ ...step, ms: 0 })) });
 const searching = (work) => ({ search: { name: "own", search: async (_, context) => work(context) } });
 

@@ -50,7 +50,7 @@ test("a route's start and an area's centre are anchors, and a place on the map i
 
 test("the rows behind a total are in no download", async () => {
   const { result, scene } = await shown('A=SQL(query="SELECT sum(sales) AS total FROM SHOPS")');
-  expect([scene.kind, formatsFor(scene)]).toEqual(["behind", ["csv", "xlsx", "html"]]);
+  expect([scene.kind, formatsFor(scene, result)]).toEqual(["behind", ["csv", "xlsx", "html"]]);
   expect(JSON.stringify(result)).toContain("烏丸御池店");
   expect(JSON.stringify(toExport(result, "html", "en", true))).not.toContain("烏丸御池店");
 });

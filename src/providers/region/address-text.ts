@@ -55,7 +55,7 @@ const NUMBERED = [
   new RegExp(`^(?<street>[^,]+?)[ ,]+(?<number>${HOUSE_NUMBER})(?:[ ,](?<area>.*))?$`),
 ];
 
-export function streetKey(name: string): string {
+function streetKey(name: string): string {
   const words = foldWords(name.replace(/ß/g, "ss")).split(" ");
   return words.map((word) => ABBREVIATIONS.get(word) ?? word.replace(/strasse$/, "str")).join("");
 }

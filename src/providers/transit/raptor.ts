@@ -10,7 +10,7 @@ export interface Link {
 }
 
 /** For each stop, the stops where one can board after getting off there. It includes the stop itself. */
-export type Changes = (stop: number, isBackward: boolean) => readonly Link[];
+type Changes = (stop: number, isBackward: boolean) => readonly Link[];
 
 export interface Search {
   readonly network: Network;

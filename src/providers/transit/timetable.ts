@@ -39,7 +39,7 @@ export interface Stop extends LatLng {
   readonly zone?: string;
 }
 
-export interface Route {
+interface Route {
   readonly id: string;
   readonly feed: number;
   readonly agency?: string;
@@ -62,7 +62,7 @@ export interface Call {
 }
 
 /** `start` is in seconds from the start of the service day. `headway` is set when the times are only typical. */
-export type Trip = readonly [start: number, timing: number, calendar: number, headway?: number];
+type Trip = readonly [start: number, timing: number, calendar: number, headway?: number];
 
 /** The trips of a route that make the same calls. */
 export interface Pattern {
@@ -76,7 +76,7 @@ export interface Pattern {
 }
 
 /** The time that a change needs, walk included, or `null` where it is not possible. */
-export type Transfer = readonly [from: number, to: number, seconds: number | null];
+type Transfer = readonly [from: number, to: number, seconds: number | null];
 
 export interface Timetable {
   readonly feeds: Feed[];

@@ -7,7 +7,7 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 export const isConflict = (error: unknown): boolean => error instanceof RequestError && error.code === "conflict";
 
 /** A refusal of what was sent has the server's own reason. Any other is told in the reader's language. */
-export function useReason(): (error: unknown) => string {
+function useReason(): (error: unknown) => string {
   const refusalText = useRefusalText();
   return (error) =>
     error instanceof RequestError && ![400, 404, 409].includes(error.status ?? 0)

@@ -67,7 +67,7 @@ export interface Trip {
 export const wasPlanned = (place: Place, ...kinds: string[]): boolean =>
   "arrive" in place && kinds.includes(String(place.kind));
 
-export const keyOf = ({ name, lat, lng }: Place): string => `${lat},${lng},${name}`;
+const keyOf = ({ name, lat, lng }: Place): string => `${lat},${lng},${name}`;
 
 export function ownScore(place: Place): number | undefined {
   return numberOf(place.score ?? place.スコア ?? null);

@@ -2,9 +2,9 @@ import { metresBetween, type Place } from "../../../runtime/values/place.ts";
 import { type Landmarks, loadLandmarks } from "./landmarks.ts";
 
 /** A large park or temple has several points that stand for it, and some are only its neighbourhood's. */
-export const SAME_LANDMARK_M = 2_000;
+const SAME_LANDMARK_M = 2_000;
 /** The prominence of a place that no list has, and of one that all the world knows. */
-export const UNKNOWN = 3;
+const UNKNOWN = 3;
 const WORLD_FAMOUS = 6.2;
 
 /** The prominence of the built-in landmark that has a place's name and lies where it does. */
