@@ -66,5 +66,5 @@ test("a store moves to another as one file, and a deleted program is restored by
   expect((await to.run("programs", "delete", "seven")).stderr).toContain("1 example cannot be used without it");
   expect(await to.stepline("store deleted")).toContain("program SEVEN");
   await to.stepline("store restore seven");
-  expect(await to.stepline("store export")).toBe(contents);
+  expect(JSON.parse(await to.stepline("store export"))).toEqual(JSON.parse(contents));
 });
