@@ -112,7 +112,7 @@ export async function seriousFindings(page) {
   const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
 }
 
 /** All that the page keeps in its databases, as text. What is sealed shows as `{}`. */

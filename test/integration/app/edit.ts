@@ -178,7 +178,7 @@ test("on a phone, in Japanese and by keyboard, a program is built and kept as an
   server.closeAllConnections();
   server.close();
   await write(page, "A=COUNT(items=[1])");
-  await page.getByText("プログラムを検査できませんでした").waitFor();
+  await page.getByText("プログラムを検査できませんでした。 サーバーに接続できませんでした").waitFor();
 });
 
 test("a dropped file's columns complete, and the command uploads it whatever its name", async () => {

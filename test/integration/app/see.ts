@@ -176,7 +176,7 @@ test("a search has its centre on the map, and cards with distances and links", a
   });
   const card = page.locator(".entry-card").first();
   expect(await card.textContent()).toMatch(/^1.+\d k?m.*cafe.*Open.*Directions$/);
-  expect(await card.getByRole("link").getAttribute("href")).toMatch(/^https:.*destination=35\./);
+  expect(await card.getByRole("link").getAttribute("href")).toMatch(/^https:.*destination=34\.9881,135\.7606$/);
   expect(await page.locator(".answer").textContent(), "the list is not said twice").not.toContain("1. ");
   await page.getByText(/on the map, with Nishiki Market/).waitFor({ state: "attached" });
 });

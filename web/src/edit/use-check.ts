@@ -1,6 +1,5 @@
 import { useEffect, useState } from "react";
 import type { Client, Diagnostic, RunOptions } from "stepline/client";
-import { messageOf } from "./requests.ts";
 
 const PAUSE_MS = 250;
 
@@ -8,7 +7,7 @@ export interface Check {
   /** The text that was checked. Positions mean nothing in any other. */
   readonly text: string;
   readonly diagnostics: readonly Diagnostic[];
-  readonly error?: string;
+  readonly error?: unknown;
 }
 
 /** The server's check of the text, asked for at each pause in typing, and again when the steps on offer change. */
@@ -20,7 +19,7 @@ export function useCheck(client: Client, text: string, options: RunOptions, step
     const timer = setTimeout(() => {
       client.check(text, { ...options, signal: abort.signal }).then(
         ({ diagnostics }) => abort.signal.aborted || setCheck({ text, diagnostics }),
-        (error: unknown) => abort.signal.aborted || setCheck({ text, diagnostics: [], error: messageOf(error) }),
+        (error: unknown) => abort.signal.aborted || setCheck({ text, diagnostics: [], error }),
       );
     }, PAUSE_MS);
     return () => {

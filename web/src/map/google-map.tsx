@@ -18,7 +18,12 @@ function loadGoogleMaps(key: string): Promise<void> {
     Object.assign(window, { steplineGoogleMapsReady: resolve });
     const query = new URLSearchParams({ key, loading: "async", callback: "steplineGoogleMapsReady" });
     const src = `https://maps.googleapis.com/maps/api/js?${query}`;
-    document.head.append(Object.assign(document.createElement("script"), { src, onerror: reject }));
+    // After a failure, the next map tries again.
+    const onerror = (cause: unknown): void => {
+      loading = undefined;
+      reject(cause);
+    };
+    document.head.append(Object.assign(document.createElement("script"), { src, onerror }));
   });
   return loading;
 }

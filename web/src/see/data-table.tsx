@@ -13,7 +13,7 @@ const useTexts = defineTexts(
     previous: "Previous page",
     next: "Next page",
     row: "Row",
-    select: (row: number) => `Select row ${row}`,
+    select: (number?: number) => (number ? `Select number ${number}` : "Select this row"),
   },
   {
     range: (from, to, all) => `${all}行中 ${from}–${to}`,
@@ -21,7 +21,7 @@ const useTexts = defineTexts(
     previous: "前のページ",
     next: "次のページ",
     row: "行",
-    select: (row) => `${row}行目を選択`,
+    select: (number) => (number ? `${number} 番を選択` : "この行を選択"),
   },
 );
 
@@ -96,7 +96,7 @@ export function DataTable({ table, label, notes, selection, numbers }: Props): R
               >
                 {selection && (
                   <td className="pick">
-                    <button type="button" aria-label={texts.select(row + 1)} aria-pressed={row === selected}>
+                    <button type="button" aria-label={texts.select(numbers?.[row])} aria-pressed={row === selected}>
                       {numbers?.[row] ?? "·"}
                     </button>
                   </td>

@@ -3,6 +3,7 @@ import type { Diagnostic } from "stepline/client";
 import { Icon } from "../../icon.tsx";
 import { defineTexts } from "../../language.ts";
 import { Prose } from "../controls.tsx";
+import { useReason } from "../requests.ts";
 import type { Check } from "../use-check.ts";
 
 const useTexts = defineTexts(
@@ -29,12 +30,12 @@ interface ProblemsProps {
 }
 
 export function Problems({ text, check, onPick }: ProblemsProps): ReactNode {
-  const texts = useTexts();
+  const [texts, reasonOf] = [useTexts(), useReason()];
   const isClean = check?.text === text && !check.error && check.diagnostics.length === 0;
   const waiting = text.trim() === "" ? texts.empty : texts.checking;
   return (
     <div className="problems" role="status">
-      {check?.error && <p className="fault">{`${texts.unchecked} ${check.error}`}</p>}
+      {check?.error !== undefined && <p className="fault">{`${texts.unchecked} ${reasonOf(check.error)}`}</p>}
       {check?.diagnostics.map((diagnostic, index) => (
         <button key={index} type="button" onClick={() => onPick(diagnostic)}>
           <strong>{texts.line(diagnostic.line)}</strong>
