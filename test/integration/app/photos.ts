@@ -16,5 +16,6 @@ test("a photo is added as IMAGE, and its pictures show in the answer and the rep
   await page.getByRole("button", { name: "Done" }).click();
   await ask(page, "Keep the colour only on the left");
   expect(await page.locator(".answer .picture").getAttribute("src")).toMatch(/^data:image\/jpeg/);
+  expect(await page.locator(".downloads button").allTextContents()).toEqual(["Report"]);
   expect((await download(page, "Report")).text.match(/<img /g)).toHaveLength(3);
 });

@@ -2,12 +2,12 @@ import { useCallback, useEffect, useRef, useState } from "react";
 import { RequestError } from "stepline/client";
 import { useRefusalText } from "../see/refusal.ts";
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export const isConflict = (error: unknown): boolean => error instanceof RequestError && error.code === "conflict";
 
 /** A refusal of what was sent has the server's own reason. Any other is told in the reader's language. */
-function useReason(): (error: unknown) => string {
+export function useReason(): (error: unknown) => string {
   const refusalText = useRefusalText();
   return (error) =>
     error instanceof RequestError && ![400, 404, 409].includes(error.status ?? 0)

@@ -1,6 +1,6 @@
 import type { Result, StepReport } from "stepline/client";
 import type { ExportFormat } from "../../../src/exports/formats.ts";
-import { lastPicture } from "../../../src/runtime/results/picture.ts";
+import { lastPicture, thumbnailOf } from "../../../src/runtime/results/picture.ts";
 import type { Language } from "../language.ts";
 import { proseOf } from "./prose.ts";
 import { type Scene, sceneOf } from "./scene.ts";
@@ -9,7 +9,8 @@ import { shownTable } from "./shown-table.ts";
 export type Format = Exclude<ExportFormat, "json">;
 
 /** The formats that can hold this answer. A map's formats are not offered for places that are only behind it. */
-export function formatsFor({ kind, rows }: Scene, { chart }: Result): Format[] {
+export function formatsFor({ kind, rows }: Scene, { chart, value }: Result): Format[] {
+  if (thumbnailOf(value)) return ["html"];
   const isMapped = kind !== "behind" && kind !== "none";
   const isTimed = isMapped && rows.some(({ arrive, leave, depart }) => arrive && (leave || depart));
   const isWay = kind === "legs" || kind === "steps" || kind === "trip";
