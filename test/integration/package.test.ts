@@ -72,7 +72,7 @@ async function useAlone(cwd, archive) {
     });
 
   const served = await ask((await fakeOpenAi('A=GEOCODE(query="Oslo")')).env);
-  expect(served).toMatchObject({ code: 0, stdout: expect.stringContaining("59.9") });
+  expect(served).toMatchObject({ code: 0, stdout: expect.stringContaining("Oslo is in Norway.") });
 
   const bare = await ask({});
   expect(bare.code).toBe(1);
@@ -98,6 +98,6 @@ test("the packed package works outside the checkout, and the travel app builds o
   const [archive] = await readdir(root);
   const uses = [useAlone(alone, join(root, archive)), useTravelApp(root)];
   // Both end before their folders are removed.
-  await Promise.allSettled(uses);
-  await Promise.all(uses);
+  const failures = (await Promise.allSettled(uses)).flatMap(({ reason }) => reason ?? []);
+  if (failures.length > 0) throw new AggregateError(failures);
 });

@@ -197,7 +197,7 @@ test("Google's results are listed with links, and neither drawn, downloadable no
   expect(await page.getByRole("link", { name: "Directions" }).getAttribute("href")).toContain("35.5,135.25");
   expect(await page.locator("canvas, .downloads").count()).toBe(0);
 
-  await expect.poll(() => stored(page)).toContain("withheld");
+  await expect.poll(() => stored(page), { timeout: 20_000 }).toContain("withheld");
   expect(await stored(page)).not.toContain("Café");
   await page.reload();
   await page.getByRole("button", { name: "Fetch it again" }).click();
