@@ -73,6 +73,14 @@ describe("instants", () => {
     expect(await rowsOf(`${large("LOG")}\n${sql(query.replaceAll("LOG", "BIG"))}`, { now })).toEqual(rows);
   });
 
+  test("words among the times stay apart", async () => {
+    const SENT = tableOf(["ts"], ...[...TIMES, "pending", "cancelled"].map((cell) => [cell]));
+    const { rowsOf } = tableRunner({ SENT });
+    expect(await rowsOf(sql("SELECT count(DISTINCT ts) FROM SENT"))).toEqual([[5]]);
+    const groups = await rowsOf(sql("SELECT ts AS sent, count(*) AS n FROM SENT GROUP BY 1 ORDER BY 1 DESC"));
+    expect(groups.map(([, count]) => count)).toEqual([1, 1, 2, 1, 1]);
+  });
+
   test("the clock is the run's", async () => {
     const query = `SELECT now(), current_timestamp, current_date, today(), localtimestamp, localtime, hour(now()),
       age(DATE '2024-03-01')::VARCHAR`;

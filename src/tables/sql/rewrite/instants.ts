@@ -2,9 +2,11 @@
 import { argumentsOf, call, functionOf, type TreeNode, wrap } from "../syntax-tree.ts";
 import type { Facts } from "./facts.ts";
 
+/** `as_key` tells values apart, so that words among the times, such as "pending", do not all count as blank. */
 export const INSTANT_MACROS = String.raw`
   CREATE MACRO as_instant(x) AS coalesce(TRY_CAST(x AS TIMESTAMPTZ),
     TRY_CAST(regexp_replace(x::VARCHAR, ' ([+-][\d:]+)$', '\1') AS TIMESTAMPTZ));
+  CREATE MACRO as_key(x) AS coalesce(epoch_us(as_instant(x))::VARCHAR, x::VARCHAR);
   CREATE MACRO as_local(x) AS TRY_CAST(regexp_replace(x::VARCHAR, '(:\d\d(\.\d+)?) ?(Z|UTC|[+-][\d:]+)$', '\1') AS TIMESTAMP);`;
 
 const OF_INSTANTS = /^([-+]|age|date_?(add|diff|sub)|epoch(_[mun]s)?|timezone)$/;
@@ -14,7 +16,7 @@ const GIVES_TIME =
   /^(now|today|ago|current_(date|local)?(timestamp)?|localtimestamp|\w+_timestamp(tz)?|make_date|date_of|date_?trunc|last_day|(try_)?strptime|time_bucket|timezone)$/;
 
 /** A column's name as its query was written, where only the rewritten query can run. */
-export const withoutCasts = (name: string): string => name.replace(/as_(?:instant|local)\(([^()]*)\)/g, "$1");
+export const withoutCasts = (name: string): string => name.replace(/as_(?:instant|key|local)\(([^()]*)\)/g, "$1");
 
 export const givesTime = (name: string): boolean => GIVES_TIME.test(name);
 
@@ -31,7 +33,7 @@ export function compareInstants(nodes: readonly TreeNode[], operands: readonly F
     if (operands[index]?.time !== "typed") wrap(node, areInstants ? "as_instant" : "as_local");
 }
 
-/** For a key that sorts, or that tells values apart. */
+/** For a key that sorts. */
 export function asInstant(node: TreeNode, { time }: Facts): void {
   if (time === "offset") wrap(node, "as_instant");
 }
@@ -51,7 +53,8 @@ export function withInstants(node: TreeNode, operands: readonly Facts[]): void {
     const { time, value } = operands[index] ?? {};
     // Beside a typed time, DuckDB reads a literal as one of that type.
     if (time !== "offset" || (value !== undefined && hasTyped)) continue;
-    if (OF_INSTANTS.test(name) || (name === "count" && node.distinct)) wrap(operand, "as_instant");
+    if (OF_INSTANTS.test(name)) wrap(operand, "as_instant");
+    else if (name === "count" && node.distinct) wrap(operand, "as_key");
     else if (/^arg_?(min|max)$|^(min|max)_by$/.test(name) && index === 1) wrap(operand, "as_instant");
     else if (OF_LOCAL_TIMES.test(name)) wrap(operand, "as_local");
   }

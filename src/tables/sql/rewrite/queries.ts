@@ -168,7 +168,8 @@ function groupByInstant(query: TreeNode, group: TreeNode, key: TreeNode): void {
   // Any other use of the column needs the column itself to be the key.
   if (!name || shown.length === 0 || uses.some((use) => !shown.includes(use) && !sorted.includes(use))) return;
   const column = { ...key, alias: "" };
-  replace(group, () => call("as_instant", column));
+  replace(group, () => call("as_key", column));
+  for (const use of sorted.filter((each) => uses.includes(each))) wrap(use, "min");
   for (const item of shown) {
     item.alias ||= item.column_names?.at(-1);
     wrap(item, "min");
