@@ -1,13 +1,16 @@
 import { createHash } from "node:crypto";
 import ical from "ical-generator";
+import { messages } from "../messages/index.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import { coordinateFault } from "../runtime/values/place.ts";
 import type { Cell, RowRecord } from "../runtime/values/table.ts";
 import { numberOf } from "../runtime/values/value.ts";
-import { creditsOf, type Exportable, tableOf } from "./exportable.ts";
+import { creditsOf, type Exportable, languageOf, tableOf } from "./exportable.ts";
 
 /** A time without its offset could be anywhere's. */
 const ZONED = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::[\d.]+)?(?:Z|[+-]\d\d:\d\d)$/;
+/** The name of a point that has no other. */
+const COORDINATES = /^-?[\d.]+, ?-?[\d.]+$/;
 
 function timeIn(cell: Cell | undefined): Date | undefined {
   return typeof cell === "string" && ZONED.test(cell) && !Number.isNaN(Date.parse(cell)) ? new Date(cell) : undefined;
@@ -31,9 +34,12 @@ function spanOf(row: RowRecord): { start: Date; end: Date; summary: string } | u
 export async function writeIcs(result: Exportable, notes: Set<string>): Promise<string> {
   const rows = await tableOf(result).records();
   const calendar = ical({ prodId: { company: "Stepline", product: "Stepline" } });
-  for (const row of rows) {
+  const { trip } = messages(languageOf(result));
+  for (const [index, row] of rows.entries()) {
     const span = spanOf(row);
     if (!span) continue;
+    if (index === 0 && COORDINATES.test(span.summary)) span.summary = trip.setOut("").trim();
+    else if (row.name === rows[0]?.name && COORDINATES.test(span.summary)) span.summary = trip.back("").trim();
     const [lat = NaN, lng = NaN] = [row.lat, row.lng].map((cell) => numberOf(cell ?? null));
     const title = textIn(row.address) || textIn(row.name ?? row.destination ?? row.from_stop);
     const details = [row.instruction, row.hours, row.maps_url, ...creditsOf(result)].map(textIn).filter(Boolean);
