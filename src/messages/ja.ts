@@ -381,7 +381,7 @@ export const ja: Messages = {
             : vehicle,
     platform: (stop, platform) => `${stop}（${platform}番のりば）`,
     ride: (line, headsign, from, depart, to, arrive, stops) =>
-      `${from}から${depart}発の${line}${headsign ? `（${headsign.replace(/(?:行き?|ゆき)$/, "")}行き）` : ""}に乗り、${stops === 1 ? "次" : `${stops}個目`}の${to}で降ります（${arrive}着）。`,
+      `${from}から${depart}発の${line}${headsign ? `（${headsign.replace(/(?:行き?|ゆき)$/, "")}行き）` : ""}に乗り、${stops === 1 ? "次" : `${stops}${stops < 10 ? "つ" : "個"}目`}の${to}で降ります（${arrive}着）。`,
     atIntervals: (ride, interval) => `${ride}${interval}間隔の運行のため、時刻は目安です。`,
     inTurn: (rides) => rides.join(""),
     fare: (amount) => `運賃は${amount}です。`,
