@@ -22,7 +22,7 @@ type Argument = Json | CustomValue | undefined;
  * rows makes it run for each. No settings are read from the machine.
  *
  * @example
- * const { value } = await runStep(tide, { place: "59.9,10.7" }, { fetch: () => Response.json({ high: "12:00" }) });
+ * const { value } = await runStep(step, { place: "59.9,10.7" }, { fetch: () => Response.json({ high: "12:00" }) });
  */
 export async function runStep(
   step: Step,

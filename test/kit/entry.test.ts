@@ -13,7 +13,7 @@ test("all that the kit exports has an example", () => {
     .filter((file) => file.endsWith(".ts"))
     .map((file) => readFileSync(join("src", file), "utf8"))
     .join("\n");
-  const documented = /@example\n(?: \*(?!\/).*\n)+ \*\/\nexport (?:async )?(?:function|class) (\w+)/g;
+  const documented = /@example\n(?: \*(?!\/).*\n)+ \*\/\nexport (?:async |abstract )?(?:function|class) (\w+)/g;
   expect([...source.matchAll(documented)].map(([, name]) => name)).toEqual(expect.arrayContaining(names));
 });
 
