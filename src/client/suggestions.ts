@@ -1,5 +1,5 @@
 import type { Suggestion, SuggestOptions } from "../engine/suggest/options.ts";
-import { type LatLng, metresBetween } from "../runtime/values/place.ts";
+import { type LatLng, metresBetween } from "../runtime/values/distance.ts";
 import type { Client } from "./index.ts";
 
 export interface WatchOptions extends Pick<SuggestOptions, "language" | "stops"> {

@@ -118,6 +118,8 @@ test("events are the same wherever the stream is cut, with any line ends", () =>
 test("the client is under 5 kB gzipped, and imports nothing", async () => {
   const lib = { entry: "src/client/index.ts", formats: ["es"] };
   const [{ output }] = await build({ configFile: false, logLevel: "silent", build: { write: false, lib } });
-  expect(output[0].moduleIds.filter((id) => !/\/src\/(client\/|runtime\/history)/.test(id))).toEqual([]);
+  expect(output[0].moduleIds.filter((id) => !/\/src\/(client\/|runtime\/(history|values\/distance))/.test(id))).toEqual(
+    [],
+  );
   expect(gzipSync(output[0].code).length).toBeLessThan(5_000);
 });

@@ -1,7 +1,8 @@
 import { StepError } from "../errors.ts";
+import type { LatLng } from "./distance.ts";
 import { fieldOf, isRecord, numberOf, type Value, type ValueRecord } from "./value.ts";
 
-export type LatLng = { readonly lat: number; readonly lng: number };
+export { type LatLng, metresBetween } from "./distance.ts";
 
 /** What a point stands for, from finest to coarsest. From `town` on it is only the centre of an area. */
 export type Precision = "exact" | "street" | "district" | "town" | "region" | "country";
@@ -60,20 +61,4 @@ export function withPoints(rows: readonly ValueRecord[]): ValueRecord[] {
     const isLost = point && ((point.lat === 0 && point.lng === 0) || (areFew && coordinateFault(point)));
     return isLost ? { ...row, lat: null, lng: null } : { ...row, ...point };
   });
-}
-
-const EARTH_RADIUS_M = 6_371_008.8;
-
-/**
- * Great-circle distance in metres.
- *
- * @example
- * metresBetween({ lat: 35, lng: 135 }, { lat: 35.01, lng: 135 }); // about 1,112
- */
-export function metresBetween(from: LatLng, to: LatLng): number {
-  const radians = Math.PI / 180;
-  const north = Math.sin(((to.lat - from.lat) * radians) / 2);
-  const east = Math.sin(((to.lng - from.lng) * radians) / 2);
-  const haversine = north ** 2 + Math.cos(from.lat * radians) * Math.cos(to.lat * radians) * east ** 2;
-  return 2 * EARTH_RADIUS_M * Math.asin(Math.min(1, Math.sqrt(haversine)));
 }
