@@ -1,6 +1,5 @@
-import type { Suggestion, SuggestOptions } from "../engine/suggest/options.ts";
+import type { Suggestion, Suggestions, SuggestOptions } from "../engine/suggest/options.ts";
 import { type LatLng, metresBetween } from "../runtime/values/distance.ts";
-import type { Client } from "./index.ts";
 
 export interface WatchOptions extends Pick<SuggestOptions, "language" | "stops"> {
   /** A position that the app already has. With it, the device is not asked for one. */
@@ -50,7 +49,10 @@ function contentOf({ name, result }: Suggestion): string {
  * });
  * watch.stop();
  */
-export function watchSuggestions(client: Pick<Client, "suggest">, first: WatchOptions): SuggestionWatch {
+export function watchSuggestions(
+  client: { suggest(options: Omit<SuggestOptions, "access">): Promise<Suggestions> },
+  first: WatchOptions,
+): SuggestionWatch {
   const { geolocation } = (globalThis as { navigator?: { geolocation?: Geolocation } }).navigator ?? {};
   const stopped = new AbortController();
   const shown = new Map<string, number>();

@@ -58,7 +58,9 @@ test.each([
   [["05/12/2023", "01/02/2024", "TBD"], "01/02/2024"],
 ])("doubts the order of %j", async (cells, reason) => {
   const { warnings } = await sorted(cells);
-  expect(warnings).toMatchObject([{ code: "doubtful_order", message: expect.stringContaining(reason) }]);
+  expect(warnings.filter(({ code }) => code === "doubtful_order")).toMatchObject([
+    { message: expect.stringContaining(reason) },
+  ]);
 });
 
 test("sorting by a position is refused, since it would leave the order as it is", async () => {

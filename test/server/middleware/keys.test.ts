@@ -29,7 +29,11 @@ test("changing the store is a right of its own, which a plain key has", async ()
   const apiKeys = ["plain", { name: "reader", key: "r" }, { name: "editor", key: "e", canChange: true }];
   const { send } = await serving({}, { apiKeys });
   for (const { method, path } of CHANGING_ROUTES) {
-    const { status, body } = await send(`${method.toUpperCase()} ${path}`, {}, { key: "r" });
+    const { status, body } = await send(
+      `${method.toUpperCase()} ${path}`,
+      method.toUpperCase() === "GET" ? undefined : {},
+      { key: "r" },
+    );
     expect([path, status, body.error.code]).toEqual([path, 403, "forbidden"]);
   }
   for (const key of ["plain", "e"])

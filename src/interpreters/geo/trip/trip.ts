@@ -1,10 +1,10 @@
+import type { DateTime } from "luxon";
 import { type Router, TRAVEL_MODES, type TravelMode } from "../../../kit/geo.ts";
 import { type StepContext, StepError } from "../../../kit/steps.ts";
 import { messages } from "../../../kit/text.ts";
 import { metresBetween, numberOf, type Place } from "../../../kit/values.ts";
 import { warnOfCentres } from "../places/warnings.ts";
 import type { Rank } from "./problem.ts";
-import type { Begins } from "./visit-times.ts";
 
 export const MOST_DAYS = 14;
 const MOST_PLACES = 100;
@@ -31,6 +31,17 @@ export interface TripRequest {
   readonly nights?: readonly Place[];
   readonly sightseeing?: boolean;
   readonly lunch_minutes?: number;
+}
+
+/** A moment, or a time of day in minutes past midnight. */
+export type Bound = DateTime | number;
+
+/** When a visit may begin, besides its opening hours. */
+export interface Begins {
+  readonly earliest?: Bound;
+  readonly latest?: Bound;
+  /** The day of the trip, from 0, that times of day are on. By default, any. */
+  readonly day?: number;
 }
 
 const FIXED = ["time", "first", "last", "order"] as const;

@@ -6,18 +6,7 @@ import { atClock } from "../time/at-clock.ts";
 import { resolveTime, timezoneAt } from "../time/resolve-time.ts";
 import type { Outing } from "./outings.ts";
 import type { Window } from "./problem.ts";
-import type { TripContext, Visit } from "./trip.ts";
-
-/** A moment, or a time of day in minutes past midnight. */
-type Bound = DateTime | number;
-
-/** When a visit may begin, besides its opening hours. */
-export interface Begins {
-  readonly earliest?: Bound;
-  readonly latest?: Bound;
-  /** The day of the trip, from 0, that times of day are on. By default, any. */
-  readonly day?: number;
-}
+import type { Begins, Bound, TripContext, Visit } from "./trip.ts";
 
 const DAY = 1440;
 const minutesOf = (time: DateTime): number => Math.round(time.valueOf() / 60_000);
