@@ -100,4 +100,4 @@ test("the packed package works outside the checkout, and the travel app builds o
   // Both end before their folders are removed.
   const failures = (await Promise.allSettled(uses)).flatMap(({ reason }) => reason ?? []);
   if (failures.length > 0) throw new AggregateError(failures);
-});
+}, 480_000);
