@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { addTurn, defineStep, StepError, table, z } from "../../src/index.ts";
 import { testEngine } from "../support/engine.ts";
 
 const { STEPLINE_TEST_MODEL, STEPLINE_TEST_LLAMA_SERVER } = process.env;
@@ -31,19 +32,49 @@ async function llamaServer() {
   return { OPENAI_BASE_URL: `http://127.0.0.1:${port}/v1` };
 }
 
-// The test model is tiny. With one step to choose from, this shows that the path works, and says nothing of accuracy.
-test.each([
+beforeAll(() => {
+  if (!STEPLINE_TEST_MODEL || !STEPLINE_TEST_LLAMA_SERVER)
+    throw new Error("STEPLINE_TEST_MODEL and STEPLINE_TEST_LLAMA_SERVER must be set");
+});
+
+// The test model is tiny. With one step to choose from, these show that the path works, and say nothing of accuracy.
+const eitherWay = test.each([
   ["embedded", () => ({ STEPLINE_MODEL: STEPLINE_TEST_MODEL })],
   ["behind llama-server", llamaServer],
-])("a real model, %s, writes a program that checks and runs", async (_, settings) => {
-  expect(
-    STEPLINE_TEST_MODEL && STEPLINE_TEST_LLAMA_SERVER,
-    "STEPLINE_TEST_MODEL and STEPLINE_TEST_LLAMA_SERVER must be set",
-  ).toBeTruthy();
+]);
+
+eitherWay("a real model, %s, writes a program that checks and runs", async (_, settings) => {
   const engine = await testEngine({ env: await settings(), builtins: ["GEOCODE"] });
   const result = await engine.ask("Where is Madrid?", { strategy: "program" });
   expect(result).toMatchObject({ status: "ok", program: expect.stringContaining('GEOCODE(query="Madrid"') });
   expect(result.geojson.features[0].geometry.coordinates.map(Math.round)).toEqual([-4, 40]);
   expect(result.usage.outputTokens).toBeGreaterThan(0);
   expect(await engine.check(result.program)).toEqual({ diagnostics: [] });
+});
+
+eitherWay("a real model, %s, follows up on the last answer, and repairs a program that fails", async (_, settings) => {
+  const given = [];
+  const tally = defineStep({
+    name: "TALLY",
+    summary: "Counts the rows of a table.",
+    input: z.object({ rows: table() }),
+    output: z.number(),
+    examples: [{ question: "How many are those?", program: "N=TALLY(rows=PREVIOUS)" }],
+    run({ rows }) {
+      if (given.push(rows.rowCount) === 1) throw new StepError("Count them again.", { code: "invalid_argument" });
+      return rows.rowCount;
+    },
+  });
+  const first = await (await testEngine()).run('A=GEOCODE(query=["Oslo", "Rome", "Madrid"])');
+  const history = addTurn([], "Where are Oslo, Rome and Madrid?", first);
+  const engine = await testEngine({ env: await settings(), builtins: [], steps: [tally] });
+  const result = await engine.ask("How many were there?", { history, strategy: "program" });
+  expect(result).toMatchObject({
+    status: "ok",
+    value: 3,
+    program: expect.stringContaining("PREVIOUS"),
+    attempts: [{ critique: expect.stringContaining("Count them again.") }],
+    usage: { modelCalls: 2 },
+  });
+  expect(given).toEqual([3, 3]);
 });
