@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { createRoot } from "react-dom/client";
 import { useStepline } from "stepline/react";
 import { Answer, AnswerMap, Cards, SteplineProvider } from "stepline/ui";
@@ -10,10 +11,16 @@ STEPS=DIRECTIONS(route=WAY)`;
 
 function App() {
   const stepline = useStepline({ url: "/stepline" });
+  const [question, setQuestion] = useState("Guesthouses in Shibuya for 2 people");
   return (
     <SteplineProvider stepline={stepline}>
-      <form action={(form) => void stepline.ask(String(form.get("question")))}>
-        <input id="question" name="question" aria-label="Question" defaultValue="Guesthouses in Shibuya for 2 people" />
+      <form action={() => void stepline.ask(question)}>
+        <input
+          id="question"
+          aria-label="Question"
+          value={question}
+          onChange={({ target }) => setQuestion(target.value)}
+        />
         <button type="submit">Ask</button>
       </form>
       <button type="button" onClick={() => stepline.run(WALK)}>

@@ -50,6 +50,7 @@ async function useTravelApp(root) {
   await askIn(page, "Somewhere for the three of us to sleep around Shibuya");
   await page.getByText("2 on the map").waitFor({ state: "attached" });
   expect(await page.locator(".entry-card > button").allTextContents()).toEqual(["Dogenzaka House", "Udagawa Loft"]);
+  expect(await page.getByLabel("Question").inputValue()).toContain("three of us");
   await page.getByRole("button", { name: "Walk from the crossing to Dogenzaka House" }).click();
   await page
     .locator(".compact .entry-card", { hasText: /Turn|Head/ })

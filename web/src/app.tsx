@@ -13,7 +13,7 @@ import { Data } from "./see/data.tsx";
 import { Program } from "./see/program.tsx";
 import { useView, ViewProvider } from "./see/view.tsx";
 import { SessionContext, useNewSession, useSession } from "./session.ts";
-import { SuggestionCards } from "./suggest/suggestion-cards.tsx";
+import { SuggestionCards, SuggestionSwitch, useFeed } from "./suggest/suggestion-cards.tsx";
 import { Remedies, Turns } from "./thread/turns.tsx";
 import { useMedia } from "./use-media.ts";
 
@@ -66,13 +66,19 @@ function Workspace({ view }: { view: View }): ReactNode {
   const { current } = thread;
   const isNarrow = useMedia("(width < 860px)");
   const isAsking = view === "ask";
-  const isAllData = scene.kind === "none" && scene.table !== undefined && scene.table.rowCount > 0;
+  // A chart is the answer, and needs the room more than a map of the places behind it does.
+  const isUnmapped = scene.kind === "none" || (scene.kind === "behind" && result?.chart !== undefined);
+  const isAllData = isUnmapped && scene.table !== undefined && scene.table.rowCount > 0;
   // A phone has no room for an empty map, and is spared its download.
   const hasMap = !isNarrow || scene.features.length > 0;
   const data = result && (
     <Data key={`${current?.id} ${result.program} ${view} ${isLockedOut}`} result={result} withCards={isAsking} />
   );
   const isDataInThread = isNarrow && isAsking;
+  const feed = useFeed(isAsking);
+  const feedSwitch = feed && <SuggestionSwitch feed={feed} />;
+  // A phone's answer cannot spare a fixed row for it.
+  const isSwitchInThread = isNarrow && current !== undefined;
   return (
     <main className="workspace" data-state={state}>
       <EditPane hidden={isAsking} />
@@ -80,8 +86,10 @@ function Workspace({ view }: { view: View }): ReactNode {
         <div className="thread">
           {thread.isLoaded && !current && <Welcome />}
           {isAsking && current && <Turns data={isDataInThread && data} />}
+          {isSwitchInThread && feedSwitch}
         </div>
-        <SuggestionCards />
+        {feed && <SuggestionCards feed={feed} />}
+        {!isSwitchInThread && feedSwitch}
         <Composer>{isLockedOut && isAsking && <KeyForm />}</Composer>
       </div>
       <div className="stage">

@@ -6,3 +6,4 @@ import "./photos.ts";
 import "./see.ts";
 import "./edit.ts";
 import "./edit-safety.ts";
+import "./suggest.ts";

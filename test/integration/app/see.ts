@@ -24,12 +24,13 @@ async function choose(page, name) {
 const downloaded = async (page, format) => (await download(page, format)).text;
 const column = (page, n) => page.locator(`.data td:nth-child(${n})`).allTextContents();
 
-test("a time series is drawn as a line, within the content security policy, and downloads as SVG", async () => {
+test("a time series is drawn whole as a line, within the content security policy, and downloads as SVG", async () => {
   const page = await show(
-    `M=SQL(query="SELECT (DATE '2025-01-01' + to_months(n::INT))::DATE AS month, 900000 + n % 4 * 70000 AS sales FROM range(9) t(n)")`,
+    `M=SQL(query="SELECT (DATE '2025-01-01' + to_months(staff::INT % 9))::DATE AS month, sum(sales) AS sales FROM SHOPS GROUP BY 1 ORDER BY 1")`,
   );
   await page.locator(".chart .mark-line path").waitFor();
   expect(await page.locator(".chart").getAttribute("aria-label")).toBe("sales by month");
+  expect(await page.locator(".chart").evaluate((chart) => chart.scrollHeight - chart.clientHeight)).toBe(0);
   expect(await seriousFindings(page)).toEqual([]);
   expect(await downloaded(page, "SVG")).toContain(">2025-01</text>");
 });

@@ -12,6 +12,7 @@ const useTexts = defineTexts(
     knownAs: "Programs know it as",
     reading: "Reading…",
     unread: "This file could not be read.",
+    inDoubt: "This file could not be read without guessing.",
     details: "Details",
     remarks: (count: number) => `${count} ${count === 1 ? "remark" : "remarks"} on how it was read`,
     setAside: (rows: string) => `Not read as data: row ${rows}.`,
@@ -25,6 +26,7 @@ const useTexts = defineTexts(
     knownAs: "プログラムでの名前:",
     reading: "読み込み中…",
     unread: "このファイルは読み込めませんでした。",
+    inDoubt: "このファイルは読み込み方を決められませんでした。",
     details: "詳細",
     remarks: (count) => `読み込みについての注意（${count}件）`,
     setAside: (rows) => `${rows}行目はデータとして読み込んでいません。`,
@@ -105,6 +107,7 @@ export function FilePreview({ upload }: { upload: Upload }): ReactNode {
   const [refusalText, adviceFor] = [useRefusalText(), useAdvice()];
   const { remove, preview } = useSession().uploads;
   const texts = useTexts();
+  const advice = error && (error.status === 400 ? adviceFor(error.message) : refusalText(error));
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => dialog.current?.showModal(), []);
   return (
@@ -127,9 +130,9 @@ export function FilePreview({ upload }: { upload: Upload }): ReactNode {
       {error && (
         <div className="notice bad" role="alert">
           <p>
-            {texts.unread} {error.status === 400 ? adviceFor(error.message) : refusalText(error)}
+            {error.status === 400 && advice ? texts.inDoubt : texts.unread} {advice}
           </p>
-          <details className="fold" open={error.status === 400 && !adviceFor(error.message)}>
+          <details className="fold" open={!advice}>
             <summary>{texts.details}</summary>
             <p lang="en">{error.message}</p>
           </details>

@@ -18,6 +18,8 @@ const useTexts = defineTexts(
 const TAP_PX = 6;
 const STEP_PADDING_PX = 56;
 const LEGEND_PX = 220;
+/** The credits, the scale and, on a phone, the offer of streets lie along the bottom. */
+const CONTROLS_PX = 60;
 const START = { en: { center: { lng: 75, lat: 32 }, zoom: 1.6 }, ja: { center: { lng: 137, lat: 36.5 }, zoom: 4.2 } };
 
 const collection = (features: Feature[]): FeatureCollection => ({ type: "FeatureCollection", features });
@@ -71,6 +73,8 @@ export default function LibreMap({
         document.documentElement.scrollHeight > innerHeight && matchMedia("(pointer: coarse)").matches,
       attributionControl: { compact: false },
     });
+    // An extract's edges are ragged, so the first view is from within them.
+    if (region) made.setZoom(made.getZoom() + 1);
     made.addControl(new maplibre.NavigationControl({ showCompass: false }));
     made.addControl(new maplibre.ScaleControl(), "bottom-right");
     let state: "loading" | "loaded" | "removed" = "loading";
@@ -113,9 +117,10 @@ export default function LibreMap({
     const maxZoom = isInRegion ? 16.5 : hasStreets || bounds[0] !== bounds[2] || bounds[1] !== bounds[3] ? 15 : 6.5;
     const fit = (duration: number): void => {
       const { clientWidth, clientHeight } = map.getContainer();
-      const [right, top] = [Math.min(130, clientWidth / 6), Math.min(56, clientHeight / 6)];
+      const [right, top] = [Math.min(130, clientWidth / 6), Math.min(56, clientHeight / 9)];
       const left = hasLegend && clientWidth > 2 * LEGEND_PX ? LEGEND_PX : right;
-      if (clientWidth > 0) map.fitBounds(bounds, { padding: { left, right, top, bottom: top }, maxZoom, duration });
+      const bottom = Math.min(CONTROLS_PX, clientHeight / 3);
+      if (clientWidth > 0) map.fitBounds(bounds, { padding: { left, right, top, bottom }, maxZoom, duration });
     };
     map.resize();
     fit(600);

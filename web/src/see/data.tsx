@@ -19,10 +19,11 @@ const useTexts = defineTexts(
   { result: "結果", table: (rows) => `表 · ${rows.toLocaleString()}行`, all: (more) => `すべての列（+${more}）` },
 );
 
-/** The answer's table, its chart and its downloads. Beside cards, which show the same rows, the table starts closed. */
+/** The answer's table, its chart and its downloads. It starts closed where cards or a lone shape say the same. */
 export function Data({ result, withCards }: { result: Result; withCards: boolean }): ReactNode {
   const [texts, language, { scene, selection }] = [useTexts(), useLanguage(), useView()];
-  const [isOpen, setOpen] = useState(!withCards || !hasCards(scene));
+  const isLoneShape = scene.kind === "shapes" && scene.rows.length === 1;
+  const [isOpen, setOpen] = useState(!withCards || !(hasCards(scene) || isLoneShape));
   const [isWhole, setWhole] = useState(false);
   const { table, kind } = scene;
   const shown = useMemo(

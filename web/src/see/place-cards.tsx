@@ -49,18 +49,20 @@ const useTexts = defineTexts(
 );
 
 const AT_ONCE = 8;
+/** A sentence needs no label. */
+const SENTENCE = /\s.+\s.+\s.+[.!?]$|。$/s;
 /** The columns that have their own place on a card. */
 const PLACED = /^(category|kind|distance_m|minutes|open|closes|hours|price|address|name_[a-z]{2})$/;
 
 function PlaceCard({ place, row, details }: { place: Properties; row: number; details: Details }): ReactNode {
-  const [texts, { writer, scene }] = [useTexts(), useView()];
+  const [texts, { writer, scene, shown }] = [useTexts(), useView()];
   const say = (handle: string): string => said(writer, place, handle);
   const name = writer.name(place);
   const own = textOf(place[nameColumn(Object.keys(place)) ?? ""]);
   const kind = textOf(place.category ?? place.kind);
-  const asked = details.map(
-    ({ handle, header }) => say(handle) && `${writer.label(header, meaningOf(handle))} ${say(handle)}`,
-  );
+  const asked = details.filter(({ handle }) => say(handle));
+  const labelled = asked.filter(({ handle }) => !SENTENCE.test(say(handle)));
+  const isInAnswer = (text: string): boolean => scene.rows.length === 1 && Boolean(shown.result?.answer.includes(text));
   const closes = clock(place.closes);
   const hasPoint = typeof place.lat === "number" && typeof place.lng === "number";
   const way = hasPoint ? `https://www.google.com/maps/dir/?api=1&destination=${place.lat},${place.lng}` : null;
@@ -70,7 +72,7 @@ function PlaceCard({ place, row, details }: { place: Properties; row: number; de
       place.price === 0 ? texts.free : say("price"),
       own !== name && own,
     ),
-    facts(...asked),
+    ...asked.map(({ handle }) => say(handle)).filter((text) => SENTENCE.test(text) && !isInAnswer(text)),
     say("address"),
   ];
   return (
@@ -80,6 +82,15 @@ function PlaceCard({ place, row, details }: { place: Properties; row: number; de
       title={name || "–"}
       aside={facts(say("minutes"), say("distance_m"))}
     >
+      {labelled.length > 0 && (
+        <p className="details">
+          {labelled.map(({ handle, header }) => (
+            <span key={handle}>
+              {writer.label(header, meaningOf(handle))} <b>{say(handle)}</b>{" "}
+            </span>
+          ))}
+        </p>
+      )}
       {lines.map((line) => line && <p key={line}>{line}</p>)}
       {("open" in place || place.hours) && (
         <p>

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { Result, Suggestion } from "stepline/client";
 import { useSuggestions } from "stepline/react";
-import { Icon } from "../icon.tsx";
+import { IconButton } from "../icon.tsx";
 import { defineTexts, useLanguage } from "../language.ts";
 import { useSession } from "../session.ts";
 import "./suggestions.css";
@@ -23,6 +23,8 @@ const useTexts = defineTexts(
   },
 );
 
+type SuggestionFeed = ReturnType<typeof useSuggestions>;
+
 const STOPS_AHEAD = 3;
 
 /** The next stops of a plan, for the server to read up on. */
@@ -38,10 +40,10 @@ function stopsOf(result: Result | undefined): { name: string; lat: number; lng: 
     .slice(0, STOPS_AHEAD);
 }
 
-export function SuggestionCards(): ReactNode {
+/** The suggestions, if the server has any to give. That is asked again on each return from the editor. */
+export function useFeed(isAsking: boolean): SuggestionFeed | undefined {
   const { stepline, thread, locator, page, isLockedOut } = useSession();
   const { client } = stepline;
-  const texts = useTexts();
   const plan = thread.entries.findLast(({ result }) => result?.steps.some(({ name }) => name === "PLAN_TRIP"));
   const feed = useSuggestions(client, {
     location: locator.location,
@@ -50,62 +52,65 @@ export function SuggestionCards(): ReactNode {
   });
   const [hasTriggers, setHasTriggers] = useState(false);
   useEffect(() => {
+    if (!isAsking) return;
     client.programs.list().then(
       (all) => setHasTriggers(all.some(({ triggers, publishedVersion }) => triggers?.length && publishedVersion)),
       () => setHasTriggers(false),
     );
-  }, [client]);
-  if (isLockedOut || !(hasTriggers || page?.hasTriggers)) return null;
+  }, [client, isAsking]);
+  // While the position is being sent, the switch that stops it must stay.
+  return !isLockedOut && (hasTriggers || page?.hasTriggers || feed.state === "on") ? feed : undefined;
+}
 
-  function toggle(isOn: boolean): void {
-    if (!isOn) {
-      feed.stop();
-      return;
-    }
+export function SuggestionSwitch({ feed }: { feed: SuggestionFeed }): ReactNode {
+  const [texts, { locator }] = [useTexts(), useSession()];
+  function start(): void {
     // A follow-up needs the location too.
     if (!locator.location) locator.find();
     feed.start();
   }
+  return (
+    <div className="offer-switch">
+      <label className="row small muted">
+        <input
+          type="checkbox"
+          checked={feed.state === "on"}
+          onChange={({ target }) => (target.checked ? start() : feed.stop())}
+        />
+        {texts.agree}
+      </label>
+      {feed.state === "denied" && <p className="notice warn">{texts.denied}</p>}
+    </div>
+  );
+}
+
+export function SuggestionCards({ feed }: { feed: SuggestionFeed }): ReactNode {
+  const [texts, { thread }] = [useTexts(), useSession()];
   function open(suggestion: Suggestion, toAsk: boolean): void {
     thread.show(suggestion.summary || suggestion.name, suggestion.result);
     feed.dismiss(suggestion);
     if (toAsk) document.getElementById("question")?.focus();
   }
-
   return (
-    <section className="offers">
-      <div className="offer-list" aria-live="polite">
-        {feed.suggestions.map((suggestion) => (
-          <article key={suggestion.name} className="offer">
-            <header>
-              <strong>{suggestion.summary || suggestion.name}</strong>
-              <button
-                type="button"
-                className="quiet"
-                aria-label={texts.dismiss}
-                onClick={() => feed.dismiss(suggestion)}
-              >
-                <Icon name="close" />
-              </button>
-            </header>
-            <p>{suggestion.result.answer}</p>
-            <footer>
-              <button type="button" onClick={() => open(suggestion, false)}>
-                {texts.open}
-              </button>
-              <button type="button" className="quiet" onClick={() => open(suggestion, true)}>
-                {texts.follow}
-              </button>
-              <small className="muted">{suggestion.result.attributions.map(({ text }) => text).join(" · ")}</small>
-            </footer>
-          </article>
-        ))}
-      </div>
-      <label className="small muted">
-        <input type="checkbox" checked={feed.state === "on"} onChange={({ target }) => toggle(target.checked)} />
-        {texts.agree}
-      </label>
-      {feed.state === "denied" && <p className="notice warn">{texts.denied}</p>}
-    </section>
+    <div className="offers" aria-live="polite">
+      {feed.suggestions.map((suggestion) => (
+        <article key={suggestion.name} className="offer">
+          <div className="row">
+            <strong className="grow">{suggestion.summary || suggestion.name}</strong>
+            <IconButton icon="close" label={texts.dismiss} onClick={() => feed.dismiss(suggestion)} />
+          </div>
+          <p>{suggestion.result.answer}</p>
+          <small className="muted">{suggestion.result.attributions.map(({ text }) => text).join(" · ")}</small>
+          <div className="row">
+            <button type="button" onClick={() => open(suggestion, false)}>
+              {texts.open}
+            </button>
+            <button type="button" className="quiet" onClick={() => open(suggestion, true)}>
+              {texts.follow}
+            </button>
+          </div>
+        </article>
+      ))}
+    </div>
   );
 }

@@ -3,6 +3,7 @@ import type { Client, SavedProgram, StoredExample } from "stepline/client";
 import { defineTexts, useLanguage } from "../../language.ts";
 import { Confirm, Dialog, Failure, onSingleClick } from "../controls.tsx";
 import { isConflict, useAction, useLoaded } from "../requests.ts";
+import { TriggerSummary } from "./trigger-list.tsx";
 
 const useTexts = defineTexts(
   {
@@ -135,6 +136,9 @@ export function ProgramsDialog({ client, current, onOpen, onChanged, onClose }: 
                   {parameters.length > 0 && (
                     <code className="muted">{parameters.map((each) => `${each.name}: ${each.type}`).join(", ")}</code>
                   )}
+                  {saved.triggers?.map((trigger, index) => (
+                    <TriggerSummary key={index} trigger={trigger} />
+                  ))}
                   <code className="listing">{program}</code>
                 </article>
               );

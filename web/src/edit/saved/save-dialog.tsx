@@ -5,7 +5,7 @@ import { Confirm, Dialog, Failure, Labelled } from "../controls.tsx";
 import { isConflict, useAction } from "../requests.ts";
 import type { Draft } from "../use-draft.ts";
 import { declared, isMisnamed, isMistyped } from "./parameters.ts";
-import { declaredTrigger, TriggerList, typedTrigger } from "./trigger-list.tsx";
+import { declaredTrigger, isBlank, TriggerList, typedTrigger } from "./trigger-list.tsx";
 
 const useTexts = defineTexts(
   {
@@ -166,7 +166,11 @@ export function SaveDialog({ client, draft, usedFiles, onChange, onSaved, onClos
           </Confirm>
         )}
         <Failure message={error} />
-        <button type="submit" className="primary end" disabled={!!conflict || !!misnamed || files.length > 0}>
+        <button
+          type="submit"
+          className="primary end"
+          disabled={!!conflict || !!misnamed || files.length > 0 || triggers.some(isBlank)}
+        >
           {texts.save}
         </button>
       </form>

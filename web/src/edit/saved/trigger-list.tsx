@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Trigger } from "stepline/client";
+import { Icon } from "../../icon.tsx";
 import { defineTexts } from "../../language.ts";
 import { Labelled } from "../controls.tsx";
 
@@ -10,6 +11,7 @@ const useTexts = defineTexts(
     near: "The user is near (lat, lng, metres)",
     movedM: "The user has moved (metres)",
     ahead: "Show nothing; only read its pages ahead",
+    blank: "Fill in at least one of these.",
     add: "Add a trigger",
     remove: "Remove the trigger",
   },
@@ -19,6 +21,7 @@ const useTexts = defineTexts(
     near: "この範囲にいる（緯度, 経度, 半径m）",
     movedM: "移動した距離（m）",
     ahead: "表示せず、ページの先読みだけを行う",
+    blank: "1つ以上入力してください。",
     add: "条件を追加",
     remove: "条件を削除",
   },
@@ -46,6 +49,8 @@ export function declaredTrigger({ hours, near, movedM, ahead }: TypedTrigger): T
   };
 }
 
+export const isBlank = (typed: TypedTrigger): boolean => !Object.values(declaredTrigger(typed)).some(Boolean);
+
 const FIELDS = [
   ["hours", { placeholder: "Mo-Fr 11:30-13:30" }],
   ["near", { placeholder: "35.0142, 135.7482, 200", pattern: String.raw`( *-?[\d.]+ *,){2} *[\d.]+ *` }],
@@ -64,7 +69,7 @@ export function TriggerList({ triggers, onChange }: TriggerListProps): ReactNode
   return (
     <>
       {[...triggers.entries()].map(([at, trigger]) => (
-        <fieldset key={at} className="stack notice">
+        <fieldset key={at} className="stack trigger">
           <legend>{texts.title}</legend>
           {FIELDS.map(([field, attributes]) => (
             <Labelled key={field} label={texts[field]}>
@@ -83,14 +88,25 @@ export function TriggerList({ triggers, onChange }: TriggerListProps): ReactNode
             />
             {texts.ahead}
           </label>
-          <button type="button" className="quiet end" onClick={() => onChange(triggers.toSpliced(at, 1))}>
-            {texts.remove}
-          </button>
+          <div className="row">
+            <p className="grow muted">{isBlank(trigger) && texts.blank}</p>
+            <button type="button" className="quiet" onClick={() => onChange(triggers.toSpliced(at, 1))}>
+              {texts.remove}
+            </button>
+          </div>
         </fieldset>
       ))}
-      <button type="button" className="quiet" onClick={() => onChange([...triggers, typedTrigger({})])}>
+      <button type="button" className="more" onClick={() => onChange([...triggers, typedTrigger({})])}>
+        <Icon name="plus" />
         {texts.add}
       </button>
     </>
   );
+}
+
+/** A saved trigger, in the words of its form. */
+export function TriggerSummary({ trigger }: { trigger: Trigger }): ReactNode {
+  const [texts, typed] = [useTexts(), typedTrigger(trigger)];
+  const parts = FIELDS.map(([field]) => typed[field] && `${texts[field]}: ${typed[field]}`);
+  return <p className="muted">{[...parts, typed.ahead && texts.ahead].filter(Boolean).join(" · ")}</p>;
 }

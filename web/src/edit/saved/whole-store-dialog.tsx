@@ -71,8 +71,8 @@ export function WholeStoreDialog({ client: { store }, onStepsChanged, onClose }:
 
   return (
     <Dialog title={texts.title} onClose={onClose}>
+      <p className="muted small">{texts.about}</p>
       <div className="row">
-        <p className="grow muted small">{texts.about}</p>
         <ImportButton attempt={attempt} onText={read} />
         <button type="button" onClick={() => attempt(write)}>
           {texts.export}
