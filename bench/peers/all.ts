@@ -1,33 +1,26 @@
-// Measures Stepline beside its peers, prints the tables, and rewrites the summary and the chart in docs/speed.md.
-// Build first.
-// Usage: npx tsx bench/peers/all.ts [ROUNDS]. A round takes about two minutes, nearly all of it simulated waiting.
+// Times Stepline's own work beside LangGraph.js's and Mastra's, and prints the table in docs/speed.md. Build first.
+// Usage: npx tsx bench/peers/all.ts [ROUNDS]
 import { setMaxListeners } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
-import { drawChart } from "./chart.ts";
 import { measureImports } from "./imports.ts";
-import { CRITICAL_PATH_MS, measureOrchestration } from "./orchestration.ts";
-import { boundsTable, type Figures, summaryTable, tasksTable } from "./report.ts";
-import { measureTasks } from "./simulated.ts";
+import { CRITICAL_PATH_MS, measureOrchestration, type Times } from "./orchestration.ts";
 
 const rounds = Number(process.argv[2] ?? 3);
 if (!Number.isInteger(rounds) || rounds < 1) throw new Error("The number of rounds must be a whole number from 1.");
 // A peer's fan-out adds a listener for each step, and printing Node's warning of that would count against it.
 setMaxListeners(0);
 
-const figures: Figures = {
-  imports: measureImports(rounds),
-  ...(await measureOrchestration(rounds)),
-  criticalPathMs: CRITICAL_PATH_MS,
-  tasks: await measureTasks(rounds),
-};
-const summary = summaryTable(figures);
-console.log([summary, tasksTable(figures), boundsTable(figures)].join("\n\n"));
+const ms = (value: number): string => `${value < 100 ? Number(value.toPrecision(2)) : Math.round(value)} ms`;
 
-const docs = new URL("../../docs/", import.meta.url);
-writeFileSync(new URL("speed.svg", docs), drawChart(figures.tasks));
-const page = new URL("speed.md", docs);
-const [header = ""] = summary.split("\n");
-const blocks = readFileSync(page, "utf8").split("\n\n");
-const at = blocks.findIndex((block) => block.startsWith(header));
-if (at < 0) throw new Error(`docs/speed.md has no table that starts with "${header}".`);
-writeFileSync(page, blocks.with(at, summary).join("\n\n"));
+function printRow(work: string, { Stepline, ...peers }: Times): void {
+  const times = Object.entries(peers).map(([peer, value]) => `${peer} ${ms(value)}`);
+  const ratios = Object.values(peers).map((value) => `${(value / Stepline).toPrecision(3)}×`);
+  console.log(`| ${work} | ${ms(Stepline)} | ${times.join(", ")} | ${ratios.join(", ")} |`);
+}
+
+const imports = measureImports(rounds);
+const { branches, chain, fanOut } = await measureOrchestration(rounds);
+console.log("| Work | Stepline | Peers | Peer ÷ Stepline |\n|---|---|---|---|");
+printRow(`Two branches, ${CRITICAL_PATH_MS} ms at best`, branches);
+printRow("10 no-op steps in a row", chain);
+printRow("100 no-op steps side by side", fanOut);
+printRow("Import", imports);

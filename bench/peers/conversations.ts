@@ -1,20 +1,14 @@
 // Holds a set of conversations with Stepline or with the AI SDK's tool loop, on the model that the settings name.
 // It writes a journal for `stepline judge`, whose entries also have `calls`: each turn's model calls. A stopped run resumes.
 // Usage: npx tsx bench/peers/conversations.ts stepline|loop SET.jsonl JOURNAL DATA_FOLDER [--concurrency N]
-// A line of the set is a conversation as `stepline eval` takes it, with a `world` from conversation/worlds.ts.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { converse } from "../../src/evaluation/conversation.ts";
-import { type Case, parseCases } from "../../src/evaluation/index.ts";
 import { type Entry, openJournal } from "../../src/evaluation/journal.ts";
 import { runAll } from "../../src/evaluation/run-all.ts";
-import { type AskOptions, createEngine, type Engine, type Providers, StepError } from "../../src/index.ts";
-import { messageOf } from "../../src/runtime/errors.ts";
-import { benchModel, LIMITS, PRESENT, SETTINGS } from "../bench-model.ts";
-import { CallLog, logged } from "./conversation/call-log.ts";
-import { converseInLoop } from "./conversation/loop.ts";
-import { WORLDS, type World } from "./conversation/worlds.ts";
+import { benchModel } from "../bench-model.ts";
+import { CallLog } from "./conversation/call-log.ts";
+import { openSides, parseSet } from "./conversation/sides.ts";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -26,11 +20,7 @@ if (!dataFolder || (side !== "stepline" && side !== "loop"))
 const concurrency = Number(flags.concurrency);
 const model = benchModel(concurrency);
 const text = readFileSync(set, "utf8");
-const lines = text.split("\n").filter((line) => line.trim() !== "");
-const all = parseCases(text).map((each, index) => ({ ...each, world: String(JSON.parse(lines[index] ?? "").world) }));
-const cases = all.filter(({ world }) => WORLDS[world]);
-const absent = all.filter(({ world }) => !WORLDS[world]).map(({ id, world }) => `${id} (${world})`);
-if (absent.length > 0) console.log(`Left out, for want of their world: ${absent.join(", ")}`);
+const cases = parseSet(text);
 
 const journal = await openJournal(file, {
   model: model.name,
@@ -38,37 +28,12 @@ const journal = await openJournal(file, {
   set: createHash("sha256").update(text).digest("hex"),
 });
 const entries = new Map(journal.entries);
+const open = cases.filter(({ id }) => !entries.has(id));
+const sides = await openSides(open, dataFolder, model);
 
-/** Neither side may read the web, so that a rerun sees the same data. */
-const pages: Providers["pages"] = {
-  read: () => Promise.reject(new StepError("This app cannot read web pages.", { code: "missing_setting" })),
-};
-
-const opened = new Map<string, { engine: Engine; world: World; data: string }>();
-for (const name of new Set(cases.filter(({ id }) => !entries.has(id)).map(({ world }) => world))) {
-  const world = WORLDS[name] as World;
-  const common = { model: logged(model), providers: { pages }, limits: LIMITS, env: SETTINGS };
-  const engine = await createEngine({ ...common, ...(await world.options(dataFolder)) });
-  opened.set(name, { engine, world, data: side === "loop" ? await world.describe(engine) : "" });
-}
-
-async function hold(each: Case & { world: string }, log: CallLog): Promise<Entry | string> {
-  const parts = opened.get(each.world);
-  if (!parts || each.gold.kind !== "conversation") return "It is no conversation.";
-  const { engine, world, data } = parts;
-  const asked = { ...each, options: { ...PRESENT, instructions: world.about, ...each.options } };
-  if (side === "stepline")
-    return converse(asked, each.gold, (question, options) =>
-      log.turn(() => model.inTurn(() => engine.ask(question, options))),
-    );
-  const run = (program: string, options: AskOptions) => model.inTurn(() => engine.run(program, options));
-  return converseInLoop(asked, each.gold, { engine, data, run, log }).catch(messageOf);
-}
-
-const unanswered = await runAll(cases, { concurrency }, async (each) => {
-  if (entries.has(each.id)) return undefined;
+const unanswered = await runAll(open, { concurrency }, async (each) => {
   const log = new CallLog({ repeatsAreFree: side === "loop" });
-  const outcome = await hold(each, log);
+  const outcome = await sides.hold(side, each, log);
   if (typeof outcome === "string") return outcome;
   const entry = { ...outcome, usage: log.usage(), calls: log.turns };
   await journal.add(entry);
@@ -85,5 +50,5 @@ console.log(`${side}: ${entries.size} of ${cases.length} conversations, ${turns}
 console.log(
   `${perTurn("modelCalls").toFixed(2)} model calls, and about ${perTurn("inputTokens").toFixed(0)} tokens in and ${perTurn("outputTokens").toFixed(0)} out.`,
 );
-for (const { engine } of opened.values()) await engine.close();
+await sides.close();
 await model.close?.();

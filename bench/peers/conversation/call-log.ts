@@ -1,6 +1,7 @@
-// Every model call of one conversation, as text, from which cost and delay can be worked out for any model.
+// Every model call of one conversation, as text, and how long its turns took.
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Model, ModelReply } from "../../../src/index.ts";
+import { advance, NO_PROGRESS } from "../../../src/client/progress.ts";
+import type { AskOptions, Model, ModelReply } from "../../../src/index.ts";
 import type { Usage } from "../../../src/runtime/results/result.ts";
 import { estimateTokens } from "../../bench-model.ts";
 
@@ -12,6 +13,15 @@ export interface ModelCall {
   readonly reply: string;
 }
 
+/** Milliseconds from the question. */
+export interface TurnTimes {
+  answer?: number;
+  firstPin?: number;
+}
+
+/** Stands in for the model: gives the reply to a request, at a model's pace. */
+export type Replier = (request: readonly string[], onText?: (text: string) => void) => Promise<string>;
+
 const current = new AsyncLocalStorage<CallLog>();
 
 export class CallLog {
@@ -19,13 +29,35 @@ export class CallLog {
   /** The loop's tools run earlier lines again, and must not be charged twice for a step's model call. */
   readonly replies: Map<string, ModelReply> | undefined;
 
-  constructor({ repeatsAreFree }: { repeatsAreFree: boolean }) {
+  readonly times: TurnTimes[] = [];
+  readonly replier: Replier | undefined;
+  #asked = 0;
+
+  constructor({ repeatsAreFree, replier }: { repeatsAreFree: boolean; replier?: Replier }) {
     this.replies = repeatsAreFree ? new Map() : undefined;
+    this.replier = replier;
   }
 
-  turn<T>(work: () => Promise<T>): Promise<T> {
+  async turn<T>(work: () => Promise<T>): Promise<T> {
+    const times: TurnTimes = {};
     this.turns.push([]);
-    return current.run(this, work);
+    this.times.push(times);
+    this.#asked = performance.now();
+    const outcome = await current.run(this, work);
+    times.answer = performance.now() - this.#asked;
+    return outcome;
+  }
+
+  /** The options, which now also note when the app would draw the turn's first pin. */
+  watch(options: AskOptions): AskOptions {
+    const times = this.times.at(-1) ?? {};
+    return {
+      ...options,
+      onEvent: (event) => {
+        options.onEvent?.(event);
+        if (advance(NO_PROGRESS, [event]).pins.size > 0) times.firstPin ??= performance.now() - this.#asked;
+      },
+    };
   }
 
   /** Notes a request, and gives the function that notes its reply. */
@@ -38,8 +70,9 @@ export class CallLog {
   /** For the AI SDK's client. */
   readonly fetch: typeof fetch = async (url, init) => {
     const { tools, messages } = JSON.parse(String(init?.body));
-    const end = this.start([...(tools ? [JSON.stringify(tools)] : []), ...messages.map(textOf)]);
-    const response = await fetch(url, init);
+    const request = [...(tools ? [JSON.stringify(tools)] : []), ...messages.map(textOf)];
+    const end = this.start(request);
+    const response = this.replier ? completionOf(await this.replier(request)) : await fetch(url, init);
     if (response.ok) end(textOf((await response.clone().json()).choices[0].message));
     return response;
   };
@@ -64,6 +97,18 @@ function textOf(message: {
   return [message.content || [], ...calls].flat().join("\n");
 }
 
+/** The reverse of `textOf`. */
+function completionOf(reply: string): Response {
+  const calls = [...reply.matchAll(/^([A-Z_]+) (\{.*\})$/gm)].map(([, name, json]) => ({
+    id: crypto.randomUUID(),
+    type: "function",
+    function: { name, arguments: json },
+  }));
+  const message = calls.length > 0 ? { tool_calls: calls } : { content: reply };
+  const finish_reason = calls.length > 0 ? "tool_calls" : "stop";
+  return Response.json({ choices: [{ index: 0, message: { role: "assistant", ...message }, finish_reason }] });
+}
+
 /** The engine's model, noting each call in the log of the turn that made it. */
 export function logged(model: Model): Model {
   return {
@@ -74,7 +119,7 @@ export function logged(model: Model): Model {
       const earlier = log?.replies?.get(texts.join("\n"));
       if (earlier) return earlier;
       const end = log?.start(texts);
-      const reply = await model.generate(request);
+      const reply = log?.replier ? { text: await log.replier(texts, request.onText) } : await model.generate(request);
       end?.(reply.text);
       log?.replies?.set(texts.join("\n"), reply);
       return reply;
