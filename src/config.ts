@@ -126,8 +126,14 @@ function settingsOf({ env = process.env, contact }: EngineOptions): Settings {
   return Object.fromEntries(given.map(([name, value]) => [name, value?.trim()]).filter(([, value]) => value));
 }
 
+/** A local model server takes a word such as `none` for its key, and hiding that word would garble answers. */
 function secretsIn(settings: Settings): string[] {
-  return Object.entries(settings).flatMap(([name, value]) => (SECRET_SETTING.test(name) ? listIn(value) : []));
+  return Object.entries(settings)
+    .filter(
+      ([name, value]) =>
+        SECRET_SETTING.test(name) && !(name === "OPENAI_API_KEY" && /^[a-z]{1,12}$/i.test(value ?? "")),
+    )
+    .flatMap(([, value]) => listIn(value));
 }
 
 function stateSecretIn({ STEPLINE_STATE_SECRET: secret }: Settings): string | undefined {

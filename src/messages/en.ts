@@ -351,6 +351,8 @@ export const en = {
     couldNotAvoid: (kind: string) => `The route could not avoid ${kind}.`,
     avoidUnchecked: (kind: string) => `The route was not checked for avoiding ${kind}.`,
     trafficUnchecked: (argument: string) => `Traffic at the time given in \`${argument}\` was not taken into account.`,
+    longDetour: (straight: string) =>
+      `It is only ${straight} in a straight line, so there may be a shorter way that the map lacks.`,
     offRoute: (name: string, metres: number) =>
       `${name} is ${metres} m from the route, and that stretch is not counted.`,
     assumedTime: (clock: string) => `No time of day was given, so ${clock} was used.`,

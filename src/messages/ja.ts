@@ -314,6 +314,7 @@ export const ja: Messages = {
     couldNotAvoid: (kind) => `「${kind}」を避けられない区間があります。`,
     avoidUnchecked: (kind) => `「${kind}」を避ける条件は確認できていません。`,
     trafficUnchecked: (argument) => `\`${argument}\` で指定した時刻の交通状況は考慮していません。`,
+    longDetour: (straight) => `直線距離は${straight}ですので、地図にない近道があるかもしれません。`,
     offRoute: (name, metres) => `${name}は経路から${metres} m離れており、その区間は含まれていません。`,
     assumedTime: (clock) => `時刻の指定がないため、${clock}として計算しました。`,
     noneTo: (names) => `${names}への経路は見つかりませんでした。`,

@@ -8,6 +8,7 @@ export interface Reader {
 }
 
 const ISO = /^(\d{4})-(0[1-9]|1[0-2])(?:-(\d\d)(?:[T ](\d\d:\d\d)(?::[\d.]+)?(Z|[+-]\d\d(?::?\d\d)?)?)?)?$/;
+const DAY_MS = 86_400_000;
 
 function format(date: Date, language: string, options: Intl.DateTimeFormatOptions): string {
   return intl<Intl.DateTimeFormatOptions, Intl.DateTimeFormat>(Intl.DateTimeFormat, language, options).format(date);
@@ -16,6 +17,30 @@ function format(date: Date, language: string, options: Intl.DateTimeFormatOption
 /** `2027-01-16 10:30`, on a zone's clocks. */
 function wallClock(instant: Date, timeZone: string): string {
   return format(instant, "sv", { dateStyle: "short", timeStyle: "short", timeZone });
+}
+
+/** Whether a text names the day of a time, as in "13 Oct", "Wednesday" or "tomorrow". */
+export function namesDayOf(iso: string, text: string, { language, now, timezone }: Reader): boolean {
+  const [, , , day, clock, offset] = ISO.exec(iso) ?? [];
+  if (!day || !clock || offset === "Z") return false;
+  const date = new Date(iso.slice(0, 10));
+  if (Number.isNaN(date.getTime())) return false;
+  const days = (date.getTime() - Date.parse(wallClock(now, timezone).slice(0, 10))) / DAY_MS;
+  const written = (options: Intl.DateTimeFormatOptions): string =>
+    format(date, language, { timeZone: "UTC", ...options });
+  const names = [
+    written({ day: "numeric", month: "short" }),
+    written({ day: "numeric", month: "long" }),
+    // 水曜 is as usual as 水曜日.
+    ...(days >= 0 && days < 7 ? [written({ weekday: "long" }).replace(/日$/, "")] : []),
+    ...(days === 1 ? [new Intl.RelativeTimeFormat(language, { numeric: "auto" }).format(1, "day")] : []),
+  ];
+  const pieces = (name: string): string[] => text.toLowerCase().split(name.toLowerCase());
+  return names.some((name) =>
+    pieces(name)
+      .slice(0, -1)
+      .some((before) => !/\d$/.test(before)),
+  );
 }
 
 /**

@@ -26,6 +26,14 @@ it("routes along the region's streets, and estimates beyond them", async () => {
   expect(far.value).toEqual([true]);
 });
 
+it("starts a walk on the street, not in the tunnel beneath", async () => {
+  const engine = await testEngine({ region });
+  const walk = (from, to) =>
+    engine.run(`A=ROUTE(from="${from}", to="${to}", mode="walk")\nB=RESULT(var=A[0].distance_m)`);
+  const next = await walk("Blue Cup", "Night Owl");
+  expect([next.value, next.warnings]).toEqual([expect.closeTo(180, -2), []]);
+});
+
 it("walks along the streets to the bus", async () => {
   const program =
     'A=ROUTE(from="Blue Cup", to="Tide Museum", mode="transit", at="10:00")\nB=DIRECTIONS(route=A)\nC=RESULT(var=B.line)';

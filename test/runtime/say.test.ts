@@ -245,16 +245,32 @@ test.each([
   [{ name: "京都", name_en: "Kyoto", category: "station" }, "{P.name}", "en", "Kyoto Station"],
   [{ name: "京都駅", category: "station" }, "{P.name}", "ja", "京都駅"],
   [{ name: "珈琲館", branch: "北店" }, "{P.name}", "ja", "珈琲館 北店"],
-  [
-    Table.fromRecords([{ name: "Bar", closes: "2031-05-16T21:00:00+09:00" }]),
-    "{P:name,closes}",
-    "en",
-    "Bar — open until 21:00",
-  ],
   [{ name: "Bar", closes: "2031-05-16T01:00:00+09:00" }, "{P.closes}", "en", "01:00"],
 ])("%o is said as people would", async (P, say, language, answer) => {
   const options = { variables: { P }, language, timezone: "Asia/Tokyo" };
   expect((await (await testEngine()).run(`A=RESULT(var=P, say="${say}")`, options)).answer).toBe(answer);
+});
+
+test("a closing time in a list says what it is", async () => {
+  const tables = { P: { header: ["name", "closes"], rows: [["Bar", "2031-05-16T21:00:00+09:00"]] } };
+  expect((await run('B=RESULT(var=P, say="{P:name,closes}")', { tables })).answer).toBe("Bar — open until 21:00");
+});
+
+test.each([
+  ["en", "Tomorrow it opens at {T}.", "Tomorrow it opens at 08:45."],
+  ["en", "On Sunday, from {T}.", "On Sunday, from 08:45."],
+  ["ja", "1月17日（日）は{T}からです。", "1月17日（日）は08:45からです。"],
+  ["ja", "11月17日は休みで、次は{T}です。", "11月17日は休みで、次は1月17日(日) 08:45です。"],
+  ["ja", "明日は雨です。次は{T}です。", "明日は雨です。次は1月17日(日) 08:45です。"],
+])("in %s, a time in %j has its day once", async (language, say, answer) => {
+  const variables = { T: "2027-01-17T08:45:00+09:00" };
+  expect((await run(`B=RESULT(var=T, say="${say}")`, { language, variables })).answer).toBe(answer);
+});
+
+test("a word that stands in for a local server's key is not hidden in answers", async () => {
+  const said = async (OPENAI_API_KEY) =>
+    (await run(`B=RESULT(var=1, say="${OPENAI_API_KEY} of them")`, {}, { env: { OPENAI_API_KEY } })).answer;
+  expect([await said("none"), await said("sk-4f9a")]).toEqual(["none of them", "[hidden] of them"]);
 });
 
 test("the day of a month is no figure to verify", () => {

@@ -31,8 +31,10 @@ const outline = z.discriminatedUnion("type", [
 ]);
 const isochroneReply = z.object({ features: z.tuple([z.object({ geometry: outline })], z.unknown()) });
 
+/** The road nearest a door is often a tunnel beneath it, whose way out may be a kilometre off. */
 function locationsOf(points: readonly LatLng[]): object[] {
-  return points.map(({ lat, lng }) => ({ lat, lon: lng, search_cutoff: SNAP_LIMIT_M }));
+  const search = { search_cutoff: SNAP_LIMIT_M, search_filter: { exclude_tunnel: true } };
+  return points.map(({ lat, lng }) => ({ lat, lon: lng, ...search }));
 }
 
 function gapsOf(points: readonly LatLng[], onRoad: z.infer<typeof snapped>): number[] {

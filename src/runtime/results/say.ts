@@ -1,7 +1,7 @@
 import { childrenOf, type Expression } from "../../parser/syntax-tree.ts";
 import { columnsIn, type Field, FORMAT, fieldsIn, splitTemplate, spokenParts } from "../../parser/template.ts";
 import { decimalText, moneyText, numberText } from "../../text/format.ts";
-import { timeText } from "../../text/time-text.ts";
+import { namesDayOf, timeText } from "../../text/time-text.ts";
 import type { CheckedLine } from "../checking/checker.ts";
 import { StepError } from "../errors.ts";
 import { evaluate, type Scope } from "../executing/evaluate.ts";
@@ -128,8 +128,10 @@ class Sayer {
     const row = await this.#rowOf(node);
     if (meaning.kind === "money") this.skippedPrices ||= await this.#sumsBlanks(node);
     if (typeof value === "number") return this.#number(value, meaning, row, format, before, after);
-    const time = FORMAT.exec(format)?.groups?.time;
-    const part = time && timeText(String(value), this.#writer.reader, time === "time" ? "clock" : "date");
+    const { reader } = this.#writer;
+    const sentence = before.split(/[\n。!?]|\. /).at(-1) ?? "";
+    const time = FORMAT.exec(format)?.groups?.time ?? (namesDayOf(String(value), sentence, reader) && "time");
+    const part = time && timeText(String(value), reader, time === "time" ? "clock" : "date");
     const text = part || this.#run(await this.#named(node, value), meaning, row);
     if (!text.trim()) throw missing();
     return [before + text, after];

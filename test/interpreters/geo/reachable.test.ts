@@ -75,7 +75,7 @@ test("a row that is only the middle of a town is not passed off as a short walk"
       { ...ROW[2], precision: "exact" },
     ],
   });
-  expect(result.warnings[0]).toMatchObject({ code: "coarse_place", message: expect.stringMatching(/: P1$/) });
+  expect(result.warnings[0]).toMatchObject({ code: "coarse_place", message: expect.stringContaining("find P1,") });
 });
 
 test("a router is asked only about places that could be in reach, and one that is cut off is named", async () => {

@@ -6,6 +6,7 @@ import { routerFromSettings } from "../../../src/providers/routing/from-settings
 import { fromJson } from "../../../src/runtime/values/from-json.ts";
 import { Table } from "../../../src/runtime/values/table.ts";
 import { fakeGoogleRoutes, fakeOsrm, GOOGLE_KEY, pointsFrom } from "../../providers/routing/fakes.ts";
+import { testEngine } from "../../support/engine.ts";
 import { diagnose, recordsOf, run } from "../../support/run.ts";
 
 const HOME = { name: "Home", lat: 35, lng: 135.75 };
@@ -132,4 +133,23 @@ test("the follow-up examples run", async () => {
   const options = { steps, location: HOME, previous: Table.fromRecords([HOME, POND, HILL]) };
   const results = await Promise.all(followUps.map(({ program }) => travel(program, options)));
   expect(results.map(({ status }) => status)).toEqual(["ok", "ok", "ok"]);
+});
+
+test.each([
+  ["walk", 2300, ["long_detour"]],
+  ["walk", 550, []],
+  ["drive", 2300, []],
+])("a %s of %i m to a place 111 m away warns of %j", async (mode, metres, codes) => {
+  const line = {
+    type: "LineString",
+    coordinates: [
+      [135, 35],
+      [135, 35.001],
+    ],
+  };
+  const routing = { name: "winding", route: async () => [{ metres, seconds: 600, line }], matrix: async () => [] };
+  const engine = await testEngine({ providers: { routing } });
+  const { warnings, answer } = await engine.run(`A=ROUTE(from="35,135", to="35.001,135", mode="${mode}")`);
+  expect(warnings.map(({ code }) => code)).toEqual(codes);
+  expect(answer.includes("in a straight line")).toBe(codes.length > 0);
 });

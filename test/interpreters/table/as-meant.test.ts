@@ -55,7 +55,7 @@ test.each([
 test.each([
   [["2 kg", "500 g"], "kg, g"],
   [["$5", "€4"], "$, €"],
-  [["05/12/2023", "01/02/2024", "TBD"], "01/02/2024"],
+  [["05/12/2023", "01/02/2024", "TBD"], "05/12/2023"],
 ])("doubts the order of %j", async (cells, reason) => {
   const { warnings } = await sorted(cells);
   expect(warnings.filter(({ code }) => code === "doubtful_order")).toMatchObject([

@@ -10,7 +10,7 @@ export const text = (x, y) => Object.values(at(x, y)).join();
 
 /**
  * Harbour Road runs 5.6 km north, between the bus stops A and B. Mill Street crosses it at y = 2, and the sea lies
- * east of x = 6. The museum is a ring around a yard.
+ * east of x = 6. The museum is a ring around a yard. A tunnel from far up Harbour Road ends under the Blue Cup.
  */
 export function town() {
   const nodes = new Map();
@@ -73,6 +73,14 @@ export function town() {
     ],
     [square(0.2, 49, 0.9)],
     [square(0.4, 49.2, 0.5)],
+    [
+      [
+        [0, 20],
+        [2.05, 20],
+        [2.05, 2.1],
+      ],
+      { highway: "service", tunnel: "yes" },
+    ],
   ].map(([line, tags], index) => ({ type: "way", id: index + 1, refs: line.map((point) => node(point)), tags }));
   const members = [
     { type: "way", ref: 6, role: "outer" },

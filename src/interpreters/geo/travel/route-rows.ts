@@ -5,7 +5,7 @@ import type { Place } from "../../../kit/values.ts";
 import { directionsLinks, legsPerLink } from "../maps-link.ts";
 import { lineOf } from "./known-legs.ts";
 import type { LegRow } from "./leg-table.ts";
-import { warnOfConditions, warnOfEnds } from "./route-warnings.ts";
+import { warnOfConditions, warnOfDetours, warnOfEnds } from "./route-warnings.ts";
 import { minutesOf } from "./wording.ts";
 
 interface PlacedRequest extends RouteRequest {
@@ -91,6 +91,7 @@ export async function routeRows(
   }
   warnOfConditions(request, ways.flat(), router, context);
   warnOfEnds(points, best, context);
+  warnOfDetours(request, best, context);
   const options = await Promise.all(ways.map((legs) => rowsOf(request, legs, estimated, context.language)));
   if (count === undefined) return options.flat();
   if (ways.length === 1 && count > 1) context.warn("no_alternative", say.noAlternative, { text: say.noAlternative });

@@ -1,8 +1,11 @@
 import { type Leg, NOTABLE_GAP_M, type RouteRequest, type Router } from "../../../kit/geo.ts";
 import type { CallContext } from "../../../kit/steps.ts";
-import { messages } from "../../../kit/text.ts";
+import { distanceText, messages } from "../../../kit/text.ts";
 import { metresBetween, type Place } from "../../../kit/values.ts";
 import { warnOfCentres } from "../places/warnings.ts";
+
+/** A walk is doubtful when it is both this many times the straight line, and this much longer. */
+const DETOUR = { times: 3, metres: 500 };
 
 /** Names each condition of the request that the legs do not meet, or were not checked against. */
 export function warnOfConditions(
@@ -41,5 +44,17 @@ export function warnOfEnds(points: readonly Place[], legs: readonly Leg[], conte
       context.warn("off_road", offRoad, { text: offRoad });
     }
     warnOfCentres([point], leg?.metres ?? 0, context);
+  }
+}
+
+/** Says where a walk goes a long way round, which is as often a gap in the map as a river. */
+export function warnOfDetours({ points, mode }: RouteRequest, legs: readonly Leg[], context: CallContext): void {
+  if (mode !== "walk") return;
+  for (const [index, { metres }] of legs.entries()) {
+    const [from, to] = points.slice(index);
+    const straight = from && to ? metresBetween(from, to) : metres;
+    if (metres <= Math.max(straight * DETOUR.times, straight + DETOUR.metres)) continue;
+    const text = messages(context.language).route.longDetour(distanceText(straight, context.language));
+    context.warn("long_detour", text, { text });
   }
 }
