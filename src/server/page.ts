@@ -7,6 +7,7 @@ import type { Context, Hono } from "hono";
 import { basePath } from "hono/route";
 import { z } from "zod";
 import { validate } from "../options.ts";
+import { sendsGzip } from "./gzip.ts";
 import type { RegionTiles } from "./tiles.ts";
 
 export interface Suggestion {
@@ -115,7 +116,7 @@ export function addPage(app: Hono, options: PageOptions, facts: Omit<Page, keyof
       asset = { plain, packed: await promisify(gzip)(plain) };
       assets.set(name, asset);
     }
-    const packs = /\bgzip\b/.test(context.req.header("accept-encoding") ?? "");
+    const packs = sendsGzip(context);
     return context.body(new Uint8Array(packs ? asset.packed : asset.plain), 200, {
       "content-type": CONTENT_TYPES[extname(name)] ?? "application/octet-stream",
       "cache-control": "public, max-age=31536000, immutable",

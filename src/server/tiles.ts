@@ -2,6 +2,7 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { Hono } from "hono";
 import type { StreetMap } from "../providers/region/street-map.ts";
+import { sendsGzip } from "./gzip.ts";
 
 /** A region's tiles as a MapLibre source describes them. The address is relative to the page. */
 export interface RegionTiles {
@@ -17,7 +18,7 @@ export function addTiles(app: Hono, map: StreetMap): RegionTiles {
     const [z, x, y] = [Number(context.req.param("z")), Number(context.req.param("x")), Number(context.req.param("y"))];
     if (z < map.minZoom || z > map.maxZoom || Math.max(x, y) >= 2 ** z) return context.notFound();
     const packed = await map.tile(z, x, y);
-    const packs = /\bgzip\b/.test(context.req.header("accept-encoding") ?? "");
+    const packs = sendsGzip(context);
     return context.body(new Uint8Array(packs ? packed : await promisify(gunzip)(packed)), 200, {
       "content-type": "application/vnd.mapbox-vector-tile",
       "cache-control": context.req.query("v") === map.version ? "public, max-age=31536000, immutable" : "no-cache",

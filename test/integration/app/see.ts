@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { defineStep, z } from "../../../src/index.ts";
 import { GOOGLE_ATTRIBUTION } from "../../../src/providers/google.ts";
@@ -232,10 +231,11 @@ test("with a browser key they go on Google's map", async () => {
 
 test("the first screen loads at most 150 kB of gzipped script", async () => {
   const scripts = [];
-  const before = (page) => page.on("response", (reply) => reply.url().endsWith(".js") && scripts.push(reply.body()));
+  const before = (page) => page.on("response", (reply) => reply.url().endsWith(".js") && scripts.push(reply));
   const { page } = await openApp({ viewport: PHONE, before });
   await page.getByText("Try one").waitFor();
-  const bytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
+  const sizes = await Promise.all(scripts.map((reply) => reply.request().sizes()));
+  const bytes = sizes.reduce((sum, { responseBodySize }) => sum + responseBodySize, 0);
   expect(bytes).toBeGreaterThan(10_000);
   expect(bytes).toBeLessThan(150_000);
 });

@@ -94,7 +94,9 @@ describe("tiles", () => {
       await app.request("/v1/page", { headers: { authorization: "Bearer a-key-that-is-long-enough" } })
     ).json();
     expect(page.region.bounds).toEqual([135, 35, 135.01, 35.05]);
-    const reply = await app.request(`/${page.region.tiles.replace("{z}/{x}/{y}", "14/14336/6486")}`);
+    // A host such as Next.js drops `Content-Encoding`, so the body that it is given must be plain.
+    const headers = { "accept-encoding": "gzip" };
+    const reply = await app.request(`/${page.region.tiles.replace("{z}/{x}/{y}", "14/14336/6486")}`, { headers });
     const { layers } = new VectorTile(new Pbf(await reply.arrayBuffer()));
     expect(layers.transportation_name.feature(0).properties).toEqual({ class: "secondary", name: "Harbour Road" });
     expect(layers.building.feature(0).loadGeometry()).toHaveLength(2);

@@ -66,12 +66,12 @@ function PlaceCard({ place, row, details }: { place: Properties; row: number; de
   const closes = clock(place.closes);
   const hasPoint = typeof place.lat === "number" && typeof place.lng === "number";
   const way = hasPoint ? `https://www.google.com/maps/dir/?api=1&destination=${place.lat},${place.lng}` : null;
+  const what = facts(
+    Object.hasOwn(texts.kinds, kind) ? texts.kinds[kind] : kind.replaceAll("_", " "),
+    place.price === 0 ? texts.free : say("price"),
+    own !== name && own,
+  );
   const lines = [
-    facts(
-      Object.hasOwn(texts.kinds, kind) ? texts.kinds[kind] : kind.replaceAll("_", " "),
-      place.price === 0 ? texts.free : say("price"),
-      own !== name && own,
-    ),
     ...asked.map(({ handle }) => say(handle)).filter((text) => SENTENCE.test(text) && !isInAnswer(text)),
     say("address"),
   ];
@@ -82,6 +82,7 @@ function PlaceCard({ place, row, details }: { place: Properties; row: number; de
       title={name || "–"}
       aside={facts(say("minutes"), say("distance_m"))}
     >
+      {what && <p>{what}</p>}
       {labelled.length > 0 && (
         <p className="details">
           {labelled.map(({ handle, header }) => (
