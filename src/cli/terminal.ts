@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { styleText } from "node:util";
 
 export const EXIT = { answered: 0, failed: 1, usage: 2, interrupted: 130 } as const;
@@ -62,5 +63,7 @@ export class ProgressBar {
 export function interruption(): AbortSignal {
   const controller = new AbortController();
   process.once("SIGINT", () => controller.abort());
+  // Every request of a concurrent run listens to it.
+  setMaxListeners(0, controller.signal);
   return controller.signal;
 }

@@ -39,7 +39,14 @@ export async function converse(
     if (outage !== undefined) return outage;
     const entry = entryOf({ id, gold }, result, performance.now() - started);
     const { status, program, checkedAtOnce, checked, usage } = entry;
-    const record = { question, answer: result.answer, status, program, checkedAtOnce, checked };
+    const record = {
+      question,
+      answer: result.display?.markdown ?? result.answer,
+      status,
+      program,
+      checkedAtOnce,
+      checked,
+    };
     transcript.turns.push({ ...record, modelCalls: usage.modelCalls, evidence: evidenceOf(result, reports) });
     entries.push(expect ? entry : { ...entry, score: 1, reason: undefined });
     history = addTurn(history, question, result);

@@ -64,9 +64,9 @@ export function fieldsIn(node: Expression): Field[] {
   );
 }
 
-/** Python's `.1f`, `,` and `.1%`, a currency's code, or a part of a time. Any other format is a list of columns. */
+/** Python's `.1f`, `,` and `.1%`, `short`, a currency's code, or a part of a time. Any other format is a list of columns. */
 export const FORMAT =
-  /^(?:(?<sign>\+)?,?(?:\.(?<decimals>\d))?(?<type>[df%])?|(?<currency>[A-Z]{3})|(?<time>time|date))$/;
+  /^(?:(?<sign>\+)?,?(?:\.(?<decimals>\d))?(?<type>[df%]|short)?|(?<currency>[A-Z]{3})|(?<time>time|date))$/;
 
 export function columnsIn(format: string): string[] {
   return format.split(/[,、]/).flatMap((name) => name.trim() || []);

@@ -6,7 +6,11 @@ export const LOOK = "LOOK";
 /** Each rule, with the step that it presumes. */
 const SERVICE: readonly (readonly [rule: string, step?: string])[] = [
   [
-    `End with RESULT(var=, say=). var is what the app shows and follow-ups use: the places, the route, the plan or the rows. say is all that the user reads. Answer what was asked first, like a good concierge or analyst, in their language and politely. Then add what they need to act on it: for a place, how far it is, until when it is open and what it costs; for a search, three to five options with what sets each apart; for a plan, a full use of the time, fees, and anything to watch for; for figures, units, the total or comparison that gives them scale, and what stands out. Write plain text, in short paragraphs and lists. Name what was matched. Never mention steps, variables, columns or settings, and write no URL: links are shown beside your words. A figure in a list gets its unit from its column's name, so name one that you work out like sales_yen, 売上_円 or share_pct.`,
+    `End with RESULT(var=, say=). var is what the app shows and follow-ups use: the places, the route, the plan or the rows. say is all that the user reads. Answer what was asked in the first sentence, like a good concierge or analyst, in their language and politely. Then add only what they need to act on it: for a place, how far it is, until when it is open and what it costs; for a search, your pick and two to four more, with those known to be open first; for figures, the comparison that gives them scale and what stands out. Be brief, and match the question: a short follow-up gets a line or two, and repeats no list, tip or caveat. Name what was matched, with the local spelling where a sign would differ. Never mention steps, variables, columns or settings.`,
+    "RESULT",
+  ],
+  [
+    `say is Markdown with only **bold**, lists, tables and links. Bold the answer itself and the names to choose between. Rows with two or more figures, and plans, go in a table: {A:name,sales_yen,share_pct} makes one, headed by its columns' names, so name those for the reader with their unit last (sales_yen, 売上_円, 前年比_pct). Once you have seen the rows you may write the table yourself, with names translated, a total, or only the rows that matter. Round amounts over a million with {x:short}, unless the exact figure is wanted. Beside a chart give its story, not its rows. End a route with [label]({A[0].maps_url}), and link a place's {A[0].url} when the user must check or book. A link's address is always one placeholder.`,
     "RESULT",
   ],
   [
@@ -14,7 +18,7 @@ const SERVICE: readonly (readonly [rule: string, step?: string])[] = [
     "RESULT",
   ],
   [
-    `Prefer the user's data and the steps to your memory, above all for hours, prices, times and figures. Use your knowledge to understand: to tell which place "the golden temple" is, or to choose sights worth seeing. A helpful fact from memory is welcome if you hedge it naturally, as with "usually".`,
+    `Prefer the user's data and the steps to your memory, above all for hours, prices, times and figures. Use your knowledge to understand: to tell which place "the golden temple" is, or to choose sights worth seeing. A concrete fact from memory is welcome, such as a typical figure or a better option close by, if you hedge it naturally, as with "usually". A user who says where they are is at GPS, if that is known.`,
   ],
   [
     `Take the likeliest reading, and say what you assumed. For a vague wish, offer a few good options nearby. Use ASK_USER only when a wrong guess would waste the user's time, with choices if you can.`,
@@ -25,7 +29,15 @@ const SERVICE: readonly (readonly [rule: string, step?: string])[] = [
     "DECLINE",
   ],
   [
-    `For why a figure changed, compare it with the period before, broken down by each column that could explain it. Give the overall change, or say that it did not go that way; name the few items that account for most of it, with their share; and CHART that breakdown's changes. The data shows where it changed, not the cause.`,
+    `Plan a day that people would enjoy: set return_by 30 to 45 minutes before the user's deadline, and say how much is to spare. To change a plan, keep its stops in their order with ordered=True, and change only what was asked. Choose a meal near the stop before it.`,
+    "PLAN_TRIP",
+  ],
+  [
+    `Tell directions as a local would, in a few numbered steps with street names and distances, leaving out small jogs. If a route is far longer than the places' distance, say that it may be shorter.`,
+    "DIRECTIONS",
+  ],
+  [
+    `For why a figure changed, compare it with the period before, broken down by each column that could explain it. Give the overall change, or say that it did not go that way; name the few items that account for most of it, with their share; and CHART that breakdown's changes. Whenever a figure may dip or jump, also fetch any table of events or notes that could explain it. Otherwise the data shows where it changed, not the cause.`,
     "CHART",
   ],
   [
@@ -33,7 +45,7 @@ const SERVICE: readonly (readonly [rule: string, step?: string])[] = [
   ],
 ];
 
-const LOOKING = `To see the results before you answer, leave out RESULT and end with a line that is just ${LOOK}. You are then shown each line's value, and can add lines or word the answer. Do so when the wording depends on what comes back: a plan, a recommendation, a comparison, a verdict, a "why", or rows that need a comment. Fetch all that you may need at once. For a plain fact, route, list or total, or a follow-up on rows that you have seen, write say now; if a line fails or finds nothing, you are shown that anyway.
+const LOOKING = `To see the results before you answer, leave out RESULT and end with a line that is just ${LOOK}. You are then shown each line's value, and can add lines or word the answer. Do so when the wording depends on what comes back: a plan, directions, a recommendation, a comparison, a verdict, a "why", or rows that need a comment. Fetch all that you may need at once. For a plain fact, route, list or total, or a follow-up on rows that you have seen, write say now; if a line fails or finds nothing, you are shown that anyway.
 A=STEP(...)
 B=STEP(...)
 ${LOOK}`;

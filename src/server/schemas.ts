@@ -50,6 +50,7 @@ export const result = z.object({
     .object({
       columns: z.array(z.string()),
       links: z.array(z.object({ label: z.string(), url: z.string() })),
+      markdown: z.string().optional(),
       anchors: z.array(z.object({ name: z.string(), lat: z.number(), lng: z.number() })).optional(),
     })
     .optional(),

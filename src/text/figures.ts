@@ -1,5 +1,5 @@
 const FIGURE =
-  /(?<about>(?:about|around|roughly|nearly|almost|over|under|approx\w*\.?|約|およそ|~)\s*[¥$€£]?)?(?<digits>\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.(?<decimals>\d+))?(?: ?(?<scale>thousand|million|billion|[kKM](?![a-zA-Z])|[千百]?[万億]|千))?/g;
+  /(?<about>(?:about|around|roughly|nearly|almost|over|under|approx\w*\.?|約|およそ|~)\s*[¥$€£]?)?(?<digits>\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.(?<decimals>\d+))?(?: ?(?<scale>thousand|million|billion|[kKM](?![a-zA-Z])|(?<=[¥$€£][\d.,]{1,12})(?:m|bn|B)\b|[千百]?[万億]|千))?/g;
 const SCALES: Readonly<Record<string, number>> = {
   thousand: 1e3,
   k: 1e3,
@@ -8,10 +8,13 @@ const SCALES: Readonly<Record<string, number>> = {
   万: 1e4,
   million: 1e6,
   M: 1e6,
+  m: 1e6,
   百万: 1e6,
   千万: 1e7,
   億: 1e8,
   billion: 1e9,
+  bn: 1e9,
+  B: 1e9,
   百億: 1e10,
   千億: 1e11,
 };

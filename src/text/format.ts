@@ -51,6 +51,19 @@ export function moneyText(amount: number, currency: string, language: string): s
   return language === "ja" ? text.replace(/\s/g, "") : text;
 }
 
+/** `465M` or `4.65億`, and with a currency `¥465M` or `4.65億円`. */
+export function shortText(value: number, language: string, currency?: string): string {
+  const digits = { maximumSignificantDigits: 3, maximumFractionDigits: 0, roundingPriority: "morePrecision" } as const;
+  // Whether British English writes `m` or `M` depends on the version of ICU.
+  const text = formatted(value, language, {
+    notation: "compact",
+    useGrouping: true,
+    ...digits,
+    ...(currency && { style: "currency", currency, currencyDisplay: language === "ja" ? "name" : "narrowSymbol" }),
+  }).replace(/(?<=\d)(k|m|bn|tn)$/, (scale) => (language === "en" ? scale.charAt(0).toUpperCase() : scale));
+  return language === "ja" ? text.replace(/\s/g, "") : text;
+}
+
 /** `A, B and C`, or with `or`. */
 export function listText(items: readonly string[], language: string, joint: "and" | "or" = "and"): string {
   const type = joint === "and" ? "conjunction" : "disjunction";

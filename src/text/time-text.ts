@@ -19,11 +19,9 @@ function wallClock(instant: Date, timeZone: string): string {
   return format(instant, "sv", { dateStyle: "short", timeStyle: "short", timeZone });
 }
 
-/** Whether a text names the day of a time, as in "13 Oct", "Wednesday" or "tomorrow". */
-export function namesDayOf(iso: string, text: string, { language, now, timezone }: Reader): boolean {
-  const [, , , day, clock, offset] = ISO.exec(iso) ?? [];
-  if (!day || !clock || offset === "Z") return false;
-  const date = new Date(iso.slice(0, 10));
+/** Whether a text names an ISO day, as in "13 Oct", "Wednesday" or "tomorrow". */
+export function namesDay(day: string, text: string, { language, now, timezone }: Reader): boolean {
+  const date = new Date(day);
   if (Number.isNaN(date.getTime())) return false;
   const days = (date.getTime() - Date.parse(wallClock(now, timezone).slice(0, 10))) / DAY_MS;
   const written = (options: Intl.DateTimeFormatOptions): string =>

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { defineStep, StepError, z } from "../../src/kit/index.ts";
+import { handleOf } from "../../src/runtime/values/handles.ts";
 import { Table } from "../../src/runtime/values/table.ts";
 import { unverifiedFigures } from "../../src/text/figures.ts";
 import { HERE, KYOTO, reusing } from "../planners/reuse/asking.ts";
@@ -251,6 +252,16 @@ test.each([
   expect((await (await testEngine()).run(`A=RESULT(var=P, say="${say}")`, options)).answer).toBe(answer);
 });
 
+test.each([
+  ["ja", ["月", "販売数_個", "note"], ["2026年1月", "2026年2月"], "- 2026年1月：1,200個\n- 2026年2月：1,200個"],
+  ["en", ["name", "floor area (m2)", "note"], ["A", "B"], "1. A — 1,200 m²\n2. B — 1,200 m²"],
+  ["en", ["name", "travel_m", "note"], ["A", "B"], "1. A — 1.2 km\n2. B — 1.2 km"],
+])("in %s, a list of %j has its units", async (language, header, keys, answer) => {
+  const tables = { P: { header, rows: keys.map((key) => [key, 1200, "x"]) } };
+  const columns = header.slice(0, 2).map(handleOf);
+  expect((await run(`B=RESULT(var=P, say="{P:${columns}}")`, { tables, language })).answer).toBe(answer);
+});
+
 test("a closing time in a list says what it is", async () => {
   const tables = { P: { header: ["name", "closes"], rows: [["Bar", "2031-05-16T21:00:00+09:00"]] } };
   expect((await run('B=RESULT(var=P, say="{P:name,closes}")', { tables })).answer).toBe("Bar — open until 21:00");
@@ -258,6 +269,7 @@ test("a closing time in a list says what it is", async () => {
 
 test.each([
   ["en", "Tomorrow it opens at {T}.", "Tomorrow it opens at 08:45."],
+  ["en", "Leave {T}.\\nBack {T}.", "Leave Sun 17 Jan, 08:45.\nBack 08:45."],
   ["en", "On Sunday, from {T}.", "On Sunday, from 08:45."],
   ["ja", "1月17日（日）は{T}からです。", "1月17日（日）は08:45からです。"],
   ["ja", "11月17日は休みで、次は{T}です。", "11月17日は休みで、次は1月17日(日) 08:45です。"],

@@ -3,6 +3,7 @@ import type { Messages } from "../../messages/index.ts";
 import { thumbnailOf } from "../../runtime/results/picture.ts";
 import type { Json } from "../../runtime/values/table.ts";
 import { isList, isRecord } from "../../runtime/values/value.ts";
+import { isWebAddress } from "../../text/markdown.ts";
 
 /** Made only by the `html` tag, which escapes whatever is put into it. */
 export type Markup = ReturnType<typeof html>;
@@ -13,7 +14,7 @@ const MAX_DEPTH = 4;
 
 /** Only a web address becomes a link. */
 export function link(url: string | undefined, text: string): Markup {
-  return url && /^https?:\/\/\S+$/i.test(url) ? html`<a href="${url}" rel="noreferrer">${text}</a>` : html`${text}`;
+  return url && isWebAddress(url) ? html`<a href="${url}" rel="noreferrer">${text}</a>` : html`${text}`;
 }
 
 export function pictureMarkup(url: string | undefined, label: string): Markup {

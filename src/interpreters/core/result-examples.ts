@@ -26,7 +26,7 @@ export const RESULT_EXAMPLES: readonly Example[] = [
     program: lines(
       'SPOT=NEARBY(query="bakery", open_at="now", max=1)',
       'WAY=ROUTE(to=SPOT, mode="walk")',
-      'DONE=RESULT(var=WAY, say="The nearest open bakery is {SPOT[0].name}, {WAY[0].distance_m} away: about {WAY[0].minutes} on foot.")',
+      'DONE=RESULT(var=WAY, say="The nearest open bakery is **{SPOT[0].name}**, {WAY[0].distance_m} away: about {WAY[0].minutes} on foot.\\n[Open the route]({WAY[0].maps_url})")',
     ),
   },
   {
@@ -34,7 +34,7 @@ export const RESULT_EXAMPLES: readonly Example[] = [
     program: lines(
       'SPOT=NEARBY(query="郵便局", max=1)',
       'WAY=ROUTE(to=SPOT, mode="walk")',
-      'DONE=RESULT(var=WAY, say="一番近い郵便局は{SPOT[0].name}で、歩いて約{WAY[0].minutes}（{WAY[0].distance_m}）です。")',
+      'DONE=RESULT(var=WAY, say="一番近い郵便局は**{SPOT[0].name}**で、歩いて約{WAY[0].minutes}（{WAY[0].distance_m}）です。")',
     ),
   },
   {
@@ -75,7 +75,7 @@ export const RESULT_EXAMPLES: readonly Example[] = [
     tables: { STORES },
     program: lines(
       'TOP=SORT_BY(table=STORES, by="revenue", order="desc", limit=3)',
-      'DONE=RESULT(var=TOP, say="{TOP.store} bring in {sum(TOP.revenue) / sum(STORES.revenue):%} of all revenue: {sum(TOP.revenue)} of {sum(STORES.revenue)}.")',
+      'DONE=RESULT(var=TOP, say="{TOP.store} bring in {sum(TOP.revenue) / sum(STORES.revenue):%} of all revenue: {sum(TOP.revenue):short} of {sum(STORES.revenue):short}.")',
     ),
   },
   {
@@ -83,7 +83,7 @@ export const RESULT_EXAMPLES: readonly Example[] = [
     tables: { SALES },
     program: lines(
       'YEARS=SQL(query="SELECT sum(金額) FILTER (year(日付) = 2025) AS 今期, sum(金額) FILTER (year(日付) = 2024) AS 前期 FROM SALES")',
-      `DONE=RESULT(var=YEARS, say="2025年の売上は{YEARS[0].今期}円で、2024年の{YEARS[0].前期}円から{abs(YEARS[0].今期 / YEARS[0].前期 - 1):%}{'増えました' if YEARS[0].今期 >= YEARS[0].前期 else '減りました'}。")`,
+      `DONE=RESULT(var=YEARS, say="2025年の売上は**{YEARS[0].今期:short}円**で、2024年の{YEARS[0].前期:short}円から{abs(YEARS[0].今期 / YEARS[0].前期 - 1):%}{'増えました' if YEARS[0].今期 >= YEARS[0].前期 else '減りました'}。")`,
     ),
   },
   {

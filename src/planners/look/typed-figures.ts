@@ -6,6 +6,10 @@ import { wordingOf } from "../../runtime/results/say.ts";
 import { unverifiedFigures } from "../../text/figures.ts";
 import { listText } from "../../text/format.ts";
 
+/** A year in history or an emergency number is general knowledge, which no result would hold. */
+const KNOWLEDGE =
+  /(?<![\d,.¥￥$€£])(?:\d{3,4}(?=年)|(?<=\b(?:in|from|since|until|of) )(?:1\d|20)\d\d(?![\d%]|[,.]\d| ?(?:k?m|yen)\b)|(?<=\b(?:call|dial) )\d{3}\b|\d{3}(?=番))/gi;
+
 const textsIn = (node: Expression): string[] =>
   node.kind === "text" ? [node.value] : childrenOf(node).flatMap(textsIn);
 
@@ -20,7 +24,8 @@ export function typedFigureWarnings(
   const figures = unverifiedFigures(
     textsIn(wording)
       .join("\n")
-      .replace(/\{[^{}]*\}/g, " "),
+      .replace(/\{[^{}]*\}|\]\(\S*\)/g, " ")
+      .replace(KNOWLEDGE, " "),
     shown,
   );
   if (figures.length === 0) return [];

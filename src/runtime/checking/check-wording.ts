@@ -5,7 +5,7 @@ import { hasColumn, type Inference } from "./known.ts";
 import { suggest } from "./suggest.ts";
 
 const SYNTAX_HINT = "Write it like {A[0].name}, {len(A)} or {'yes' if A[0].open else 'no'}. A brace is {{.";
-const FORMAT_HINT = "A format is .1f, %, a currency such as JPY, time, date, or a table's columns.";
+const FORMAT_HINT = "A format is .1f, %, short, a currency such as JPY, time, date, or a table's columns.";
 
 /** Checks the placeholders of text for people. Their faults point at the text. */
 export function checkWording(wording: Expression, inference: Inference, report: (fault: Diagnostic) => void): void {

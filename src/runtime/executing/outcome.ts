@@ -3,6 +3,7 @@ import { messageOf, RunStopped, StepError, TempError, UnusableReply } from "../e
 import type { ChartSpec } from "../results/chart-spec.ts";
 import { redact } from "../results/redact.ts";
 import type { RunError, StepReport } from "../results/result.ts";
+import type { Said } from "../results/said.ts";
 import type { Attribution, WarnOptions } from "../steps/context.ts";
 import { previewOf } from "../values/json.ts";
 import type { Json } from "../values/table.ts";
@@ -25,7 +26,7 @@ export class LineNotes {
   /** The places that its arguments were found to mean, by argument. */
   readonly places: Record<string, Value> = {};
   /** The line's own wording of the answer, filled in. */
-  said?: string;
+  said?: Said;
   /** The last line of the program that the step ran, when it is a saved program. */
   inner?: FinishedLine;
   /** The chart that the step showed, or the saved program that it ran. */

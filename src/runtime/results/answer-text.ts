@@ -6,6 +6,7 @@ import { asTable } from "../values/coerce.ts";
 import { CustomValue } from "../values/custom-value.ts";
 import { type Column, type RowRecord, Table } from "../values/table.ts";
 import { isEmpty, isList, isRecord, type Value } from "../values/value.ts";
+import { answerTable } from "./answer-table.ts";
 import { columnMeaning, type Focus, focusOf } from "./columns.ts";
 import { lineageOf, makerOf, textsOf } from "./lineage.ts";
 import { type Meaning, meaningOf } from "./meaning.ts";
@@ -82,8 +83,24 @@ export class AnswerText {
     const { table } = this;
     if (!table) return "";
     const lines = this.listed.map((row) => this.#row(row, labelled));
-    const isSeries = this.#isSeries && this.listed.every((row) => /^\d|\d$/.test(this.#name(row)));
+    const key = this.#isSeries ? /^\d|\d$/ : /^\d{4}年|\b\d{4}$/;
+    const isSeries = this.listed.every((row) => key.test(this.#name(row)));
     return this.#numbered(lines, table.rowCount, isSeries);
+  }
+
+  /** The same rows as a Markdown table, when several of them have several columns to compare. */
+  asTable(): string | undefined {
+    const { label, details } = this.focus;
+    const [rows, total] = [this.listed, this.table?.rowCount ?? 0];
+    if (!label || details.length < 2 || total < 2) return undefined;
+    const columns = [label, ...details].map(({ handle }) => ({
+      handle,
+      label: this.#label(handle),
+      meaning: this.meaning(handle),
+      text: (row: RowRecord) => (handle === label.handle ? this.#name(row) : this.#cell(handle, row)),
+    }));
+    const rest = total > rows.length ? `\n${this.#writer.words.answer.more(total - rows.length)}` : "";
+    return answerTable(columns, rows, this.#writer) + rest;
   }
 
   /** The rows that the wording has room for. */

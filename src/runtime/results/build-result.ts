@@ -1,4 +1,5 @@
 import { messages } from "../../messages/index.ts";
+import { escapeMarkdown } from "../../text/markdown.ts";
 import { RunStopped } from "../errors.ts";
 import {
   errorOf,
@@ -87,7 +88,7 @@ async function resultOf(run: Run, conclusion: Conclusion): Promise<Result> {
     ...(stop?.choices.length && { choices: stop.choices }),
     value: await toJson(value, maxRows),
     valueType: typeOfValue(value),
-    display: worded.display,
+    display: redactedDisplay(worded.display, secrets),
     program,
     strategy,
     steps: lines.map((line) => reportOf(line, secrets)),
@@ -99,6 +100,12 @@ async function resultOf(run: Run, conclusion: Conclusion): Promise<Result> {
     usage: run.budget.usage,
     ...(error && { error }),
   };
+}
+
+/** A secret may have characters that Markdown escapes. */
+function redactedDisplay(display: Display, secrets: readonly string[]): Display {
+  const { markdown } = display;
+  return markdown ? { ...display, markdown: redact(markdown, [...secrets, ...secrets.map(escapeMarkdown)]) } : display;
 }
 
 function published(warning: LineWarning, { input, services: { secrets } }: Run): Warning {

@@ -38,7 +38,10 @@ const KINDS: readonly (readonly [RegExp, Meaning["kind"]])[] = [
   [/(^|_)(pct|percent|percentage)(_|$)|パーセント/, "percent"],
   [/(?<!per)(^|_)(year|yr|fy|id|code|zip|postcode|no|phone|tel)$|^(年|年度|西暦)$|(コード|番号|[^前毎]年度)$/, "label"],
   [/(^|_)(count|n|number|num|rank)(_|$)|(件数|順位)$/, "plain"],
-  [/(distance|nearest|along|radius|walk|walking|drive|total|dist|距離)\w*_m$|(^|_)met(re|er)s$/, "metres"],
+  [
+    /(distance|nearest|along|radius|walk|walking|drive|travel|leg|route|total|dist|距離)\w*_m$|(^|_)met(re|er)s$/,
+    "metres",
+  ],
   [/(?<!per)(^|_)km$/, "kilometres"],
   [/(?<!per)(^|_)(minutes|mins)$|(walk|drive|travel|wait|stay|duration|time)_min$|時間_分$/, "minutes"],
 ];
@@ -46,6 +49,9 @@ const RATIO =
   /(^|_)(share|growth|(conversion|return|churn|growth|hit|win)_rate|margin|yoy|achievement|attainment)(_|$)|(率|構成比|割合|シェア|前年比|前年同月比)$/;
 const PRICE = word("price|fee|fees|fare|cost|admission|budget");
 const JAPANESE_PRICE = /(料金|拝観料|入場料|入館料|運賃|予算)$/;
+
+/** What things are counted in, as the last word of a name such as 販売数_個. */
+const COUNTER = /^[個人件店点台本枚回名]$/;
 
 const CURRENCIES: readonly (readonly [RegExp, string])[] = [
   [/^(¥|￥|円|yen|jpy)$/i, "JPY"],
@@ -90,6 +96,8 @@ export function meaningOf(handle: string, unit?: string, scale?: "percent" | "fr
   const currency = currencyOf(unit) ?? (named === handle ? undefined : currencyOf(named));
   if (currency) return { kind: "money", unit: currency };
   if (unit === "%") return { kind: "percent" };
+  if (!unit && named !== handle && COUNTER.test(named ?? "")) return { kind: "plain", unit: named };
+  if (!unit && /(?<!per)_m2$/.test(handle)) return { kind: "plain", unit: "m²" };
   const kind = KINDS.find(([pattern]) => pattern.test(handle))?.[1];
   if (kind) return { kind: kind === "percent" ? (scale ?? kind) : kind };
   if (scale === "percent" || (scale && RATIO.test(handle))) return { kind: scale };

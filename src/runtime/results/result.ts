@@ -79,6 +79,8 @@ export interface Display {
   /** The headers of the value's columns that the question is about. Empty when the value has no columns. */
   readonly columns: readonly string[];
   readonly links: readonly { readonly label: string; readonly url: string }[];
+  /** The answer with its bold text, links and tables, when it has any. It holds no image or HTML. */
+  readonly markdown?: string;
   /** For the map, which `geojson` alone would leave without a start or a centre. */
   readonly anchors?: readonly Anchor[];
 }

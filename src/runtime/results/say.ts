@@ -1,7 +1,8 @@
 import { childrenOf, type Expression } from "../../parser/syntax-tree.ts";
 import { columnsIn, type Field, FORMAT, fieldsIn, splitTemplate, spokenParts } from "../../parser/template.ts";
 import { decimalText, moneyText, numberText } from "../../text/format.ts";
-import { namesDayOf, timeText } from "../../text/time-text.ts";
+import { escapeMarkdown, escapeUrl, isWebAddress } from "../../text/markdown.ts";
+import { namesDay, timeText } from "../../text/time-text.ts";
 import type { CheckedLine } from "../checking/checker.ts";
 import { StepError } from "../errors.ts";
 import { evaluate, type Scope } from "../executing/evaluate.ts";
@@ -13,11 +14,14 @@ import { Table } from "../values/table.ts";
 import { isEmpty, isList, isRecord, isTruthy, unwrap, type Value, type ValueRecord } from "../values/value.ts";
 import { AnswerText } from "./answer-text.ts";
 import type { Meaning } from "./meaning.ts";
+import { type Said, saidOf } from "./said.ts";
 import { expressionMeaning } from "./value-meaning.ts";
 import { nameColumn, type Writer } from "./writer.ts";
 
 /** The most items in `A, B and C`. */
 const LONGEST_RUN = 30;
+/** `short` leaves a smaller figure whole. */
+const SHORTEST = 100_000;
 /** Units that an author wrote after a placeholder, although it brings its own. */
 const UNIT_AFTER: Readonly<Partial<Record<Meaning["kind"], RegExp>>> = {
   metres: /^ ?(?:(?:k?m|met(?:re|er)s?|kilomet(?:re|er)s?)(?!\p{Script=Latin})|メートル|キロ|미터|米|ｍ)/iu,
@@ -52,25 +56,35 @@ export async function say(
   finished: FinishedLine,
   writer: Writer,
   warn: CallContext["warn"],
-): Promise<string> {
+): Promise<Said> {
   const sayer = new Sayer(finished, writer);
-  const text = (await sayer.say(wording)).trim();
+  let text = (await sayer.say(wording)).trim();
   if (sayer.skippedPrices)
     warn("prices_unknown", "A total in `say` passes over blank prices.", { text: writer.words.answer.knownPricesOnly });
-  if (!text) throw invalid("It is empty.");
-  if (!/[:：]$/.test(text)) return text;
-  // It leads into a list, and leaves the list out.
-  const { value } = finished.outcome;
-  if (isEmpty(value)) throw invalid("The value is empty.");
-  return `${text}\n${new AnswerText(value, finished, writer).text(false)}`;
+  if (/[:：]$/.test(text)) {
+    // It leads into a list, and leaves the list out.
+    const { value } = finished.outcome;
+    if (isEmpty(value)) throw invalid("The value is empty.");
+    text += `\n${escapeMarkdown(new AnswerText(value, finished, writer).text(false))}`;
+  }
+  const tabled = [...sayer.tables].reduce((all, [list, table]) => all.replaceAll(list, () => table), text);
+  const said = saidOf(text, tabled, sayer.urls, writer);
+  if (!said.text) throw invalid("It is empty.");
+  return said;
 }
 
+/** Writes Markdown, in which only the wording's own text may format. */
 class Sayer {
   readonly #finished: FinishedLine;
   readonly #writer: Writer;
   readonly #scope: Scope;
+  #lastDay: string | undefined;
   /** A total of prices was given, although some of them are unknown. */
   skippedPrices = false;
+  /** The addresses that placeholders gave as the targets of links. */
+  readonly urls = new Set<string>();
+  /** For each list of chosen columns, the same rows as a table. */
+  readonly tables = new Map<string, string>();
 
   constructor(finished: FinishedLine, writer: Writer) {
     this.#finished = finished;
@@ -103,6 +117,7 @@ class Sayer {
     if (!node) throw missing();
     const instead = (expression: Expression): Promise<[string, string]> =>
       this.#field({ ...field, expression }, before, after);
+    if (before.endsWith("](")) return [before + (await this.#link(node)), after];
     if (node.kind === "text") return [before + (await this.say(node)), after];
     if (node.kind === "conditional") {
       const test = await evaluate(node.test, this.#scope);
@@ -128,13 +143,29 @@ class Sayer {
     const row = await this.#rowOf(node);
     if (meaning.kind === "money") this.skippedPrices ||= await this.#sumsBlanks(node);
     if (typeof value === "number") return this.#number(value, meaning, row, format, before, after);
-    const { reader } = this.#writer;
-    const sentence = before.split(/[\n。!?]|\. /).at(-1) ?? "";
-    const time = FORMAT.exec(format)?.groups?.time ?? (namesDayOf(String(value), sentence, reader) && "time");
-    const part = time && timeText(String(value), reader, time === "time" ? "clock" : "date");
+    const isDayKnown = this.#isDayKnown(String(value), before);
+    const time = FORMAT.exec(format)?.groups?.time ?? (isDayKnown && "time");
+    const part = time && timeText(String(value), this.#writer.reader, time === "time" ? "clock" : "date");
     const text = part || this.#run(await this.#named(node, value), meaning, row);
     if (!text.trim()) throw missing();
-    return [before + text, after];
+    return [before + escapeMarkdown(text), after];
+  }
+
+  /** A link to a page that is unknown stays only words. */
+  async #link(node: Expression): Promise<string> {
+    const url = unwrap(await evaluate(node, this.#scope).catch(() => null));
+    if (typeof url !== "string" || !isWebAddress(url) || expressionMeaning(this.#finished, node).kind !== "link")
+      return "";
+    this.urls.add(url);
+    return escapeUrl(url);
+  }
+
+  /** Whether a time falls on the day of the one before it, or on a day that its sentence has named. */
+  #isDayKnown(iso: string, before: string): boolean {
+    const [last, day] = [this.#lastDay, /^([\d-]{10})[T ]\d\d:[^Z]*$/.exec(iso)?.[1]];
+    if (day === undefined) return false;
+    this.#lastDay = day;
+    return day === last || namesDay(day, before.split(/[\n。!?]|\. /).at(-1) ?? "", this.#writer.reader);
   }
 
   #run(value: Value, meaning: Meaning, row: ValueRecord | undefined): string {
@@ -186,6 +217,10 @@ class Sayer {
     const fixed = (figure: number, most: number): string =>
       decimals ? decimalText(figure, Number(decimals), language) : numberText(Number(figure.toFixed(most)), language);
     const hasPercent = UNIT_AFTER.percent?.test(after);
+    if (type === "short" && Math.abs(value) >= SHORTEST && ["money", "plain"].includes(meaning.kind)) {
+      const isWritten = /\p{Sc}$/u.test(before) || UNIT_AFTER.money?.test(after);
+      return [lead + escapeMarkdown(this.#writer.short(isWritten ? { kind: "plain" } : meaning, value, row)), after];
+    }
     if (currency)
       return [
         lead.replace(/[¥￥$€£]$/, "") + moneyText(value, currency, language),
@@ -207,9 +242,11 @@ class Sayer {
         after,
       ];
     const hasOwnUnit = meaning.kind === "metres" || meaning.kind === "minutes";
-    if ((decimals || type) && !hasOwnUnit) return [lead + fixed(value, type === "d" ? 0 : 2), after];
+    if ((decimals || (type && type !== "short")) && !hasOwnUnit)
+      return [lead + fixed(value, type === "d" ? 0 : 2), after];
     const isWritten = meaning.kind === "plain" && meaning.unit && after.trimStart().startsWith(meaning.unit);
-    return [lead + this.#writer.cell(isWritten ? { kind: "plain" } : meaning, value, row), after.slice(unit.length)];
+    const text = this.#writer.cell(isWritten ? { kind: "plain" } : meaning, value, row);
+    return [lead + escapeMarkdown(text), after.slice(unit.length)];
   }
 
   /** Rows stand as a list of their own after a colon or a full stop, and as their names within a sentence. */
@@ -236,9 +273,12 @@ class Sayer {
     ) {
       const rows =
         isNamed && table.rowCount <= LONGEST_RUN ? await table.records() : await table.column(focus.label.handle);
-      return [before + this.#run(rows, wording.meaning(focus.label.handle), undefined), after];
+      return [before + escapeMarkdown(this.#run(rows, wording.meaning(focus.label.handle), undefined)), after];
     }
-    const text = names.length > 0 || (isNamed && table?.rowCount === 1) ? wording.rows() : wording.text(false);
+    const isListed = names.length > 0 || (isNamed && table?.rowCount === 1);
+    const text = escapeMarkdown(isListed ? wording.rows() : wording.text(false));
+    const tabled = names.length > 0 && wording.asTable();
+    if (tabled) this.tables.set(text, tabled);
     if (!text.includes("\n")) return [before + (/^[.。]/.test(after) ? text.replace(/[.。]$/, "") : text), after];
     const rest = after.replace(/^[ .。]+/, "");
     return [

@@ -1,4 +1,5 @@
 import { hasCatalogue } from "../../messages/index.ts";
+import { escapeMarkdown, isWebAddress } from "../../text/markdown.ts";
 import { StepError } from "../errors.ts";
 import type { FinishedLine, LineWarning } from "../executing/outcome.ts";
 import type { RunInput } from "../executing/run.ts";
@@ -11,6 +12,7 @@ import { caveatsOf } from "./caveats.ts";
 import { lineageOf } from "./lineage.ts";
 import { meaningOf } from "./meaning.ts";
 import type { Display, Warning } from "./result.ts";
+import type { Said } from "./said.ts";
 import { columnsSaid, say, wordingOf } from "./say.ts";
 import { Writer } from "./writer.ts";
 
@@ -26,7 +28,7 @@ export async function sayLine(
   finished: FinishedLine,
   input: RunInput,
   context: StepContext,
-): Promise<string | undefined> {
+): Promise<Said | undefined> {
   const wording = wordingOf(finished.line);
   if (!wording) return undefined;
   try {
@@ -51,9 +53,9 @@ export function wordAnswer(
   const { notes, value = null } = last?.outcome ?? {};
   // A saved program was worded for its author's language, which need not be this reader's.
   const saved = notes?.inner?.outcome.notes?.said;
-  const said = notes?.said ?? (saved && detectLanguage(saved) === input.language ? saved : undefined);
+  const said = notes?.said ?? (saved && detectLanguage(saved.text) === input.language ? saved : undefined);
   const builtIn = new AnswerText(value, last, writer, { names: last ? columnsSaid(last.line) : [], only: false });
-  const text = said ?? builtIn.text();
+  const text = said?.text ?? builtIn.text();
 
   const lines = lineageOf(last);
   const { label, details } = builtIn.focus;
@@ -62,18 +64,25 @@ export function wordAnswer(
   if (partial && caveats.length === 0) caveats.push(writer.words.answer.incomplete);
   const shown = [...(label ? [label] : []), ...details];
   const anchors = anchorsOf(lines, writer);
+  const noted = caveats.length > 0 ? `\n${writer.words.answer.sentences(caveats)}` : "";
   return {
-    answer: caveats.length > 0 ? `${text}\n${writer.words.answer.sentences(caveats)}` : text,
+    answer: text + noted,
     display: {
       columns: shown.map(({ header }) => header),
-      links: linksOf(builtIn, lines, writer),
+      links: linksOf(said?.links ?? [], builtIn, lines, writer),
+      ...(said?.markdown && { markdown: said.markdown + (noted && `\n${escapeMarkdown(noted)}`) }),
       ...(anchors.length > 0 && { anchors }),
     },
   };
 }
 
 /** The pages of the rows that are listed, and the directions for any route behind the answer. */
-function linksOf(builtIn: AnswerText, lines: readonly FinishedLine[], writer: Writer): Display["links"] {
+function linksOf(
+  worded: Display["links"],
+  builtIn: AnswerText,
+  lines: readonly FinishedLine[],
+  writer: Writer,
+): Display["links"] {
   const { answer } = writer.words;
   const routes = lines.flatMap((line) => new AnswerText(line.outcome.value, undefined, writer).listed);
   const candidates = [
@@ -83,9 +92,10 @@ function linksOf(builtIn: AnswerText, lines: readonly FinishedLine[], writer: Wr
         .filter(([handle]) => meaningOf(handle).kind === "link")
         .map(([, url]) => ({ label: writer.name(row) || answer.website, url })),
     ),
+    ...worded,
   ];
   const links = new Map<string, { label: string; url: string }>();
   for (const { label, url } of candidates)
-    if (typeof url === "string" && /^https?:\/\/\S+$/i.test(url) && !links.has(url)) links.set(url, { label, url });
+    if (typeof url === "string" && isWebAddress(url) && !links.has(url)) links.set(url, { label, url });
   return [...links.values()].slice(0, MOST_LINKS);
 }

@@ -7,6 +7,7 @@ import {
   moneyText,
   numberText,
   percentText,
+  shortText,
 } from "../../text/format.ts";
 import { type Reader, timeText } from "../../text/time-text.ts";
 import type { RunInput } from "../executing/run.ts";
@@ -25,6 +26,10 @@ export function nameColumn(handles: readonly string[]): string | undefined {
 
 function entry(catalogue: Readonly<Record<string, string>>, key: string): string {
   return Object.hasOwn(catalogue, key) ? (catalogue[key] ?? key) : key;
+}
+
+function currencyIn(row: ValueRecord | undefined): string | undefined {
+  return row && (currencyOf(fieldOf(row, "currency")) ?? currencyAt(row));
 }
 
 function stationName(name: string, words: Messages): string {
@@ -67,7 +72,10 @@ export class Writer {
     }
     const hasUnit = unit !== undefined || ["metres", "kilometres", "percent"].includes(kind);
     const words = hasUnit
-      ? header.replace(/_(m|km|pct|percent|yen|jpy|usd|eur|円)$|\s*[(（][^()（）]{1,3}[)）]$/i, "")
+      ? header.replace(
+          /_(m|km|pct|percent|yen|jpy|usd|eur|(?<!per_)m2|\p{Script=Han})$|\s*[(（][^()（）]{1,3}[)）]$/iu,
+          "",
+        )
       : header;
     if (Object.hasOwn(labels, words.toLowerCase())) return entry(labels, words.toLowerCase());
     const label = words.replaceAll("_", " ").replace(/\bm2$/, "m²");
@@ -114,6 +122,13 @@ export class Writer {
     return timeText(value, this.reader, meaning.kind === "month" ? "month" : undefined) ?? value;
   }
 
+  /** A large figure, rounded. */
+  short({ kind, unit }: Meaning, value: number, row: ValueRecord | undefined): string {
+    const { language } = this.reader;
+    if (kind === "money") return shortText(value, language, unit ?? currencyIn(row));
+    return unit ? this.words.units.amount(shortText(value, language), unit) : shortText(value, language);
+  }
+
   #fields(record: ValueRecord): string {
     const texts = Object.entries(record).map(([key, item]) => this.cell(meaningOf(key), item, record));
     return this.words.answer.details(texts.filter(Boolean));
@@ -140,7 +155,7 @@ export class Writer {
       case "label":
         return String(value);
       case "money": {
-        const currency = unit ?? (row && (currencyOf(fieldOf(row, "currency")) ?? currencyAt(row)));
+        const currency = unit ?? currencyIn(row);
         if (currency) return moneyText(value, currency, language);
         return Number.isInteger(value) || Math.abs(value) < 1
           ? numberText(value, language)

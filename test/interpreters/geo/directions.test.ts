@@ -2,6 +2,7 @@ import polyline from "@mapbox/polyline";
 import { expect, test } from "vitest";
 import { directions } from "../../../src/interpreters/geo/directions.ts";
 import { route } from "../../../src/interpreters/geo/route.ts";
+import { withoutIdleTurns } from "../../../src/interpreters/geo/travel/step-wording.ts";
 import { routerFromSettings } from "../../../src/providers/routing/from-settings.ts";
 import { fromJson } from "../../../src/runtime/values/from-json.ts";
 import { GOOGLE_KEY } from "../../providers/routing/fakes.ts";
@@ -170,4 +171,15 @@ test("an `avoid` that Google ignored is told", async () => {
   }));
   const result = await travel('W=ROUTE(from=HOME, to=PARK, avoid=["tolls"])', settings);
   expect([result.status, result.answer]).toEqual(["partial", expect.stringContaining("could not avoid")]);
+});
+
+test("a few steps out of a door or across a crossing are no turn, but two turns the same way are", () => {
+  const geometry = { type: "LineString", coordinates: [] };
+  const told = (...turns) =>
+    withoutIdleTurns(
+      turns.map(([maneuver, metres, street]) => ({ maneuver, metres, street, seconds: 1, geometry })),
+    ).map(({ maneuver, metres }) => `${maneuver} ${metres}`);
+  expect(told(["depart", 2], ["right", 30], ["left", 7], ["right", 50])).toEqual(["depart 89"]);
+  expect(told(["depart", 60], ["left", 2], ["right", 90, "High St"])).toEqual(["depart 60", "straight 92"]);
+  expect(told(["depart", 60], ["left", 8], ["left", 90])).toEqual(["depart 60", "left 8", "left 90"]);
 });

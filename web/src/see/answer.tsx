@@ -1,10 +1,12 @@
 import type { ReactNode } from "react";
 import type { Result } from "stepline/client";
 import { lastPicture } from "../../../src/runtime/results/picture.ts";
+import { escapeMarkdown, escapeUrl } from "../../../src/text/markdown.ts";
 import { defineTexts } from "../language.ts";
 import { CardLink } from "./card.tsx";
 import { Link } from "./cells.tsx";
 import { choicesOf } from "./choices.ts";
+import { Markdown } from "./markdown.tsx";
 import { Picture } from "./picture.tsx";
 import { proseOf } from "./prose.ts";
 import { useRefusalText } from "./refusal.ts";
@@ -50,8 +52,8 @@ function Wording({ result, withoutList }: { result: Result; withoutList: boolean
   const notes = new Set(result.warnings.flatMap(({ text }) => (text && !result.answer.includes(text) ? text : [])));
   return (
     <>
-      <p className={isFigure ? "wording figure" : "wording"}>
-        {lead || summary}
+      <div className={isFigure ? "wording figure" : "wording"}>
+        {lead ? <Markdown text={lead} /> : summary}
         {badges.map(
           (badge) =>
             badge && (
@@ -60,13 +62,13 @@ function Wording({ result, withoutList }: { result: Result; withoutList: boolean
               </span>
             ),
         )}
-      </p>
-      {[rest, ...notes].map(
+      </div>
+      {[rest, ...[...notes].map(escapeMarkdown)].map(
         (note) =>
           note && (
-            <p key={note} className="wording caveat">
-              {note}
-            </p>
+            <div key={note} className="wording caveat">
+              <Markdown text={note} />
+            </div>
           ),
       )}
     </>
@@ -112,7 +114,8 @@ export function Answer({ withoutList = false }: { withoutList?: boolean }): Reac
   const [texts, refusalText, { shown, scene }] = [useTexts(), useRefusalText(), useView()];
   const { state, text, result, error } = shown;
   const fault = error ? refusalText(error) : result?.status === "failed" && result.answer;
-  const links = withoutList && hasCards(scene) ? [] : (result?.display?.links ?? []);
+  const { links: all = [], markdown = "" } = result?.display ?? {};
+  const links = withoutList && hasCards(scene) ? [] : all.filter(({ url }) => !markdown.includes(escapeUrl(url)));
   return (
     <div className="answer stack" aria-live="polite" aria-busy={state === "running" && text !== ""}>
       {state === "running" && (text ? <p className="wording writing">{text}</p> : <Waiting />)}

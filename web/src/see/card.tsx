@@ -2,8 +2,9 @@ import { type ReactNode, useEffect, useRef } from "react";
 import type { Json } from "stepline/client";
 import { meaningOf } from "../../../src/runtime/results/meaning.ts";
 import type { Writer } from "../../../src/runtime/results/writer.ts";
+import { isWebAddress } from "../../../src/text/markdown.ts";
 import { Icon, type IconName } from "../icon.tsx";
-import { isWebAddress, textOf } from "./cells.tsx";
+import { textOf } from "./cells.tsx";
 import type { Properties } from "./scene.ts";
 import { useView } from "./view.tsx";
 

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Json, TableJson } from "stepline/client";
+import { isWebAddress } from "../../../src/text/markdown.ts";
 
 export type Column = TableJson["columns"][number];
 
@@ -32,8 +33,6 @@ export function textOf(cell: Json | undefined, handle = ""): string {
     ? String(cell)
     : WHOLE.format(cell);
 }
-
-export const isWebAddress = (url: string): boolean => /^https?:\/\/\S+$/i.test(url) && URL.canParse(url);
 
 /** Only a web address becomes a link. Anything else, `javascript:` too, stays text. */
 export function Link({ url, children }: { url: string | undefined; children?: ReactNode }): ReactNode {

@@ -1,15 +1,18 @@
 import type { Result, Warning } from "stepline/client";
 import { messages } from "../../../src/messages/index.ts";
+import { escapeMarkdown } from "../../../src/text/markdown.ts";
 import { hasCards, type Scene } from "./scene.ts";
 
 /** An answer around its list of rows, which the cards show better. */
 export interface Prose {
+  /** In Markdown. */
   readonly lead: string;
   /** What follows the list, which is its caveats. */
   readonly rest: string;
 }
 
 const NUMBERED = /^\d+\. /;
+const TABLED = /^\|/;
 const TIMED = /^(\d\d:\d\d|\s+\S)/;
 const SENTENCE_END = /[.!?。！？]$/;
 
@@ -28,23 +31,24 @@ export function proseOf(result: Result, scene: Scene, withoutList: boolean): Pro
   const hasCaveats = lines.length > 1 && said.some(({ text = "" }) => lines.at(-1)?.startsWith(text));
   const last = hasCaveats ? (lines.pop() ?? "") : "";
   const caveats = said.reduce((line, warning) => line.replace(warning.text ?? "", () => beforeChoices(warning)), last);
-  const answer = lines.join("\n");
+  const marked = result.display?.markdown?.split("\n").slice(0, hasCaveats ? -1 : undefined);
+  const answer = (marked ?? lines.map(escapeMarkdown)).join("\n").trimEnd();
   const { lead, rest } = withoutList ? aroundList({ ...result, answer }, scene) : { lead: answer, rest: "" };
-  return { lead, rest: [rest, caveats].filter(Boolean).join("\n") };
+  return { lead, rest: [rest, escapeMarkdown(caveats)].filter(Boolean).join("\n") };
 }
 
 function aroundList({ answer, program, steps }: Result, scene: Scene): Prose {
   const lines = answer.split("\n");
   // A list that a model wrote may say more than the rows hold.
-  const isModels = steps.some(({ name }) => name === "ANSWER") || /say=.*(1\. |\\n\d\d:\d\d)/.test(program);
-  const pattern = scene.kind === "trip" ? TIMED : NUMBERED;
+  const isModels = steps.some(({ name }) => name === "ANSWER") || /say=.*(1\. |\\n\d\d:\d\d|\\n\|)/.test(program);
+  const pattern = lines.some((line) => TABLED.test(line)) ? TABLED : scene.kind === "trip" ? TIMED : NUMBERED;
   const first = lines.findIndex((line) => pattern.test(line));
   if (isModels || !hasCards(scene) || first < 0) return { lead: answer, rest: "" };
 
   const last = lines.findLastIndex((line) => pattern.test(line));
-  const unlisted = (scene.table?.rowCount ?? 0) - lines.filter((line) => NUMBERED.test(line)).length;
+  const unlisted = (scene.table?.rowCount ?? 0) - (last - first + (pattern === TABLED ? -1 : 1));
   const isMore = (line: string): boolean =>
-    ["en", "ja"].some((language) => line === messages(language).answer.more(unlisted));
+    ["en", "ja"].some((language) => line.trimEnd() === messages(language).answer.more(unlisted));
   const hasDate = scene.kind === "trip" && first > 0 && !SENTENCE_END.test(lines[first - 1] ?? "");
   return {
     lead: lines

@@ -12,6 +12,8 @@ const CLOSED = "closed closed_days 定休日 休館日 休園日 休業日 休�
 /** Not 休日, under which a sheet may have its holiday hours or prices. */
 const CLOSED_HEADINGS = CLOSED.filter((name) => name !== "休日" && name !== "closed");
 const DAYS = "利用可能曜日 営業日 開館日".split(" ");
+/** A remark that the place is shut for now, which leaves its usual hours in doubt. */
+const SUSPENDED = /休[館業園]中|拝観休止中/;
 const ENGLISH_DAYS = /^(?:(?:mo|tu|we|th|fr|sa|su|ph)[a-z]*(?:[ ,-]+|$))+$/i;
 
 /** A heading over several columns that says nothing of whose they are. The hours under 駐車場 are not the place's. */
@@ -50,7 +52,12 @@ export function hoursTextOf(row: Readonly<Record<string, unknown>>): HoursText {
   const [opens, closes] = [first("開始時間"), first("終了時間")];
   const span = opens && closes ? `${opens}～${closes}` : "";
   const notes = first("利用可能日時特記事項");
-  const hours = first(...HOURS) || [span, notes].filter(Boolean).join("\n") || joined(under(cells, HOURS));
+  const usual = first(...HOURS) || [span, notes].filter(Boolean).join("\n") || joined(under(cells, HOURS));
+  const notice = first("備考")
+    .split(/(?<=[。\n])/)
+    .find((sentence) => SUSPENDED.test(sentence))
+    ?.trim();
+  const hours = notice && !usual.includes(notice) ? `${notice}\n${usual}`.trim() : usual;
   const closed =
     first(...CLOSED) ||
     under(cells, CLOSED_HEADINGS)

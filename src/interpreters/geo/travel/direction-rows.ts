@@ -56,7 +56,7 @@ export async function directionRows(
 ): Promise<RowRecord[]> {
   const { language } = context;
   const say = messages(language).directions;
-  const journeys = journeysIn(route);
+  const journeys = journeysIn(route, language);
   if (journeys.length > context.limits.fanOut) throw exceeded("fanOut", context.limits);
   const rows: RowRecord[] = [];
   for (const journey of journeys) {

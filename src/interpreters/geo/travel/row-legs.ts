@@ -18,6 +18,7 @@ import {
   numberOf,
   type RowRecord,
 } from "../../../kit/values.ts";
+import { readerName } from "../places/reader-name.ts";
 import { legDrawnAs } from "./known-legs.ts";
 
 /** A row of ROUTE or PLAN_TRIP, as the journey that it stands for. */
@@ -41,7 +42,7 @@ function dateOf(cell: Cell | undefined): Date | undefined {
 }
 
 /** The journeys in some rows. Of several options, the first is meant. */
-export function journeysIn(all: readonly RowRecord[]): RowLeg[] {
+export function journeysIn(all: readonly RowRecord[], language: string): RowLeg[] {
   const rows = all.filter(({ option }) => option === all[0]?.option);
   const journeys = rows.flatMap((row, index): RowLeg[] => {
     const before = rows[index - 1];
@@ -50,7 +51,10 @@ export function journeysIn(all: readonly RowRecord[]): RowLeg[] {
     const from = (row.geometry ? undefined : coordinatesOf(before ?? null)) ?? startOf(row);
     const to = coordinatesOf(row);
     if (!from || !to) return [];
-    const name = String(row.destination ?? row.name ?? "");
+    const name = readerName(
+      { ...to, name: String(row.destination ?? row.name ?? ""), name_en: row.name_en ?? null },
+      language,
+    );
     const departAt = mode === "transit" ? dateOf(row.depart ?? before?.leave) : undefined;
     return [
       {

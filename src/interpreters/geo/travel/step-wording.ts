@@ -14,6 +14,7 @@ export interface Telling {
 const COMPASS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"] as const;
 /** The first few metres of a line may run any way. */
 const HEADING_M = 15;
+const JOG_M = 10;
 
 function headingOf({ coordinates }: LineString): (typeof COMPASS)[number] {
   const points = coordinates.map(([lng = 0, lat = 0]) => ({ lat, lng }));
@@ -82,10 +83,35 @@ export function bearingText({ line: { coordinates }, metres }: Leg, { language, 
   );
 }
 
+function joined(first: Turn, second: Turn): Pick<Turn, "metres" | "seconds" | "geometry"> {
+  const coordinates = [...first.geometry.coordinates, ...second.geometry.coordinates.slice(1)];
+  return {
+    metres: first.metres + second.metres,
+    seconds: first.seconds + second.seconds,
+    geometry: { type: "LineString", coordinates },
+  };
+}
+
+const sideOf = ({ maneuver }: Turn): string | undefined => /^(?:slight_|keep_)?(left|right)$/.exec(maneuver)?.[1];
+
+/** A few steps out of a door, or to one side and back at a crossing, become part of the stretch after them. */
+function withoutJogs(turns: readonly Turn[]): Turn[] {
+  const kept: Turn[] = [];
+  for (const turn of turns) {
+    const last = kept.at(-1);
+    const isShort = last && last.metres < JOG_M && !last.instruction && sideOf(turn);
+    if (isShort && (last.maneuver === "depart" || (sideOf(last) && sideOf(last) !== sideOf(turn)))) {
+      const maneuver = last.maneuver === "depart" ? "depart" : "straight";
+      kept[kept.length - 1] = { ...turn, ...joined(last, turn), maneuver };
+    } else kept.push(turn);
+  }
+  return kept;
+}
+
 /** Folds into the turn before it each one that asks nothing of the traveller: going straight on with no new name. */
 export function withoutIdleTurns(turns: readonly Turn[]): Turn[] {
   const kept: Turn[] = [];
-  for (const turn of turns) {
+  for (const turn of withoutJogs(turns)) {
     const last = kept.at(-1);
     const isIdle =
       turn.maneuver === "straight" &&
@@ -99,12 +125,7 @@ export function withoutIdleTurns(turns: readonly Turn[]): Turn[] {
       ...last,
       // After a roundabout, the street to name is the one that leaves it.
       street: last.maneuver === "roundabout" ? turn.street : last.street,
-      metres: last.metres + turn.metres,
-      seconds: last.seconds + turn.seconds,
-      geometry: {
-        type: "LineString",
-        coordinates: [...last.geometry.coordinates, ...turn.geometry.coordinates.slice(1)],
-      },
+      ...joined(last, turn),
     };
   }
   return kept;
