@@ -70,7 +70,7 @@ function Workspace({ view }: { view: View }): ReactNode {
   const isUnmapped = scene.kind === "none" || (scene.kind === "behind" && result?.chart !== undefined);
   const isAllData = isUnmapped && scene.table !== undefined && scene.table.rowCount > 0;
   // A phone has no room for an empty map, and is spared its download.
-  const hasMap = !isNarrow || scene.features.length > 0;
+  const hasMap = !isNarrow || (scene.features.length > 0 && !isAllData);
   const data = result && (
     <Data key={`${current?.id} ${result.program} ${view} ${isLockedOut}`} result={result} withCards={isAsking} />
   );

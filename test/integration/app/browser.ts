@@ -83,10 +83,11 @@ export async function visit(url, { before, browser = "chromium", ...options } = 
   return page;
 }
 
-/** Puts text in the question box. Through BiDi, `fill` sets a value that React does not notice, so there it is typed. */
-export async function type(page, text) {
-  const box = page.locator("#question");
-  if (page.context().browser().browserType().name() === "chromium") return box.fill(text);
+export const isChromium = (page) => page.context().browser().browserType().name() === "chromium";
+
+/** Through BiDi, `fill` sets a value that React does not notice, so there the text is typed. */
+export async function type(page, text, box = page.locator("#question")) {
+  if (isChromium(page)) return box.fill(text);
   await box.press("ControlOrMeta+a");
   await box.pressSequentially(text);
 }

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect } from "vitest";
-import { openApp, reach, seriousFindings } from "./browser.ts";
+import { isChromium, openApp, reach, seriousFindings, type } from "./browser.ts";
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const field = (scope, name) => scope.getByRole("textbox", { name, exact: true });
@@ -19,11 +19,11 @@ export async function openEditor(options, edit = "Edit") {
 export async function write(page, text) {
   await page.locator(".cm-content").click();
   await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
+  await (isChromium(page) ? page.keyboard.insertText(text) : page.keyboard.type(text));
 }
 
 export async function enter(page, name, value) {
-  await field(page, name).fill(value);
+  await type(page, value, field(page, name));
   await page.keyboard.press("Enter");
 }
 

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { createClient } from "../../../src/client/index.ts";
-import { ask, openApp, reach, TABLET, visit } from "./browser.ts";
+import { ask, inBoth, openApp, reach, TABLET, visit } from "./browser.ts";
 import { box, button, enter, field, look, openEditor, run, soon, textOf, valueFrom, write } from "./edit-actions.ts";
 
 const giving = (n) => `A=EVAL(expr=${n})`;
@@ -19,11 +19,11 @@ async function openSaved(page, name) {
   await button(page.getByRole("dialog"), "Open").first().click();
 }
 
-test("a stale tab is told of the other's save and publish, and a taken name is not taken by Enter", async () => {
-  const { page, url, dialog, programs } = await building();
+inBoth("a stale tab is told of the other's save and publish, and Enter does not take a taken name", async (browser) => {
+  const { page, url, dialog, programs } = await building({ browser });
   await programs.save("N", { program: giving(1) });
   await openSaved(page, "N");
-  const other = await visit(url, { viewport: TABLET });
+  const other = await visit(url, { viewport: TABLET, browser });
   await button(other, "Edit").click();
   await write(other, giving(2));
   await button(other, "Save").click();
@@ -54,45 +54,48 @@ test("a stale tab is told of the other's save and publish, and a taken name is n
   expect((await programs.get("N")).version).toBe(3);
 });
 
-test("a save whose reply is lost or slow makes one version, of its own program; no draft is lost", async () => {
-  const { page, dialog, programs } = await building();
-  await programs.save("OTHER", { program: giving(0) });
-  let deliver;
-  const late = new Promise((resolve) => {
-    deliver = resolve;
-  });
-  let saves = 0;
-  await page.route("**/MINE/versions", async (route) => {
-    if (route.request().method() !== "POST") return route.continue();
-    const response = await route.fetch();
-    if (saves++ === 0) return route.abort();
-    await late;
-    await route.fulfill({ response });
-  });
-  await write(page, giving(1));
-  await button(page, "Save").click();
-  await enter(page, "Name", "MINE");
-  await dialog.getByText("could not be reached").waitFor();
-  await button(dialog, "Save version").dblclick();
-  await page.keyboard.press("Escape");
-  await openSaved(page, "OTHER");
-  await button(page, "Bring it back").waitFor();
-  deliver();
-  await button(page, "Bring it back").waitFor({ state: "detached" });
-  await button(page, "Undo").click();
-  expect([await page.locator(".editor-bar h2").innerText(), await textOf(page)()]).toEqual(["OTHER", giving(0)]);
-  expect(await programs.versions("MINE")).toHaveLength(1);
+inBoth(
+  "a save whose reply is lost or slow makes one version, of its own program; no draft is lost",
+  async (browser) => {
+    const { page, dialog, programs } = await building({ browser });
+    await programs.save("OTHER", { program: giving(0) });
+    // In the page, because through BiDi a request that is intercepted loses its body.
+    await page.evaluate(() => {
+      const [send, late] = [window.fetch, Promise.withResolvers()];
+      let saves = 0;
+      window.deliver = late.resolve;
+      window.fetch = async (url, init) => {
+        const response = await send(url, init);
+        if (init.method !== "POST" || !url.endsWith("/MINE/versions")) return response;
+        if (saves++ === 0) throw new TypeError("The line was cut.");
+        return late.promise.then(() => response);
+      };
+    });
+    await write(page, giving(1));
+    await button(page, "Save").click();
+    await enter(page, "Name", "MINE");
+    await dialog.getByText("could not be reached").waitFor();
+    await button(dialog, "Save version").dblclick();
+    await page.keyboard.press("Escape");
+    await openSaved(page, "OTHER");
+    await button(page, "Bring it back").waitFor();
+    await page.evaluate("deliver()");
+    await button(page, "Bring it back").waitFor({ state: "detached" });
+    await button(page, "Undo").click();
+    expect([await page.locator(".editor-bar h2").innerText(), await textOf(page)()]).toEqual(["OTHER", giving(0)]);
+    expect(await programs.versions("MINE")).toHaveLength(1);
 
-  await write(page, giving(10));
-  await openSaved(page, "MINE");
-  await write(page, giving(11));
-  await openSaved(page, "OTHER");
-  await look(page, "drafts");
-  await button(page, "Bring it back").last().click();
-  await soon(textOf(page)).toBe(giving(10));
-  await button(page, "Bring it back").click();
-  await soon(textOf(page)).toBe(giving(11));
-});
+    await write(page, giving(10));
+    await openSaved(page, "MINE");
+    await write(page, giving(11));
+    await openSaved(page, "OTHER");
+    await look(page, "drafts");
+    await button(page, "Bring it back").last().click();
+    await soon(textOf(page)).toBe(giving(10));
+    await button(page, "Bring it back").click();
+    await soon(textOf(page)).toBe(giving(11));
+  },
+);
 
 test("a double click deletes nothing, a deletion is warned of and undone, and the store moves", async () => {
   const { page, dialog, programs, examples, store } = await building();

@@ -73,9 +73,9 @@ inBoth("a thread is sealed with its key, and another key sees none of it", async
   await figure(page, "42");
 });
 
-test("two tabs add to one thread, and a reload during a run keeps its question", async () => {
+inBoth("two tabs add to one thread, and a reload during a run keeps its question", async (browser) => {
   const model = scriptedModel("A=EVAL(expr=11)", "A=EVAL(expr=22)", () => gate().opened, "A=EVAL(expr=33)");
-  const { page, url } = await openApp({ engine: { model }, viewport: PHONE });
+  const { page, url } = await openApp({ engine: { model }, viewport: PHONE, browser });
   const other = await page.context().newPage();
   await other.goto(url);
   await ask(page, "First");
