@@ -116,7 +116,7 @@ export async function seriousFindings(page) {
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
 }
 
-/** All that the page keeps in its databases, as text. What is sealed shows as `{}`. */
+/** All that the page keeps in its databases, as text. What is sealed shows as its size. */
 export const stored = (page) =>
   page.evaluate(`(async () => {
     const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
@@ -126,7 +126,7 @@ export const stored = (page) =>
       all.push(name, await done(database.transaction("turns").objectStore("turns").getAll()));
       database.close();
     }
-    return JSON.stringify(all);
+    return JSON.stringify(all, (_, value) => (value instanceof ArrayBuffer ? value.byteLength : value));
   })()`);
 
 /** Something for a scripted model to wait on, until the test opens it. */

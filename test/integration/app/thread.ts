@@ -61,7 +61,12 @@ inBoth("a thread is sealed with its key, and another key sees none of it", async
   await ask(page, "A secret sum");
   await signIn("key-of-ann");
   await figure(page, "42");
-  await soon(() => stored(page)).toContain('"iv"');
+  // The question alone, which is stored first, takes about 100 bytes.
+  await soon(async () =>
+    JSON.parse(await stored(page))
+      .flat()
+      .some(({ data }) => data > 300),
+  ).toBe(true);
   expect(await stored(page)).not.toMatch(/secret|key-of/);
 
   await page.reload();
@@ -84,6 +89,7 @@ inBoth("two tabs add to one thread, and a reload during a run keeps its question
   await figure(other, "22");
   await ask(page, "Third");
   await soon(() => model.requests.length).toBe(3);
+  await soon(() => stored(page)).toContain("Third");
   await page.reload();
   await reach(page, "stopped");
   await page.getByRole("button", { name: "Try again" }).click();
