@@ -15,6 +15,9 @@ const OLDER_SHARE = 0.2;
 /** Kept for a line on each of the turns that are too old to be shown whole. */
 const BRIEF_SHARE = 0.15;
 
+/** The answer that follows says the same. */
+const WORDING = /, say=".{40,}\)$/;
+
 const OUTCOMES: Readonly<Record<string, string>> = {
   needs_input: "You asked back",
   unsupported: "You declined",
@@ -53,7 +56,8 @@ function wholeText(
 ): string {
   return [
     `Earlier question ${position + 1}: ${question.slice(0, Math.min(LONGEST_QUESTION, most))}`,
-    program && `Its program, whose variables are gone:\n${program.slice(0, Math.min(LONGEST_PROGRAM, most))}`,
+    program &&
+      `Its program, whose variables are gone:\n${program.replace(WORDING, ", say=…)").slice(0, Math.min(LONGEST_PROGRAM, most))}`,
     answer && `${OUTCOMES[status] ?? "You answered"}: ${quoteCell(answer, Math.min(LONGEST_ANSWER, most / 4))}`,
     value,
   ]
@@ -77,5 +81,5 @@ async function valueText(history: readonly Turn[], position: number, run: Run, t
   if (name === undefined || value === null) return "";
   const label = alias ? `${name} (also ${alias})` : name;
   if (value === answer) return `${label} is only that text.`;
-  return tokens > 0 ? run.within(resultText(label, value, tokens)) : outlineText(label, value);
+  return tokens > 0 ? run.within(resultText(label, value, tokens, new Set())) : outlineText(label, value);
 }

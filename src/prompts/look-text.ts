@@ -33,14 +33,14 @@ export async function lookText({ lines, findings, mayLookAgain, tokens }: Look, 
   const weightOf = ({ line, outcome }: FinishedLine): number =>
     outcome.status !== "ok" || line.signature.step.last ? 0 : used.has(line.call.variable) ? 1 : 3;
   const total = lines.reduce((sum, each) => sum + weightOf(each), 0);
-  const parts = await Promise.all(
-    lines.map(async (finished) => [
-      await outcomeText(finished, hidden, (tokens * weightOf(finished)) / Math.max(1, total), run),
-      ...warningTexts(finished),
-    ]),
-  );
+  const told = new Set<string>();
+  const parts: string[] = [];
+  for (const finished of lines) {
+    const share = (tokens * weightOf(finished)) / Math.max(1, total);
+    parts.push(await outcomeText(finished, hidden, share, told, run), ...warningTexts(finished));
+  }
   const last = mayLookAgain ? `End with ${LOOK} only if you must see new results first.` : `You cannot ${LOOK} again.`;
-  const text = [OPENING, ...parts.flat().filter(Boolean), ...findings, "", ORDERS, last].join("\n");
+  const text = [OPENING, ...parts.filter(Boolean), ...findings, "", ORDERS, last].join("\n");
   return redact(text, run.services.secrets);
 }
 
@@ -58,7 +58,13 @@ function hiddenVariables(lines: readonly FinishedLine[], { services }: Run): Set
   return hidden;
 }
 
-async function outcomeText(finished: FinishedLine, hidden: Set<string>, tokens: number, run: Run): Promise<string> {
+async function outcomeText(
+  finished: FinishedLine,
+  hidden: Set<string>,
+  tokens: number,
+  told: Set<string>,
+  run: Run,
+): Promise<string> {
   const { line, outcome } = finished;
   const name = line.call.variable;
   const error = errorOf(finished, run.services.secrets);
@@ -66,7 +72,9 @@ async function outcomeText(finished: FinishedLine, hidden: Set<string>, tokens: 
     return `${name} failed. Line ${error.line}: ${quoteCell(error.message, 2 * LONGEST_MESSAGE)}${choicesText(error.choices)}`;
   if (line.signature.step.last) return "";
   if (outcome.status !== "ok") return `${name} ${outcome.status === "skipped" ? "was skipped" : "did not run"}.`;
-  return hidden.has(name) ? outlineText(name, outcome.value) : run.within(resultText(name, outcome.value, tokens));
+  return hidden.has(name)
+    ? outlineText(name, outcome.value)
+    : run.within(resultText(name, outcome.value, tokens, told));
 }
 
 /** Those with choices come first, as the likeliest reason for the look. */

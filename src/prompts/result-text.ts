@@ -18,9 +18,12 @@ const CELL_LENGTHS = [300, 120, 50];
 const rounded = (cell: Cell): Cell =>
   typeof cell === "number" && Math.abs(cell) > 0.01 ? Number(cell.toFixed(6)) : cell;
 
-/** A value that a program gave, in about `tokens` at most: all of a short one, and the start of a long one. */
-export async function resultText(name: string, value: Value, tokens: number): Promise<string> {
-  if (value instanceof Table) return tableText(name, value, tokens);
+/**
+ * A value that a program gave, in about `tokens` at most: all of a short one, and the start of a long one.
+ * `told` gathers what one message has said of each place, so that its texts are shown once.
+ */
+export async function resultText(name: string, value: Value, tokens: number, told: Set<string>): Promise<string> {
+  if (value instanceof Table) return tableText(name, value, tokens, told);
   if (value === null) return `${name} = None`;
   const longest = Math.max(100, Math.min(LONGEST_TEXT, tokens));
   if (isList(value)) return `${name} = ${quoteCell(await toJson(value, MOST_ROWS), longest)}`;
@@ -41,7 +44,7 @@ export function outlineText(name: string, value: Value): string {
 
 const rowsText = (count: number): string => `${count} ${count === 1 ? "row" : "rows"}`;
 
-async function tableText(name: string, table: Table, tokens: number): Promise<string> {
+async function tableText(name: string, table: Table, tokens: number, told: Set<string>): Promise<string> {
   const positions = table.columns
     .flatMap(({ type }, index) => (type === "geometry" ? [] : index))
     .slice(0, MOST_COLUMNS);
@@ -50,7 +53,15 @@ async function tableText(name: string, table: Table, tokens: number): Promise<st
     return `Table ${name}, ${rowsText(table.rowCount)}: ${handles.join(" | ")}`;
   const rows = await table.rows({ limit: MOST_ROWS, columns: positions });
   const isBlank = (index: number): boolean => rows.every((row) => (row[index] ?? "") === "");
-  const filled = [...handles.keys()].filter((index) => !isBlank(index));
+  const [lat, lng] = [handles.indexOf("lat"), handles.indexOf("lng")];
+  const factOf = (row: readonly Cell[], index: number): string =>
+    `${row[lat]},${row[lng]} ${handles[index]} ${row[index]}`;
+  const isRepeated = (index: number): boolean =>
+    lat >= 0 &&
+    index >= LEADING_COLUMNS &&
+    rows.every((row) => row[index] === null || (typeof row[index] === "string" && told.has(factOf(row, index))));
+  const repeated = [...handles.keys()].filter((index) => !isBlank(index) && isRepeated(index));
+  const filled = [...handles.keys()].filter((index) => !isBlank(index) && !repeated.includes(index));
   const top = (columns: readonly number[]): string =>
     `Table ${name}, ${rowsText(table.rowCount)}: ${columns.map((index) => handles[index]).join(" | ")}`;
   const cellsAt = (length: number): string[][] =>
@@ -83,6 +94,8 @@ async function tableText(name: string, table: Table, tokens: number): Promise<st
     left -= tokensIn(line);
     return index === 0 || left >= 0 || (index < SHORT_ROWS && fits(first, shown));
   });
+  for (const [at, row] of rows.slice(0, lines.length).entries())
+    for (const index of shown) if (!cells[at]?.[index]?.endsWith('…"')) told.add(factOf(row, index));
   const note = (label: string, has: (index: number) => boolean): string[] => {
     const named = handles.filter((_, index) => has(index));
     return named.length > 0 ? [`(${label}: ${named.join(", ")})`] : [];
@@ -93,6 +106,7 @@ async function tableText(name: string, table: Table, tokens: number): Promise<st
     ...lines,
     ...(hidden > 0 ? [`(${hidden} more rows)`] : []),
     ...note("blank in these rows", isBlank),
+    ...note("as shown for these places already", (index) => repeated.includes(index)),
     ...note("columns not shown", (index) => filled.includes(index) && !shown.includes(index)),
   ].join("\n");
 }

@@ -95,3 +95,20 @@ test.each([
   const value = { header: ["name"], rows: [["Kyoto"]] };
   expect((await engine.ask(question, { history: [{ question: "q", value, ...turn }] })).strategy).toBe(strategy);
 });
+
+test("the model is told an earlier answer, and what travels with a place, only once", async () => {
+  const places = [
+    { header: ["name", "lat", "lng", "category", "story"], rows: [["Aoi", 35, 135.7, "cafe", "Since 1932"]] },
+  ];
+  const say = "Aoi is the one that I would choose, of all the cafes here.";
+  const search = (name, max) => `${name}=NEARBY(query="cafe", near="35,135.7", max=${max})`;
+  const model = scriptedModel(
+    `${search("A", 1)}\n${search("B", 2)}\nLOOK`,
+    `C=RESULT(var=B, say="${say}")`,
+    "A=COUNT(items=PREVIOUS)",
+  );
+  const engine = await testEngine({ model, places });
+  await engine.ask("How many?", { history: addTurn([], "Coffee?", await engine.ask("Coffee?")) });
+  const times = (call, text) => model.requests[call].messages.at(-1).content.split(text).length - 1;
+  expect([times(1, "Since 1932"), times(2, say)]).toEqual([1, 1]);
+});

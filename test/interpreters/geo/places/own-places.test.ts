@@ -2,6 +2,7 @@ import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { exportResult } from "../../../../src/exports/export-result.ts";
 import { createEngine } from "../../../../src/index.ts";
 import { north, STATION } from "../../../providers/places/fixtures.ts";
+import { testEngine } from "../../../support/engine.ts";
 import { recordsOf } from "../../../support/run.ts";
 
 const HEADER = [
@@ -254,4 +255,13 @@ describe("PLACES", () => {
     const { diagnostics } = await (await engineWith()).check("A=COUNT(items=PLACES)");
     expect(diagnostics).toMatchObject([{ code: "unknown_variable" }]);
   });
+});
+
+it("a remark that a place is shut for now leaves it unknown whether it is open", async () => {
+  const open = async (備考) => {
+    const P = { name: "資料館", lat: 35, lng: 135.7, 営業時間: "10時～17時", 備考 };
+    const options = { variables: { P }, now: "2027-06-14T11:00+09:00" };
+    return (await (await testEngine()).run("A=PLACE_INFO(place=P)\nB=RESULT(var=A.open)", options)).value;
+  };
+  expect([await open("駐車場あり"), await open("しばらくの間、休館中です。")]).toEqual([[true], [null]]);
 });
