@@ -4,7 +4,7 @@ import { SAMPLE_SUGGESTIONS, withSampleRegion } from "../../src/cli/sample.ts";
 import { buildRegion } from "../../src/providers/region/build.ts";
 import { Region } from "../../src/providers/region/region.ts";
 import { estimateRouter } from "../../src/providers/routing/estimate-router.ts";
-import { at, townFiles } from "../providers/region/town.ts";
+import { at, text, townFiles } from "../providers/region/town.ts";
 import { callContext } from "../support/context.ts";
 import { testEngine } from "../support/engine.ts";
 
@@ -32,6 +32,16 @@ it("starts a walk on the street, not in the tunnel beneath", async () => {
     engine.run(`A=ROUTE(from="${from}", to="${to}", mode="walk")\nB=RESULT(var=A[0].distance_m)`);
   const next = await walk("Blue Cup", "Night Owl");
   expect([next.value, next.warnings]).toEqual([expect.closeTo(180, -2), []]);
+});
+
+it("goes round the stairs when asked to", async () => {
+  const engine = await testEngine({ region });
+  const walk = (avoid) =>
+    engine.run(
+      `A=ROUTE(from="${text(6, 50)}", to="${text(0, 44)}", mode="walk", avoid=${avoid})\nB=RESULT(var=A[0].distance_m)`,
+    );
+  const [direct, level] = [await walk("[]"), await walk('["階段"]')];
+  expect([level.value - direct.value, level.warnings]).toEqual([expect.closeTo(260, -2), []]);
 });
 
 it("walks along the streets to the bus", async () => {

@@ -99,3 +99,13 @@ test("escaped text reads back as itself", () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test.each([
+  ["1200.0 * 19 / 1200", "19%"],
+  ["38 / 2", "19%"],
+  ["1200 * 0.5 / 1200", "0.5%"],
+  ["19 / 38", "50%"],
+])("a column of per cent that is %s is said as %s", async (formula, answer) => {
+  const program = `A=SQL(query="SELECT ${formula} AS rent_pct")\nB=RESULT(var=A, say="{A[0].rent_pct}")`;
+  expect((await (await testEngine()).run(program)).answer).toBe(answer);
+});

@@ -32,6 +32,7 @@ const AVOID_WORDS = [
   ["tolls", /^(?:tolls?|toll[ _]roads?|有料(?:道路)?)$/i],
   ["highways", /^(?:(?:high|motor|free|express)ways?|高速(?:道路)?)$/i],
   ["ferries", /^(?:ferry|ferries|フェリー|船)$/i],
+  ["stairs", /^(?:stairs|steps|階段)$/i],
 ] as const;
 
 function avoidedKind(words: string): string {
@@ -67,7 +68,7 @@ export const route = defineStep({
       .optional()
       .describe("When to leave, by the clocks at the start. `last` or `saturday last` is that day's last connection."),
     arrive_by: z.string().meta({ steplineTime: true }).optional().describe("When to arrive, by the clocks at the end."),
-    avoid: z.array(z.string().max(100)).max(10).optional().describe("`tolls`, `highways` or `ferries`."),
+    avoid: z.array(z.string().max(100)).max(10).optional().describe("`tolls`, `highways`, `ferries` or `stairs`."),
     alternatives: z
       .int()
       .min(1)

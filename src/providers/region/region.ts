@@ -106,7 +106,7 @@ export class Region {
     let isUsable: boolean | undefined;
     const streets: Network = {
       name: "the region's streets",
-      modes: osm?.streets ? { walk: ["ferries"], bike: ["ferries"], drive: AVOIDABLE } : {},
+      modes: osm?.streets ? { walk: ["ferries", "stairs"], bike: ["ferries"], drive: AVOIDABLE } : {},
       covers: (point) => this.#coverage.has(point),
       load: once(async () => {
         if (this.routingFault) throw new StepError(this.routingFault, { code: "missing_setting" });

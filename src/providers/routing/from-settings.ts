@@ -25,7 +25,7 @@ interface Offer {
 function valhalla(url: string, contact: string | undefined): Offer {
   return {
     name: "Valhalla",
-    modes: { walk: ["ferries"], bike: ["ferries"], drive: AVOIDABLE },
+    modes: { walk: ["ferries", "stairs"], bike: ["ferries"], drive: AVOIDABLE },
     drawsAreas: true,
     // Four requests, at one a second.
     affordableCells: publicPace(url) && 400,

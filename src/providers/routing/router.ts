@@ -38,7 +38,7 @@ export interface RouteRequest {
 export const AVOIDABLE = ["tolls", "highways", "ferries"] as const;
 
 /** A part of a request that not every router can take into account. */
-export type Condition = (typeof AVOIDABLE)[number] | "departAt" | "arriveBy" | "last";
+export type Condition = (typeof AVOIDABLE)[number] | "stairs" | "departAt" | "arriveBy" | "last";
 
 /** Travel along a network. */
 export interface Router {

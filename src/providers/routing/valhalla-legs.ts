@@ -60,12 +60,13 @@ function streetOf(names: readonly string[], language: string): string | undefine
 
 export function legOf({ shape, summary, maneuvers }: z.infer<typeof valhallaLeg>, language: string): Leg {
   const line = decodeLine(shape, 6);
+  const stairs = maneuvers?.some(({ type }) => MANEUVERS[type] === "stairs");
   return {
     metres: summary.length * 1000,
     seconds: summary.time,
     line,
     // Valhalla takes `avoid` as a preference, and uses such a road where there is no other.
-    uses: Object.entries({ tolls: summary.has_toll, highways: summary.has_highway, ferries: summary.has_ferry })
+    uses: Object.entries({ tolls: summary.has_toll, highways: summary.has_highway, ferries: summary.has_ferry, stairs })
       .filter(([, used]) => used === true)
       .map(([kind]) => kind),
     steps: maneuvers?.map(

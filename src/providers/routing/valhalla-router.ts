@@ -12,10 +12,11 @@ import { legOf, valhallaLeg } from "./valhalla-legs.ts";
 import { DEFAULT_LIMITS, type Refusal, type ValhallaLimits, type ValhallaTransport } from "./valhalla-transport.ts";
 
 const COSTING = { walk: "pedestrian", bike: "bicycle", drive: "auto", transit: "multimodal" } as const;
-const PREFERENCES = new Map([
-  ["tolls", "use_tolls"],
-  ["highways", "use_highways"],
-  ["ferries", "use_ferry"],
+const PREFERENCES = new Map<string, object>([
+  ["tolls", { use_tolls: 0 }],
+  ["highways", { use_highways: 0 }],
+  ["ferries", { use_ferry: 0 }],
+  ["stairs", { step_penalty: 3600 }],
 ]);
 
 /** The best way and the two alternates that Valhalla allows by default. */
@@ -82,7 +83,7 @@ export class ValhallaRouter implements Router {
 
   async #ways({ points, mode, avoid = [] }: RouteRequest, count: number, context: CallContext): Promise<Leg[][]> {
     const costing = COSTING[mode];
-    const preferences = Object.fromEntries(avoid.flatMap((kind) => PREFERENCES.get(kind) ?? []).map((key) => [key, 0]));
+    const preferences = Object.fromEntries(avoid.flatMap((kind) => Object.entries(PREFERENCES.get(kind) ?? {})));
     const body = {
       locations: locationsOf(points),
       costing,

@@ -1,7 +1,7 @@
 import { foldCase } from "../../text/fold.ts";
 import type { FinishedLine } from "../executing/outcome.ts";
 import { handleOf } from "../values/handles.ts";
-import type { Column, Table } from "../values/table.ts";
+import { type Column, Table } from "../values/table.ts";
 import { tablesReadBy, textsOf } from "./lineage.ts";
 import { type Meaning, meaningOf } from "./meaning.ts";
 import { nameColumn } from "./writer.ts";
@@ -17,6 +17,7 @@ const AGGREGATE = /^(?:(?:round|coalesce|abs|num)_)*(?:sum|avg|mean|median|min|m
 /** A table this narrow is shown whole. */
 const NARROW = 4;
 const MOST_SHOWN = 8;
+const LARGEST_FRACTION = 2;
 
 /** The SQL that works a column out, where the program has it. */
 function formulaOf(handle: string, lines: readonly FinishedLine[]): string | undefined {
@@ -43,16 +44,22 @@ function lastItem(sql: string): string {
   return sql.slice(start).replace(/^\s*select\s+(distinct\s+)?/i, "");
 }
 
+/** Whether a quotient is already in per cent. A column that is named so is believed, unless it looks like a fraction. */
+function scaleOf(handle: string, formula: string, lines: readonly FinishedLine[]): "percent" | "fraction" {
+  if (/\*\s*100\b|\b100(\.0*)?\s*\*/.test(formula)) return "percent";
+  const cells = lines.flatMap(({ outcome: { value } }) =>
+    value instanceof Table ? value.head.map((row) => row[value.indexOf(handle)]) : [],
+  );
+  const isScaled = /\d00\b/.test(formula) || cells.some((cell) => Math.abs(Number(cell)) > LARGEST_FRACTION);
+  return meaningOf(handle).kind === "percent" && isScaled ? "percent" : "fraction";
+}
+
 /** A column's meaning, by its name, its file's unit and the way that the program worked it out. */
 export function columnMeaning(handle: string, lines: readonly FinishedLine[], depth = 0): Meaning {
   const formula = formulaOf(handle, lines);
   const tables = lines.flatMap(tablesReadBy);
   const unit = formula ? undefined : tables.map((table) => unitOf(table, handle)).find(Boolean);
-  const scale = formula?.includes("/")
-    ? /\*\s*100\b|\b100(\.0*)?\s*\*/.test(formula)
-      ? "percent"
-      : "fraction"
-    : undefined;
+  const scale = formula?.includes("/") ? scaleOf(handle, formula, lines) : undefined;
   const own = meaningOf(handle, unit, scale);
   if (/^\s*date_trunc\(/i.test(formula ?? "") && /month|月/.test(handle)) return { kind: "month" };
   const [, inner] = AGGREGATE.exec(handleOf(formula ?? handle)) ?? [];

@@ -81,6 +81,13 @@ export function town() {
       ],
       { highway: "service", tunnel: "yes" },
     ],
+    [
+      [
+        [5, 50],
+        [0, 46],
+      ],
+      { highway: "steps" },
+    ],
   ].map(([line, tags], index) => ({ type: "way", id: index + 1, refs: line.map((point) => node(point)), tags }));
   const members = [
     { type: "way", ref: 6, role: "outer" },
