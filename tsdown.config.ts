@@ -2,11 +2,14 @@ import license from "rollup-plugin-license";
 import { defineConfig, type UserConfig } from "tsdown";
 import { mapData } from "./web/map-data.ts";
 
+/** With one list of files, all three builds share one TypeScript program. Making one takes longer than the bundling. */
+const dts = { tsconfig: "tsconfig.types.json", eager: true };
+
 const shared: UserConfig = {
   platform: "node",
   target: "node20.19",
   fixedExtension: false,
-  dts: true,
+  dts,
   // Chevrotain is a dev dependency so that it is bundled: on its own it takes 250 ms to import.
   // Zod's code is bundled for the same reason. Its types stay the package's own.
   deps: { onlyBundle: false, alwaysBundle: (id, importer) => id === "zod" && !importer?.endsWith(".d.ts") },
@@ -47,7 +50,7 @@ export default defineConfig([
     platform: "browser",
     tsconfig: "web/tsconfig.json",
     fixedExtension: false,
-    dts: true,
+    dts,
     deps: { onlyBundle: false, neverBundle: [/^stepline\//, /^maplibre-gl/] },
     plugins: [mapData],
     copy: ["web/src/styles/{ui,base,answer,map}.css"],

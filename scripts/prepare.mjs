@@ -4,7 +4,16 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-const SOURCES = ["src", "web", "data", "package.json", "package-lock.json", "tsconfig.json", "tsdown.config.ts"];
+const SOURCES = [
+  "src",
+  "web",
+  "data",
+  "package.json",
+  "package-lock.json",
+  "tsconfig.json",
+  "tsconfig.types.json",
+  "tsdown.config.ts",
+];
 /** Any other build empties `dist`, and so removes this. */
 const STAMP = "dist/sources.sha256";
 
