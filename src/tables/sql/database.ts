@@ -37,25 +37,29 @@ const MACROS = String.raw`
   CREATE MACRO caseless_starts_with(whole, part) AS starts_with(lower(whole::VARCHAR), lower(part::VARCHAR));
   CREATE MACRO caseless_ends_with(whole, part) AS ends_with(lower(whole::VARCHAR), lower(part::VARCHAR));`;
 
-/** An instance that reaches the given folder and files and nothing else, with settings that no query can change. */
-export async function openDatabase(access: Query["access"]): Promise<DuckDBInstance> {
-  const instance = await DuckDBInstance.create(":memory:", {
-    ...SETTINGS,
-    temp_directory: access ? join(access.folder, `spill-${process.pid}`) : "",
-  });
+/** Opens an instance, which is the slow part. It can be had only by saying what it may reach. */
+export async function openDatabase(): Promise<(access: Query["access"]) => Promise<DuckDBInstance>> {
+  const instance = await DuckDBInstance.create(":memory:", { ...SETTINGS, temp_directory: "" });
   const connection = await instance.connect();
   registerReader(connection, "find_number", DOUBLE, findNumber);
   registerReader(connection, "find_date", VARCHAR, findDate);
   registerReader(connection, "date_in_order", VARCHAR, dateInOrder);
-  await connection.run(`${MACROS} ${DECIMAL_MACROS} ${INSTANT_MACROS}
-    SET GLOBAL TimeZone = 'UTC';
+  await connection.run(`${MACROS} ${DECIMAL_MACROS} ${INSTANT_MACROS} SET GLOBAL TimeZone = 'UTC'`);
+  return async (access) => {
+    await lock(connection, access);
+    connection.closeSync();
+    return instance;
+  };
+}
+
+/** Leaves an instance the given folder and files and nothing else, with settings that no query can change. */
+async function lock(connection: DuckDBConnection, access: Query["access"]): Promise<void> {
+  await connection.run(`${access ? `SET temp_directory = ${quoteText(join(access.folder, `spill-${process.pid}`))};` : ""}
     SET allowed_directories = [${access ? quoteText(access.folder) : ""}];
     SET allowed_paths = [${access?.files.map(quoteText).join(", ") ?? ""}];
     SET enable_external_access = false;
     SET allowed_configs = ['TimeZone', 'default_collation'];
     SET lock_configuration = true`);
-  connection.closeSync();
-  return instance;
 }
 
 /** Takes an order, a space and a cell, and reads the cell's date if nothing else can. */

@@ -18,15 +18,15 @@ import { parquetRelation } from "./relations.ts";
 import { type CellReader, cellReader, columnType } from "./result-cells.ts";
 import { withoutCasts } from "./rewrite/instants.ts";
 import { hasAccents, rewrite } from "./rewrite/rewrite.ts";
-import { parseSql } from "./syntax-tree.ts";
+import type { Syntax } from "./syntax-tree.ts";
 
 /** A double holds an amount with this many places to 16 digits, so it is not rounded to 15. */
 const MONEY_DECIMALS = 2;
 
 /** Runs a query on a connection of its own. */
-export async function execute(connection: DuckDBConnection, query: Query): Promise<Rows> {
+export async function execute(connection: DuckDBConnection, syntax: Syntax, query: Query): Promise<Rows> {
   const { sql, parameters, tables, hidden } = query;
-  const tree = query.trusted ? undefined : await parseSql(connection, sql);
+  const tree = query.trusted ? undefined : await syntax.parse(sql);
   if (tree)
     ensureReadOnly(
       tree,
@@ -34,21 +34,27 @@ export async function execute(connection: DuckDBConnection, query: Query): Promi
     );
   await setClock(connection, query);
   for (const table of tables) await loadTable(connection, table, hidden);
-  const rewritten = tree && tables.length > 0 ? await rewrite(connection, tree, query) : undefined;
+  const rewritten = tree && tables.length > 0 ? await rewrite(connection, syntax, tree, query) : undefined;
   // Composing every cell makes a scan of Japanese text five times slower, so large tables are spared it if they can be.
-  if (query.access && !hasAccents(query) && !rewritten?.hasDecomposedKeys)
-    await connection.run("SET SESSION default_collation = 'nocase'");
+  if (query.access && !hasAccents(query)) await connection.run("SET SESSION default_collation = 'nocase'");
   if (!rewritten) return resultOf(connection, query);
 
   // What binds only as written runs so, and a fault is then worded by what its author wrote.
-  const asRewritten =
-    rewritten.sql === undefined
+  const attempt = async (other: string | undefined): Promise<Rows | undefined> =>
+    other === undefined
       ? undefined
-      : await resultOf(connection, { ...query, sql: rewritten.sql }).catch((error: unknown) => {
+      : resultOf(connection, { ...query, sql: other }).catch((error: unknown) => {
           if (!/(Binder|Parser|Catalog) Error/.test(messageOf(error))) throw error;
           return undefined;
         });
-  const result = asRewritten ?? (await resultOf(connection, query));
+  let spelt = await attempt(rewritten.bySpelling?.sql);
+  if (!spelt || !rewritten.bySpelling?.areDistinct(spelt)) {
+    const isDecomposed = await rewritten.checkKeys();
+    if (isDecomposed) await connection.run("SET SESSION default_collation = 'nocase.nfc'");
+    if (isDecomposed || rewritten.doubts.some(({ code }) => code === "keys_merged")) spelt = undefined;
+  }
+  const asRewritten = rewritten.sql === undefined ? undefined : (spelt ?? (await attempt(rewritten.sql)));
+  const result = asRewritten ?? spelt ?? (await resultOf(connection, query));
   const changed = asRewritten ? rewritten.sql : undefined;
   const written =
     asRewritten && !rewritten.keepsNames

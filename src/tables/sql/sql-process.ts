@@ -8,13 +8,20 @@ import { openDatabase } from "./database.ts";
 import { onJob, rowTexts, sendReply } from "./exchange.ts";
 import { execute } from "./execute.ts";
 import type { Query, Reply } from "./protocol.ts";
+import { syntaxOf } from "./syntax-tree.ts";
 
 const MAX_MEMORY_MB = 900;
 const MAX_OUTPUT_MB = 4_000;
 const MAX_REPLY_MB = 64;
 const WATCH_MS = 20;
+/** A pause this long is most likely between two runs. */
+const IDLE_MS = 50;
 
-const sealed = openDatabase(undefined);
+const sealed = openDatabase().then((lock) => lock(undefined));
+const syntax = sealed.then(async (instance) => syntaxOf(await instance.connect()));
+/** Each run with files gets an instance of its own. After one such run, the next one's is opened while there is no work. */
+let spare: ReturnType<typeof openDatabase> | undefined;
+let idle: NodeJS.Timeout | undefined;
 let withFiles: { readonly key: string; readonly instance: DuckDBInstance } | undefined;
 
 async function instanceFor({ access }: Query): Promise<DuckDBInstance> {
@@ -23,7 +30,9 @@ async function instanceFor({ access }: Query): Promise<DuckDBInstance> {
   if (withFiles?.key !== key) {
     withFiles?.instance.closeSync();
     withFiles = undefined;
-    withFiles = { key, instance: await openDatabase(access) };
+    const opened = spare ?? openDatabase();
+    spare = undefined;
+    withFiles = { key, instance: await (await opened)(access) };
   }
   return withFiles.instance;
 }
@@ -41,7 +50,7 @@ function excess({ output }: Query): Reply | undefined {
 async function answer(query: Query): Promise<Parameters<typeof sendReply>> {
   const connection = await (await instanceFor(query)).connect();
   try {
-    const { rows, ...reply } = await execute(connection, query);
+    const { rows, ...reply } = await execute(connection, await syntax, query);
     const texts = rowTexts(rows);
     const isTooLarge = texts.reduce((sum, { length }) => sum + length, 0) > MAX_REPLY_MB * 1e6;
     return isTooLarge ? [tooLarge(`gives more than ${MAX_REPLY_MB} MB of cells`)] : [reply, texts];
@@ -61,6 +70,7 @@ function faultOf(error: unknown): Reply {
 const stop = (): boolean => process.kill(process.pid, "SIGKILL");
 
 onJob<Query>(async (query) => {
+  clearTimeout(idle);
   const watch = setInterval(() => {
     const reply = excess(query);
     if (!reply) return;
@@ -70,6 +80,10 @@ onJob<Query>(async (query) => {
   const [reply, rows] = await answer(query).catch((error: unknown): Parameters<typeof sendReply> => [faultOf(error)]);
   clearInterval(watch);
   sendReply(reply, rows);
+  if (withFiles && !spare)
+    idle = setTimeout(() => {
+      spare = openDatabase();
+    }, IDLE_MS);
 });
 process.on("disconnect", stop);
 if (!process.connected) stop();

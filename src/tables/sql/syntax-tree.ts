@@ -9,6 +9,8 @@ export interface TreeNode {
   column_names?: string[];
   literal?: { kind: string; text?: string };
   identifier?: string;
+  index?: number;
+  collation?: string;
   function_name?: string;
   qualified_name?: { path: string[] };
   arguments?: { expression: TreeNode }[];
@@ -28,8 +30,12 @@ export interface TreeNode {
   type_expr?: { type_name?: string };
   subquery?: { node: TreeNode };
   subquery_type?: string;
+  comparison_type?: string;
   relation_name?: string;
   columns?: boolean;
+  exclude_list?: string[];
+  qualified_exclude_list?: { table: string; column: string }[];
+  replace_list?: { key: string; value: TreeNode }[];
 
   cte_map?: { map: { key: string; value: { aliases: string[]; query_node: TreeNode } }[] };
   select_list?: TreeNode[];
@@ -38,6 +44,7 @@ export interface TreeNode {
   having?: TreeNode;
   qualify?: TreeNode;
   group_expressions?: TreeNode[];
+  group_sets?: number[][];
   aggregate_handling?: string;
   modifiers?: TreeNode[];
   distinct_on_targets?: TreeNode[];
@@ -64,20 +71,35 @@ export interface SyntaxTree {
   readonly statements?: readonly { readonly node: TreeNode }[];
 }
 
-export async function parseSql(connection: DuckDBConnection, sql: string): Promise<SyntaxTree> {
-  const serialized = await connection.runAndReadAll("SELECT json_serialize_sql($1::VARCHAR)", [sql]);
-  const tree: SyntaxTree = JSON.parse(String(serialized.value(0, 0)));
-  if (tree.error_type === "parser") throw new Error(`Parser Error: ${tree.error_message}`);
-  return tree;
+/** DuckDB's own parser and printer. */
+export interface Syntax {
+  parse(sql: string): Promise<SyntaxTree>;
+  print(serialized: string): Promise<string>;
+}
+
+/** Keeps the connection. Preparing each statement anew would take longer than a small query does. */
+export async function syntaxOf(connection: DuckDBConnection): Promise<Syntax> {
+  const prepared = async (call: string): Promise<(text: string) => Promise<string>> => {
+    const statement = await connection.prepare(`SELECT ${call}`);
+    return async (text) => {
+      statement.bindVarchar(1, text);
+      return String((await statement.runAndReadAll()).value(0, 0));
+    };
+  };
+  const toJson = await prepared("json_serialize_sql($1::VARCHAR)");
+  return {
+    async parse(sql) {
+      const tree: SyntaxTree = JSON.parse(await toJson(sql));
+      if (tree.error_type === "parser") throw new Error(`Parser Error: ${tree.error_message}`);
+      return tree;
+    },
+    print: await prepared("json_deserialize_sql($1::VARCHAR::JSON)"),
+  };
 }
 
 /** Positions in the text are left out: a missing one is 2^64 - 1, which JavaScript has rounded. */
 export function serialize(tree: object): string {
   return JSON.stringify(tree, (key, value: unknown) => (key.startsWith("query_location") ? undefined : value));
-}
-
-export async function printSql(connection: DuckDBConnection, serialized: string): Promise<string> {
-  return String((await connection.runAndReadAll("SELECT json_deserialize_sql($1::JSON)", [serialized])).value(0, 0));
 }
 
 /** Every object in a tree, the root too. */
@@ -94,9 +116,54 @@ export const functionOf = (node: TreeNode): string => node.function_name?.toLowe
 
 export const columnOf = (node: TreeNode): string | undefined => node.column_names?.at(-1)?.toLowerCase();
 
-function constant(value: number | string): TreeNode {
+export function constant(value: number | string): TreeNode {
   const kind = typeof value === "string" ? "STRING" : "INTEGER";
   return { class: "CONSTANT", type: "VALUE_CONSTANT", literal: { kind, text: String(value) } };
+}
+
+export const columnRef = (...path: string[]): TreeNode => ({
+  class: "COLUMN_REF",
+  type: "COLUMN_REF",
+  column_names: path,
+});
+
+/** The column of a query's FROM at a position from 0. */
+export const columnAt = (position: number): TreeNode => ({
+  class: "POSITIONAL_REFERENCE",
+  type: "POSITIONAL_REFERENCE",
+  index: position + 1,
+});
+
+/** An expression that can stand in another place, and be changed there. */
+export const copyOf = (node: TreeNode): TreeNode => ({ ...structuredClone(node), alias: "" });
+
+export const comparison = (type: string, left: TreeNode, right: TreeNode): TreeNode => ({
+  class: "COMPARISON",
+  type,
+  left,
+  right,
+});
+
+export const allOf = (children: TreeNode[]): TreeNode => ({ class: "CONJUNCTION", type: "CONJUNCTION_AND", children });
+
+export const tableOf = (node: TreeNode, alias: string): TreeNode => ({ type: "SUBQUERY", alias, subquery: { node } });
+
+export function select(items: TreeNode[], from: TreeNode): TreeNode {
+  return {
+    type: "SELECT_NODE",
+    select_list: items,
+    from_table: from,
+    aggregate_handling: "STANDARD_HANDLING",
+    cte_map: { map: [] },
+  };
+}
+
+/** The nearest expressions below a node, whatever fields hold them, but not those of a subquery. */
+export function operandsOf(value: object): TreeNode[] {
+  return Object.entries(value).flatMap(([key, inner]: [string, unknown]) => {
+    if (typeof inner !== "object" || inner === null || key === "subquery") return [];
+    return "class" in inner ? [inner as TreeNode] : operandsOf(inner);
+  });
 }
 
 export function call(name: string, ...operands: readonly TreeNode[]): TreeNode {

@@ -54,6 +54,7 @@ describe("a large file reads as a small one does", () => {
     ["a late mark in another case", late(0, "nA"), "text"],
     ["late padding", late(1, '" a\u00a0b\r\nc\t"'), "integer"],
     ["a late date in words", late(3, "令和6年4月1日"), "integer"],
+    ["a late date of three digits", late(3, "0024-01-10"), "integer"],
     ["a late impossible date", late(3, "2023-02-29"), "integer"],
     ["a late time", file(`1,a,1,2024-01-10 09:30:01.25,13/1/2024 1:05 PM,FALSE,${PAD}`), "integer"],
     ["a late NO", late(5, "NO"), "integer"],

@@ -66,6 +66,60 @@ describe("instants", () => {
     ["SELECT count(DISTINCT ts) FROM LOG", [[3]]],
     ["SELECT ts, count(*) FROM LOG WHERE id IN (1, 4) GROUP BY ts", [[TIMES[0], 2]]],
     ["SELECT b.id FROM LOG a JOIN LOG b ON a.ts = b.ts WHERE a.id = 1 ORDER BY 1", [[1], [4]]],
+    ["SELECT id FROM LOG WHERE ts IN (SELECT ts FROM LOG WHERE id = 1) ORDER BY id", [[1], [4]]],
+    ["SELECT id FROM LOG WHERE ts NOT IN ('2024-04-01T02:00+01:00', 'pending') ORDER BY id", [[2], [3]]],
+    ["SELECT id FROM LOG WHERE ts > ALL (SELECT ts FROM LOG WHERE id IN (1, 4)) ORDER BY id", [[2], [3]]],
+    ["SELECT DISTINCT ts FROM LOG WHERE id > 0 ORDER BY ts", [[TIMES[0]], [TIMES[2]], [TIMES[1]]]],
+    ["SELECT count(*) FROM (SELECT DISTINCT * FROM (SELECT ts, id % 3 AS k FROM LOG WHERE id > 0))", [[3]]],
+    ["SELECT DISTINCT ON (ts) id FROM LOG WHERE id > 0 ORDER BY ts, id DESC", [[4], [3], [2]]],
+    [
+      "SELECT ts, count(ts) FROM LOG WHERE id > 0 GROUP BY ts ORDER BY ts",
+      [
+        [TIMES[0], 2],
+        [TIMES[2], 1],
+        [TIMES[1], 1],
+      ],
+    ],
+    [
+      "SELECT ts AS sent, max(id) FROM LOG WHERE id > 2 OR id = 1 GROUP BY ALL ORDER BY sent",
+      [
+        [TIMES[0], 4],
+        [TIMES[2], 3],
+      ],
+    ],
+    ["SELECT sum(id) FROM LOG GROUP BY ts HAVING count(*) > 1 AND ts < now()", [[5]]],
+    ["SELECT count(*) OVER (PARTITION BY ts) FROM LOG WHERE id > 0 ORDER BY id", [[2], [1], [1], [2]]],
+    [
+      "SELECT ts FROM LOG WHERE id < 3 UNION SELECT ts FROM LOG WHERE id > 2 ORDER BY ts DESC LIMIT 2",
+      [[TIMES[1]], [TIMES[2]]],
+    ],
+    ["SELECT count(*) FROM (SELECT ts FROM LOG WHERE id = 1 UNION SELECT ts FROM LOG WHERE id = 4)", [[1]]],
+    ["SELECT ts FROM LOG WHERE id = 1 UNION ALL SELECT ts FROM LOG WHERE id = 3 ORDER BY 1", [[TIMES[0]], [TIMES[2]]]],
+    ["SELECT ts, 1 FROM LOG WHERE id > 1 INTERSECT SELECT ts, 1 FROM LOG WHERE id = 1", [[TIMES[3], 1]]],
+    ["SELECT ts FROM LOG WHERE id > 2 EXCEPT SELECT ts FROM LOG WHERE id = 1", [[TIMES[2]]]],
+    [
+      "SELECT * FROM LOG a JOIN LOG b USING (ts) WHERE a.id = 4 ORDER BY b.id",
+      [
+        [4, TIMES[3], 1],
+        [4, TIMES[3], 4],
+      ],
+    ],
+    [
+      "SELECT ts, b.ts FROM LOG a JOIN LOG b USING (ts) JOIN LOG c USING (ts) WHERE a.id = 4 AND b.id + c.id = 2",
+      [[TIMES[3], TIMES[0]]],
+    ],
+    [
+      "SELECT * FROM (SELECT ts FROM LOG WHERE id = 1) NATURAL FULL JOIN (SELECT * FROM LOG WHERE id > 2) ORDER BY ts",
+      [
+        [TIMES[0], 4],
+        [TIMES[2], 3],
+      ],
+    ],
+    ["SELECT ts, count(*) FROM LOG a JOIN LOG b USING (ts) GROUP BY ts ORDER BY ts LIMIT 1", [[TIMES[0], 4]]],
+    [
+      "SELECT * FROM (SELECT ts FROM LOG WHERE id = 1) a RIGHT JOIN (SELECT ts FROM LOG WHERE id = 4) b USING (ts)",
+      [[TIMES[3]]],
+    ],
     ["SELECT hour(ts), date_diff('hour', ts, now()) FROM LOG WHERE id = 3", [[22, 1]]],
   ])("%s gives the same in Tokyo and in New York", async (query, rows) => {
     expect(await rowsOf(sql(query), { now, timezone: "Asia/Tokyo" })).toEqual(rows);
@@ -77,8 +131,17 @@ describe("instants", () => {
     const SENT = tableOf(["ts"], ...[...TIMES, "pending", "cancelled"].map((cell) => [cell]));
     const { rowsOf } = tableRunner({ SENT });
     expect(await rowsOf(sql("SELECT count(DISTINCT ts) FROM SENT"))).toEqual([[5]]);
+    expect(await rowsOf(sql("SELECT count(*) FROM SENT WHERE ts IN (SELECT ts FROM SENT)"))).toEqual([[6]]);
     const groups = await rowsOf(sql("SELECT ts AS sent, count(*) AS n FROM SENT GROUP BY 1 ORDER BY 1 DESC"));
     expect(groups.map(([, count]) => count)).toEqual([1, 1, 2, 1, 1]);
+  });
+
+  test("are one key to the steps, and a subtotal's key stays empty", async () => {
+    const halves = 'L=SQL(query="SELECT ts FROM LOG WHERE id = 1")\nR=SQL(query="SELECT ts FROM LOG WHERE id = 4")';
+    expect(await rowsOf(`${halves}\nA=COMBINE(left=L, right=R)`)).toEqual([[TIMES[0]]]);
+    expect(await rowsOf(`${halves}\nA=COMBINE(left=L, right=R, how="except")`)).toEqual([]);
+    expect(await rowsOf(`${halves}\nA=SELECT_ROW(table=L, where="ts IN {R}")`)).toEqual([[TIMES[0]]]);
+    expect(await rowsOf(sql("SELECT ts, count(*) FROM LOG GROUP BY ROLLUP (ts)"))).toContainEqual([null, 4]);
   });
 
   test("the clock is the run's", async () => {
@@ -127,6 +190,41 @@ describe("keys", () => {
     for (const program of [sql(query), onLarge])
       expect(await runTables(program)).toMatchObject({ value: { rows }, warnings: [] });
   });
+});
+
+test.each([
+  [
+    ["aB3x", "Ab3X", "zz"],
+    [2, 1],
+  ],
+  [
+    ["caf\u00e9", "cafe\u0301", "cafe"],
+    [2, 1],
+  ],
+  [
+    ["ΟΔΟΣ", "οδοσ", "İ", "i"],
+    [2, 2],
+  ],
+  [
+    ["straße", "STRASSE"],
+    [1, 1],
+  ],
+])("a large table groups %j as a small one does", async (keys, counts) => {
+  const variables = { T: tableOf(["k"], ...keys.map((key) => [key])) };
+  const group = (name) => `A=GROUP_BY(table=${name}, by="k", sql="count(k) AS n")`;
+  const small = await runTables(group("T"), { variables });
+  const big = await runTables(`${large("T")}\n${group("BIG")}`, { variables });
+  expect(small.value.rows.map(([, count]) => count)).toEqual(counts);
+  expect(big.value.rows.map(([, count]) => count)).toEqual([...counts, 0]);
+  expect(big.warnings.map(({ message }) => message)).toEqual(small.warnings.map(({ message }) => message));
+});
+
+test("more groups than memory holds are still checked for keys that merge", async () => {
+  const program = `BIG=SQL(query="SELECT if(range = 12000, 'K7', 'k' || range) AS k FROM range(12001)")
+    A=GROUP_BY(table=BIG, by="k")`;
+  const { value, warnings } = await runTables(program);
+  expect(value.rowCount).toBe(12_000);
+  expect(warnings.map(({ code }) => code)).toContain("keys_merged");
 });
 
 test("a table that only a quoted name's apostrophe stands before is still read", async () => {

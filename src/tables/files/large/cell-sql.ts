@@ -43,19 +43,28 @@ export function trimmedSql(cell: string): string {
   return `CASE WHEN regexp_matches(${cell}, ${quoteText(PADDED)}) THEN trim(${cell}, ${quoteText(SPACES)}) ELSE ${cell} END`;
 }
 
+/** For the types whose cast, printed again, tells whether a cell is plain. That is quicker than a pattern. */
+export function trialCast(cell: string, { type }: ColumnPlan): string | undefined {
+  return type === "integer" || type === "date"
+    ? `TRY_CAST(${cell} AS ${type === "date" ? "DATE" : "BIGINT"})`
+    : undefined;
+}
+
 /** A branch of a CASE that takes only the cells which a cast reads just as the rules would. */
-export function whenPlain(cell: string, plan: ColumnPlan): string {
+export function whenPlain(cell: string, plan: ColumnPlan, cast = trialCast(cell, plan)): string {
+  const whenSpeltAlike = (length: string): string =>
+    `WHEN ${cast}::VARCHAR COLLATE C = ${cell} COLLATE C AND strlen(${cell}) ${length} THEN ${cast}`;
   const matching = (pattern: string, value: string): string =>
     `WHEN regexp_full_match(${cell}, ${quoteText(pattern)}) THEN ${value}`;
   switch (plan.type) {
     case "integer":
-      return `WHEN strlen(${cell}) < 16 AND TRY_CAST(${cell} AS BIGINT)::VARCHAR COLLATE C = ${cell} COLLATE C THEN ${cell}::BIGINT`;
+      return whenSpeltAlike("< 16");
     case "number": {
       const pattern = `-?(?:0|[1-9]\\d{0,14})(?:[${plan.mark}]\\d{1,40})?(?:e[-+]\\d\\d?)?`;
       return matching(pattern, plan.mark === "." ? `${cell}::DOUBLE` : `replace(${cell}, ',', '.')::DOUBLE`);
     }
     case "date":
-      return matching(PLAIN_DATE, `${cell}::DATE`);
+      return whenSpeltAlike(`= 10 AND ${cast} >= DATE '1000-01-01'`);
     case "timestamp":
       return matching(`${PLAIN_DATE}[T ]${PLAIN_TIME}`, `${cell}::TIMESTAMP`);
     case "boolean":

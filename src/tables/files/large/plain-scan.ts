@@ -6,7 +6,7 @@ import { type ColumnPlan, type Conventions, planColumns } from "../../cells/colu
 import type { WorkspaceSession } from "../../sql/workspace.ts";
 import { mayBeUnlabelledTotal } from "../total-rows.ts";
 import { censusOf, mixedWarnings, type TypedTable, unitsOf } from "../typed-table.ts";
-import { whenPlain } from "./cell-sql.ts";
+import { trialCast, whenPlain } from "./cell-sql.ts";
 import { readCsvCall, type Sample } from "./sample.ts";
 import { columnAt, isAmong } from "./sql-text.ts";
 
@@ -48,7 +48,7 @@ export async function scanPlainly(
   const selected = plans.map((plan, position) => {
     const cell = columnAt(position);
     const isEmpty = isAmong(cell, plan.type === "text" ? EMPTY_MARKS : [...EMPTY_MARKS, ...MISSING_MARKS]);
-    const plain = censuses[position]?.hasValues ? whenPlain(cell, plan) : "";
+    const plain = censuses[position]?.hasValues ? whenPlain(cell, plan, `${cell}_cast`) : "";
     return `CASE ${plain} WHEN ${cell} IS NULL OR ${isEmpty} THEN NULL ELSE ${MISFIT} END AS ${cell}`;
   });
   // Among columns of text alone, a repeated header would pass every test.
@@ -59,8 +59,13 @@ export async function scanPlainly(
     `coalesce(${plans.map((_, position) => columnAt(position)).join(", ")}) IS NULL THEN false`,
     ...repeats.map((test) => `${test} THEN ${MISFIT}`),
   ];
-  const query = `SELECT ${selected.join(", ")} FROM ${readCsvCall(sample, names.length, "null_padding = false")}
+  // Within a CASE, DuckDB would cast a cell anew each time that it is named.
+  const casts = plans.map(
+    (plan, position) => `${trialCast(columnAt(position), plan) ?? "NULL"} AS ${columnAt(position)}_cast`,
+  );
+  const rows = `SELECT *, ${casts.join(", ")} FROM ${readCsvCall(sample, names.length, "null_padding = false")}
     WHERE CASE WHEN ${checks.join(" WHEN ")} ELSE true END`;
+  const query = `SELECT ${selected.join(", ")} FROM (${rows})`;
   try {
     const table = await session.scanFile(sample.path, query);
     const units = unitsOf(plans, sample.layout.units);

@@ -1,9 +1,9 @@
 import type { Scalar } from "../../../sql/dialects.ts";
 import { decimalsOf } from "../../../text/decimals.ts";
-import { argumentsOf, functionOf, type TreeNode, wrap } from "../syntax-tree.ts";
+import { argumentsOf, functionOf, operandsOf, type TreeNode, wrap } from "../syntax-tree.ts";
 import { ARITHMETIC, exactly } from "./decimals.ts";
 import { either, type Facts, factsOfValue } from "./facts.ts";
-import { asInstant, compareInstants, givesTime, withInstants } from "./instants.ts";
+import { asInstant, asKey, compareInstants, compareWithSubquery, givesTime, withInstants } from "./instants.ts";
 
 /** What an expression needs of the query that it stands in. */
 export interface Surroundings {
@@ -34,7 +34,11 @@ export function rewriteExpression(node: TreeNode, around: Surroundings): Facts {
   if (node.class === "PARAMETER") return factsOfValue(around.parameters[Number(node.identifier) - 1] ?? null);
   if (node.subquery) {
     const given = around.subquery(node.subquery.node);
-    if (node.child) around.key([either([rewriteExpression(node.child, around), given])]);
+    if (node.child) {
+      const sought = rewriteExpression(node.child, around);
+      around.key([either([sought, given])]);
+      compareWithSubquery(node, [sought, given]);
+    }
     return node.subquery_type === "SCALAR" ? given : {};
   }
 
@@ -47,19 +51,11 @@ export function rewriteExpression(node: TreeNode, around: Surroundings): Facts {
   if (node.type === "OPERATOR_COALESCE") return either([...known.values()]);
   if (node.type?.startsWith("COMPARE_")) {
     const operands = [...known.values()];
-    compareInstants([...known.keys()], operands);
+    compareInstants(node.type, [...known.keys()], operands);
     if (/_(EQUAL|NOT_DISTINCT_FROM)$/.test(node.type) && operands.every(({ origins }) => origins?.length))
       around.key([either(operands)]);
   }
   return {};
-}
-
-/** The nearest expressions below a node, whatever fields hold them. */
-function operandsOf(value: object): TreeNode[] {
-  return Object.values(value).flatMap((inner: unknown) => {
-    if (typeof inner !== "object" || inner === null) return [];
-    return "class" in inner ? [inner as TreeNode] : operandsOf(inner);
-  });
 }
 
 function factsOfLiteral({ kind, text = "" }: NonNullable<TreeNode["literal"]>): Facts {
@@ -84,6 +80,7 @@ function rewriteCall(node: TreeNode, factsOf: (operand: TreeNode) => Facts, arou
   const [first = {}, , third] = operands;
   if (node.distinct) around.key(operands);
   if (node.partitions?.length) around.key(node.partitions.map(factsOf));
+  for (const partition of node.partitions ?? []) asKey(partition, factsOf(partition));
   for (const { expression } of node.orders ?? node.order_bys?.orders ?? []) asInstant(expression, factsOf(expression));
   withInstants(node, operands);
 

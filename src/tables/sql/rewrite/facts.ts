@@ -57,3 +57,19 @@ export function either(choices: readonly Facts[]): Facts {
     dateOrder: all.every(({ dateOrder }) => dateOrder === first.dateOrder) ? first.dateOrder : undefined,
   };
 }
+
+export interface Field {
+  /** In lower case, as is `owner`, the name of its table in the query. */
+  readonly name: string;
+  readonly owner?: string;
+  readonly facts: Facts;
+}
+
+/** The columns of a table or a query, as far as they can be told. */
+export interface Relation {
+  readonly fields: readonly Field[];
+  /** It may have other columns, or fewer, so positions mean nothing and a name may be its own. */
+  readonly isPartial?: boolean;
+}
+
+export const hasInstants = (fields: readonly Field[]): boolean => fields.some(({ facts }) => facts.time === "offset");

@@ -1,5 +1,5 @@
 // Times with an offset are held as text, so that results keep the offset. They become instants where they are compared.
-import { argumentsOf, call, functionOf, type TreeNode, wrap } from "../syntax-tree.ts";
+import { argumentsOf, call, columnAt, functionOf, select, type TreeNode, tableOf, wrap } from "../syntax-tree.ts";
 import type { Facts } from "./facts.ts";
 
 /** `as_key` tells values apart, so that words among the times, such as "pending", do not all count as blank. */
@@ -22,15 +22,35 @@ export const givesTime = (name: string): boolean => GIVES_TIME.test(name);
 
 const isCells = ({ time, value }: Facts): boolean => (time === "offset" || time === "unseen") && value === undefined;
 
+const isText = (facts: Facts): boolean => isCells(facts) || facts.value === null || typeof facts.value === "string";
+
 /** A bound without an offset is on the cell's own clock. */
-export function compareInstants(nodes: readonly TreeNode[], operands: readonly Facts[]): void {
+export function compareInstants(type: string, nodes: readonly TreeNode[], operands: readonly Facts[]): void {
   if (!operands.some(isCells)) return;
   const count = (...kinds: readonly Facts["time"][]): number =>
     operands.filter(({ time }) => kinds.includes(time)).length;
   const areInstants = count("offset", "typed") > 0 && count("offset", "typed", "unseen") > 1;
   if (!areInstants && !(count("offset") === 1 && count("local") === operands.length - 1)) return;
-  for (const [index, node] of nodes.entries())
-    if (operands[index]?.time !== "typed") wrap(node, areInstants ? "as_instant" : "as_local");
+  const areKeys = /(_|NOT)(EQUAL|IN|DISTINCT_FROM)$/.test(type) && operands.every(isText);
+  const cast = areInstants ? (areKeys ? "as_key" : "as_instant") : "as_local";
+  for (const [index, node] of nodes.entries()) if (operands[index]?.time !== "typed") wrap(node, cast);
+}
+
+/** For IN, ANY and ALL, given what is known of the value that is sought and of the subquery's column. */
+export function compareWithSubquery(
+  { child, subquery, comparison_type = "" }: TreeNode,
+  operands: readonly Facts[],
+): void {
+  if (!child || !subquery) return;
+  const column = columnAt(0);
+  compareInstants(comparison_type, [child, column], operands);
+  if (column.function_name) subquery.node = select([column], tableOf(subquery.node, "#given"));
+}
+
+/** For a value that tells rows apart. */
+export function asKey(node: TreeNode, { time }: Facts = {}): TreeNode {
+  if (time === "offset") wrap(node, "as_key");
+  return node;
 }
 
 /** For a key that sorts. */

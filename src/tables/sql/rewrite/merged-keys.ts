@@ -16,6 +16,12 @@ function keysOf(parts: readonly Facts[]): Key[] {
   return areRows ? [sides] : origins.map((each) => each.map((origin) => [origin]));
 }
 
+/** Whether two texts may count as one. It folds a little more than DuckDB does, whose σ and İ are not JavaScript's. */
+export function foldTogether(texts: ReadonlySet<string>): boolean {
+  const fold = (text: string): string => text.normalize("NFD").toLowerCase().toUpperCase().replaceAll("\u0307", "");
+  return new Set([...texts].map(fold)).size < texts.size;
+}
+
 /** Saves a query where the rows are at hand, and no two texts fold to the same. */
 function mayMerge(key: Key, tables: readonly BoundTable[]): boolean {
   const texts = new Set<string>();
@@ -25,7 +31,7 @@ function mayMerge(key: Key, tables: readonly BoundTable[]): boolean {
     const index = columns.findIndex(({ handle }) => handle === origin.handle);
     for (const row of source) texts.add(String(row[index]));
   }
-  return new Set([...texts].map((text) => text.normalize().toLowerCase())).size < texts.size;
+  return foldTogether(texts);
 }
 
 /**

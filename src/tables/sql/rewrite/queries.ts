@@ -1,21 +1,9 @@
-import { argumentsOf, call, columnOf, functionOf, nodesOf, replace, type TreeNode, wrap } from "../syntax-tree.ts";
+import { columnAt, columnOf, copyOf, functionOf, nodesOf, replace, type TreeNode } from "../syntax-tree.ts";
 import { rewriteExpression, type Surroundings } from "./expressions.ts";
-import { either, type Facts } from "./facts.ts";
-import { asInstant } from "./instants.ts";
-
-export interface Field {
-  /** In lower case, as is `owner`, the name of its table in the query. */
-  readonly name: string;
-  readonly owner?: string;
-  readonly facts: Facts;
-}
-
-/** The columns of a table or a query, as far as they can be told. */
-export interface Relation {
-  readonly fields: readonly Field[];
-  /** It may have other columns, or fewer, so positions mean nothing and a name may be its own. */
-  readonly isPartial?: boolean;
-}
+import { either, type Facts, type Field, hasInstants, type Relation } from "./facts.ts";
+import { joinByInstants, type SharedNames, useSharedNames } from "./instant-joins.ts";
+import { distinctKeys, groupByInstant, selectFromSet, spellOutGroups } from "./instant-keys.ts";
+import { asInstant, asKey } from "./instants.ts";
 
 export interface Scope extends Pick<Surroundings, "parameters" | "hasAccents" | "key"> {
   readonly tables: ReadonlyMap<string, Relation>;
@@ -73,16 +61,30 @@ export function rewriteQuery(node: TreeNode, outer: Scope): Relation {
     facts: either(parts.map((part) => part.fields[index]?.facts ?? {})),
   }));
   if (!node.setop_all) scope.key(fields.map(({ facts }) => facts));
+  if (!first.isPartial && selectFromSet(node, fields))
+    for (const { expression } of node.modifiers?.flatMap(({ orders = [] }) => orders) ?? []) {
+      const position = expression.literal
+        ? Number(expression.literal.text) - 1
+        : fields.findIndex(({ name }) => name === columnOf(expression));
+      if (position >= 0) replace(expression, () => columnAt(position));
+      asInstant(expression, fields[position]?.facts ?? {});
+    }
   return { ...first, fields };
 }
 
-function rewriteFrom(node: TreeNode | undefined, scope: Scope): Relation {
+/** Without `shared`, a USING stays as it is. */
+function rewriteFrom(node: TreeNode | undefined, scope: Scope, shared?: SharedNames): Relation {
   if (!node || node.type === "EMPTY") return { fields: [] };
   if (node.type === "BASE_TABLE") {
     const table = scope.tables.get(node.table_name?.toLowerCase() ?? "") ?? UNKNOWN;
     return renamed(table, node.alias || node.table_name, node.column_name_alias);
   }
-  if (node.subquery) return renamed(rewriteQuery(node.subquery.node, scope), node.alias, node.column_name_alias);
+  if (node.subquery) {
+    const relation = rewriteQuery(node.subquery.node, scope);
+    // A join by instants names its tables. No two that it can see have the same number of columns before them.
+    if (hasInstants(relation.fields)) node.alias ||= `#after ${scope.visible.flatMap(({ fields }) => fields).length}`;
+    return renamed(relation, node.alias, node.column_name_alias);
+  }
   if (node.type === "PIVOT") {
     const around = within(scope, rewriteFrom(node.source, scope));
     for (const aggregate of node.aggregates ?? []) rewriteExpression(aggregate, around);
@@ -90,8 +92,8 @@ function rewriteFrom(node: TreeNode | undefined, scope: Scope): Relation {
       if (key.column_names) scope.key([around.column(key.column_names) ?? {}]);
   }
   if (node.type !== "JOIN") return UNKNOWN;
-  const left = rewriteFrom(node.left, scope);
-  const right = rewriteFrom(node.right, { ...scope, visible: [left, ...scope.visible] });
+  const left = rewriteFrom(node.left, scope, shared);
+  const right = rewriteFrom(node.right, { ...scope, visible: [left, ...scope.visible] }, shared);
   const dropsColumns =
     Boolean(node.using_columns?.length) || /NATURAL|SEMI|ANTI/.test(`${node.ref_type} ${node.join_type}`);
   const both = {
@@ -100,6 +102,7 @@ function rewriteFrom(node: TreeNode | undefined, scope: Scope): Relation {
   };
   if (node.condition) rewriteExpression(node.condition, within(scope, both));
   for (const name of node.using_columns ?? []) scope.key([either(lookUp(both, [name]))]);
+  if (shared) joinByInstants(node, left, right, shared);
   return both;
 }
 
@@ -119,8 +122,12 @@ function shiftsPositions(item: TreeNode, from: Relation): boolean {
 }
 
 function rewriteSelect(node: TreeNode, scope: Scope): Relation {
-  const from = rewriteFrom(node.from_table, scope);
   const items = node.select_list ?? [];
+  // A pattern of columns would find a shared name twice.
+  const shared: SharedNames | undefined = nodesOf(items).some(({ columns }) => columns === true)
+    ? undefined
+    : new Map();
+  const from = rewriteFrom(node.from_table, scope, shared);
   const aliases: Field[] = [];
   // An alias can be used later in its query. Where a column has the same name, either may be meant.
   const around = (): Surroundings => within(scope, { ...from, fields: [...from.fields, ...aliases] });
@@ -132,46 +139,39 @@ function rewriteSelect(node: TreeNode, scope: Scope): Relation {
     return field;
   });
   const isPartial = items.some((item) => shiftsPositions(item, from));
+  if (shared) useSharedNames(node, shared);
   const hasStar = isPartial || items.some((item) => item.class === "STAR");
   const positionOf = ({ literal }: TreeNode): number =>
     literal?.kind === "INTEGER" && !hasStar ? Number(literal.text) - 1 : -1;
   const keyOf = (key: TreeNode): Facts => fields[positionOf(key)]?.facts ?? rewriteExpression(key, around());
 
   for (const clause of [node.where_clause, node.having, node.qualify]) if (clause) rewriteExpression(clause, around());
+  if (node.aggregate_handling === "FORCE_AGGREGATES" && !hasStar) spellOutGroups(node, fields);
   const groups = node.group_expressions ?? [];
   const keys = groups.map(keyOf);
   scope.key(keys);
   const everyField = fields.map(({ facts }) => facts);
   if (node.aggregate_handling === "FORCE_AGGREGATES") scope.key(everyField.filter(({ origins }) => origins?.length));
-  for (const { type, distinct_on_targets: targets = [], orders = [] } of node.modifiers ?? []) {
-    if (type === "DISTINCT_MODIFIER") scope.key(targets.length > 0 ? targets.map(keyOf) : everyField);
-    for (const { expression } of orders) {
-      const [facts, item] = [keyOf(expression), items[positionOf(expression)]];
-      if (item && facts.time === "offset") replace(expression, () => ({ ...item, alias: "" }));
-      asInstant(expression, facts);
-    }
+  /** A position cannot be an argument, so its item is written out. */
+  const cast = (key: TreeNode, as: (key: TreeNode, facts: Facts) => void): Facts => {
+    const [facts, item] = [keyOf(key), items[positionOf(key)]];
+    if (item && facts.time === "offset") replace(key, () => copyOf(item));
+    as(key, facts);
+    return facts;
+  };
+  for (const modifier of node.modifiers ?? []) {
+    const { type, distinct_on_targets: targets = [], orders = [] } = modifier;
+    for (const { expression } of orders) cast(expression, asInstant);
+    if (type !== "DISTINCT_MODIFIER") continue;
+    scope.key(targets.length > 0 ? targets.map((target) => cast(target, asKey)) : everyField);
+    if (targets.length === 0 && !isPartial && hasInstants(fields))
+      modifier.distinct_on_targets = distinctKeys(hasStar ? [] : items, fields);
   }
-  for (const [index, group] of groups.entries())
-    if (keys[index]?.time === "offset") groupByInstant(node, group, items[positionOf(group)] ?? group);
+  for (const [index, group] of groups.entries()) {
+    if (keys[index]?.time !== "offset") continue;
+    const isAlias = group.column_names !== undefined && lookUp(from, group.column_names).length === 0;
+    const aliased = isAlias ? items.find(({ alias }) => alias?.toLowerCase() === columnOf(group)) : undefined;
+    groupByInstant(node, group, items[positionOf(group)] ?? aliased ?? group);
+  }
   return { fields, isPartial };
-}
-
-/** One instant may be written with two offsets. Its group shows the first of them in the order of text. */
-function groupByInstant(query: TreeNode, group: TreeNode, key: TreeNode): void {
-  const name = columnOf(key);
-  const usesOf = (part: unknown): TreeNode[] => nodesOf(part).filter((inner) => columnOf(inner) === name);
-  const shown = query.select_list?.filter((item) => columnOf(item) === name) ?? [];
-  const sorted = nodesOf(query.modifiers)
-    .filter((inner) => inner.function_name === "as_instant")
-    .flatMap(argumentsOf);
-  const uses = usesOf([query.select_list, query.having, query.qualify, query.modifiers]);
-  // Any other use of the column needs the column itself to be the key.
-  if (!name || shown.length === 0 || uses.some((use) => !shown.includes(use) && !sorted.includes(use))) return;
-  const column = { ...key, alias: "" };
-  replace(group, () => call("as_key", column));
-  for (const use of sorted.filter((each) => uses.includes(each))) wrap(use, "min");
-  for (const item of shown) {
-    item.alias ||= item.column_names?.at(-1);
-    wrap(item, "min");
-  }
 }

@@ -6,8 +6,7 @@ import { DATE_ORDERS, readDate } from "../../cells/read-date.ts";
 import { type BoundTable, type Doubt, ORDER, type Query } from "../protocol.ts";
 import { argumentsOf, columnOf, functionOf, nodesOf, type TreeNode } from "../syntax-tree.ts";
 import { ARITHMETIC } from "./decimals.ts";
-import { type Facts, hasOffset } from "./facts.ts";
-import type { Field, Relation } from "./queries.ts";
+import { type Facts, type Field, hasOffset, type Relation } from "./facts.ts";
 
 /** A date whose day and month could be either way round. */
 export const NUMERIC_DATE = String.raw`\b\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{4}|\d\d)\b`;
@@ -24,6 +23,10 @@ export async function survey(
   const namesUnder = (isRoot: (node: TreeNode) => unknown): Set<string | undefined> =>
     new Set(nodesOf(nodes.filter(isRoot)).map(columnOf));
   const named = new Set(nodes.map(columnOf));
+  // These may compare times that the query never names.
+  const hasUnnamed = nodes.some(
+    (node) => node.class === "STAR" || node.using_columns?.length || node.ref_type === "NATURAL",
+  );
   const hasArithmetic = nodes.some((node) => ARITHMETIC.test(functionOf(node)));
   const computed = namesUnder(
     (node) => ARITHMETIC.test(functionOf(node)) || (hasArithmetic && node.class && node.alias),
@@ -38,7 +41,8 @@ export async function survey(
     for (const [index, { handle, type, unit }] of columns.entries()) {
       const name = handle.toLowerCase();
       const isStored = typeof source === "string";
-      const cells = named.has(name) ? (isStored ? head : source).flatMap((row) => row[index] ?? []) : undefined;
+      const isSeen = named.has(name) || (hasUnnamed && (type === "text" || type === "timestamp"));
+      const cells = isSeen ? (isStored ? head : source).flatMap((row) => row[index] ?? []) : undefined;
       const [column, from] = [quoteName(handle), quoteName(table)];
       let facts = cells ? factsOfCells(type, cells, isStored) : {};
       if (isStored && type === "number")
