@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { median, timed } from "./timing.ts";
 
@@ -11,6 +12,9 @@ const { createEngine }: typeof import("../src/index.ts") = await import(
   new URL("../dist/index.js", import.meta.url).href
 );
 const rows = Number(process.argv[2] ?? 10_000_000);
+const ROUNDS = 5;
+/** A resting SQL process opens the next run's DuckDB instance. That must not slow the bare query. */
+const REST_MS = 150;
 const PROGRAM = `A=SELECT_ROW(table=T, where="amount > 500")
 B=GROUP_BY(table=A, by="shop", sql="sum(amount) AS total")
 C=SORT_BY(table=B, by="total", order="desc")`;
@@ -41,8 +45,10 @@ try {
       await engine.run('A=SQL(query="SELECT 1")');
       const expected = String((await bare.runAndReadAll(query(path))).value(1, 0));
       const [floor, own]: [number[], number[]] = [[], []];
-      for (let round = 0; round < 3; round++) {
+      for (let round = 0; round < ROUNDS; round++) {
+        await setTimeout(REST_MS);
         floor.push(await timed(() => bare.runAndReadAll(query(path))));
+        await setTimeout(REST_MS);
         own.push(
           await timed(async () => {
             const { value, answer } = await engine.run(PROGRAM, { tables: { T: { path } } });

@@ -74,6 +74,7 @@ export function createCore(parts: EngineParts): Engine {
         traceArguments: options.traceArguments,
         allRows: options.allRows,
         meter: new Meter(options.access?.payer),
+        sql: loaded.session,
       };
       const run = new Run(services, input);
       run.warnings.push(...warnings, ...stale);

@@ -3,6 +3,8 @@
 const KATAKANA_OFFSET = 0x60;
 /** Characters that place names are written both with and without. */
 const PLAIN_FORMS: Readonly<Record<string, string>> = { 龍: "竜", 澤: "沢", 濱: "浜", 嶋: "島", 國: "国" };
+/** Such text has no widths, accents or kana, and is spared the search for them. */
+const ASCII = /^[ -~]*$/;
 
 /** Ignores case and width: `ＣＡＦÉ` is `café`. */
 export function foldCase(text: string): string {
@@ -14,6 +16,7 @@ export function foldCase(text: string): string {
  * The gazetteer's sort key builds on this, so rebuild the gazetteer after a change.
  */
 export function foldAccents(text: string): string {
+  if (ASCII.test(text)) return text.toLowerCase();
   return foldCase(text)
     .normalize("NFD")
     .replace(/[\u0300-\u036f]|\p{Variation_Selector}/gu, "")
@@ -23,6 +26,12 @@ export function foldAccents(text: string): string {
 
 /** Also ignores punctuation, old forms of kanji, and hiragana against katakana. Gives words between single spaces. */
 export function foldWords(text: string): string {
+  if (ASCII.test(text))
+    return text
+      .toLowerCase()
+      .replaceAll("'", "")
+      .replace(/[^a-z\d]+/g, " ")
+      .trim();
   return foldAccents(text)
     .replace(/['’]/g, "")
     .replace(/[ぁ-ゖ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) + KATAKANA_OFFSET))

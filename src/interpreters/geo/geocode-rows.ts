@@ -34,6 +34,7 @@ const HANDLES = {
   lng: ["lng", "lon", "longitude", "経度"],
   precision: ["precision"],
 };
+const PART_HANDLES = Object.values(ADDRESS_PARTS).flatMap((part) => part.split(" "));
 
 export const ADDED_COLUMNS = ["name", "address", "lat", "lng", "precision"] as const;
 
@@ -48,8 +49,9 @@ export async function asRows(value: Value): Promise<{ rows: Table; bare?: (strin
 }
 
 export async function cluesIn(rows: Table, column?: string, bare?: readonly (string | undefined)[]): Promise<Clue[]> {
+  const given = new Set(rows.handles);
   const read = async (handles: readonly string[]): Promise<Cell[] | undefined> => {
-    const handle = handles.find((known) => rows.handles.includes(known));
+    const handle = handles.find((known) => given.has(known));
     return handle === undefined ? undefined : rows.column(handle);
   };
   const [names, addresses, towns, lats, lngs, precisions] = await Promise.all(Object.values(HANDLES).map(read));
@@ -59,8 +61,7 @@ export async function cluesIn(rows: Table, column?: string, bare?: readonly (str
       : await read([rows.handles[placeColumnsIn(rows.handles).name] ?? ""]);
   // The row's area says nothing of a column such as `destination`.
   const isOwn = column === undefined || [HANDLES.name, HANDLES.address, HANDLES.town].flat().includes(handleOf(column));
-  const handles = Object.values(ADDRESS_PARTS).flatMap((part) => part.split(" "));
-  const present = isOwn ? handles.filter((handle) => rows.handles.includes(handle)) : [];
+  const present = isOwn ? PART_HANDLES.filter((handle) => given.has(handle)) : [];
   const parts = new Map(await Promise.all(present.map(async (handle) => [handle, await rows.column(handle)] as const)));
   const chosen = column === undefined || rows.columns.length === 0 ? undefined : await rows.column(column);
   const sources = chosen ? [chosen] : [addresses, names ?? towns ?? only].filter((cells) => cells !== undefined);

@@ -41,7 +41,7 @@ const ROUNDS = 3;
  * area, so the time is linear in the candidates.
  */
 export function settle(names: readonly (readonly Candidate[])[], near?: LatLng): (Choice | undefined)[] {
-  const groups = names.map((candidates) => optionsOf(candidates, near));
+  const groups = names.map((candidates) => optionsOf(candidates, near, names.length > 1));
   const others = groups.filter((options) => options.length > 0).length - 1;
   for (let round = 0; round < ROUNDS && others > 0; round++) {
     const ballots = groups.map(ballotOf);
@@ -68,13 +68,13 @@ export function namesakesAmong(candidates: readonly Candidate[]): Candidate[] {
   return candidates.filter(({ name, $match }) => $match?.prominence !== undefined || nameKey(name) === firstName);
 }
 
-function optionsOf(candidates: readonly Candidate[], near: LatLng | undefined): Option[] {
+function optionsOf(candidates: readonly Candidate[], near: LatLng | undefined, hasOthers: boolean): Option[] {
   const namesakes = namesakesAmong(candidates);
   const isScored = namesakes.every(({ $match }) => $match?.prominence !== undefined);
   return namesakes.map((place, rank) => {
     const prominence = isScored ? (place.$match?.prominence ?? 0) : -rank * A_RANK_LOWER;
     const prior = prominence + nearness(place, near);
-    return { place, prior, score: prior, ties: tiesOf(place) };
+    return { place, prior, score: prior, ties: hasOthers ? tiesOf(place) : [] };
   });
 }
 

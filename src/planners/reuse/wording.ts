@@ -23,6 +23,7 @@ export function plainWording(question: string): string {
 
 /** Lower case of the same length, so that a position in it is a position in the text. */
 export function lower(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text.toLowerCase();
   return text.replace(/[A-ZÀ-Þ]/g, (letter) => letter.toLowerCase());
 }
 

@@ -165,7 +165,7 @@ export class Execution {
     await started.turn;
     const inputs = new Map<string, Binding>();
     for (const [name, binding] of started.pending) inputs.set(name, await binding);
-    if (position > this.#end || started.outcome || this.#run.signal.aborted) return NOT_RUN;
+    if (position > this.#end || started.outcome || this.#run.hasEnded) return NOT_RUN;
 
     started.began = { at: performance.now(), inputs };
     const reused = this.#wrote || !this.#earlier ? undefined : this.#earlier.#outcomeFor(started.line, inputs);

@@ -58,6 +58,8 @@ export interface RunInput {
   readonly traceArguments?: boolean;
   readonly allRows?: boolean;
   readonly meter?: Meter;
+  /** The session that read the call's tables. Another would need a DuckDB instance of its own. */
+  readonly sql?: SqlSession;
 }
 
 /** One `ask` or `run`: its deadline, its budget and what its attempts share. */
@@ -71,6 +73,8 @@ export class Run {
   readonly #abort = new AbortController();
   readonly #deadline: ReturnType<typeof setTimeout>;
   readonly #outer: Run | undefined;
+  readonly #waiting = new Set<(reason: unknown) => void>();
+  #hasEnded = false;
   #sql: SqlSession | undefined;
 
   /** A run within an `outer` one has its own variables, and shares the rest. */
@@ -83,12 +87,23 @@ export class Run {
     const { deadlineMs } = services.limits;
     this.#deadline = setTimeout(() => {
       const message = `The run did not finish within ${deadlineMs / 1000} s (limits.deadlineMs).`;
-      this.#abort.abort(new StepError(message, { code: "deadline_exceeded" }));
+      this.#end(new StepError(message, { code: "deadline_exceeded" }));
     }, deadlineMs);
     input.signal?.addEventListener("abort", this.#cancel);
   }
 
-  readonly #cancel = (): void => this.#abort.abort(this.input.signal?.reason);
+  readonly #cancel = (): void => this.#end(this.input.signal?.reason);
+
+  #end(reason: unknown): void {
+    this.#hasEnded = true;
+    this.#abort.abort(reason);
+    for (const stop of this.#waiting) stop(this.signal.reason);
+  }
+
+  /** As `signal.aborted`. Making a signal costs more than a simple step does, so a run that needs none has none. */
+  get hasEnded(): boolean {
+    return this.#hasEnded;
+  }
 
   /** Aborts at the deadline, and when the caller does. */
   get signal(): AbortSignal {
@@ -97,6 +112,7 @@ export class Run {
 
   get sql(): SqlSession {
     if (this.#outer) return this.#outer.sql;
+    if (this.input.sql) return this.input.sql;
     this.#sql ??= this.services.openSql(this.budget.meter.account);
     return this.#sql;
   }
@@ -121,12 +137,10 @@ export class Run {
 
   /** Waits for work, but not past the run's end, even if the work ignores its signal. */
   within<T>(work: Promise<T>): Promise<T> {
-    const { signal } = this;
     return new Promise((resolve, reject) => {
-      const stop = (): void => reject(signal.reason);
-      if (signal.aborted) stop();
-      signal.addEventListener("abort", stop);
-      work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+      if (this.#hasEnded) reject(this.signal.reason);
+      this.#waiting.add(reject);
+      work.then(resolve, reject).then(() => this.#waiting.delete(reject));
     });
   }
 

@@ -41,9 +41,10 @@ export class AnswerText {
   readonly #lines: readonly FinishedLine[];
   readonly #isChosen: boolean;
   readonly #meanings = new Map<string, Meaning>();
+  readonly #names: readonly string[];
+  #focus: Focus | undefined;
   /** The value, when it has rows. */
   readonly table: Table | undefined;
-  readonly focus: Focus;
 
   /** `source` is the line that gave the value. `columns` are those to say, or with `only: false`, some more to say. */
   constructor(
@@ -61,10 +62,17 @@ export class AnswerText {
     const rows = hasRows && !isEmpty(value) ? asTable(value) : value;
     const table = rows instanceof Table ? rows : undefined;
     this.table = table;
-    const { label, details } = table ? focusOf(table, this.#lines, writer.question, columns.names) : { details: [] };
+    this.#names = columns.names;
     const chosen = columns.only ? columns.names.flatMap((name) => table?.columns[table.require(name)] ?? []) : [];
     const [first, ...rest] = chosen;
-    this.focus = first ? { label: first, details: rest } : { label, details };
+    this.#focus = first && { label: first, details: rest };
+  }
+
+  get focus(): Focus {
+    this.#focus ??= this.table
+      ? focusOf(this.table, this.#lines, this.#writer.question, this.#names)
+      : { label: undefined, details: [] };
+    return this.#focus;
   }
 
   /** The step's own wording, or else the built-in one. Without `headed`, a list has only its rows. */

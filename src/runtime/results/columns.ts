@@ -108,7 +108,8 @@ export function focusOf(
   also: readonly string[] = [],
 ): Focus {
   const readable = table.columns.filter(({ type }) => type !== "geometry");
-  const kindOf = ({ handle }: Column): Meaning["kind"] => meaningOf(handle).kind;
+  const kinds = new Map(readable.map((column) => [column, meaningOf(column.handle).kind]));
+  const kindOf = (column: Column): Meaning["kind"] => kinds.get(column) ?? "plain";
   const isPlace = readable.some((column) => kindOf(column) === "coordinate");
   const spoken = readable.filter(
     (column) => !UNSPOKEN.test(column.handle) && !["link", "coordinate"].includes(kindOf(column)),

@@ -92,7 +92,7 @@ export function currencyAt(place: Value): string | undefined {
  * say whether 0.5 is a half or half a per cent, so `scale` has to: it is how the program worked the column out.
  */
 export function meaningOf(handle: string, unit?: string, scale?: "percent" | "fraction"): Meaning {
-  const named = handle.split("_").at(-1);
+  const named = handle.slice(handle.lastIndexOf("_") + 1);
   const currency = currencyOf(unit) ?? (named === handle ? undefined : currencyOf(named));
   if (currency) return { kind: "money", unit: currency };
   if (unit === "%") return { kind: "percent" };

@@ -89,7 +89,7 @@ function linksOf(
     ...routes.map((row) => ({ label: answer.openInMaps, url: row.maps_url })),
     ...builtIn.listed.flatMap((row) =>
       Object.entries(row)
-        .filter(([handle]) => meaningOf(handle).kind === "link")
+        .filter(([handle, cell]) => typeof cell === "string" && isWebAddress(cell) && meaningOf(handle).kind === "link")
         .map(([, url]) => ({ label: writer.name(row) || answer.website, url })),
     ),
     ...worded,

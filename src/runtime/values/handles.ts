@@ -9,8 +9,12 @@ const RESERVED = new Set(
   where window with`.split(/\s+/),
 );
 
+/** Most headers are handles already, and this test is many times quicker than making one. */
+const PLAIN = /^[a-z](?:_?[a-z\d]){0,60}$/;
+
 /** The name by which a program refers to a column without quoting it: `Gross (US$)` gives `gross_us`. */
 export function handleOf(header: string): string {
+  if (PLAIN.test(header) && !RESERVED.has(header)) return header;
   const plain = header
     .normalize("NFKC")
     .toLowerCase()
@@ -24,6 +28,7 @@ export function handleOf(header: string): string {
 export function handlesOf(headers: readonly string[]): string[] {
   const bases = headers.map((header, index) => handleOf(header) || `column_${index + 1}`);
   const taken = new Set(bases);
+  if (taken.size === bases.length) return bases;
   const lastSuffix = new Map<string, number>();
   return bases.map((base) => {
     let suffix = lastSuffix.get(base);

@@ -7,7 +7,7 @@ import { isUpload } from "../read-body.ts";
 import { MAX_EXPORT_MB, MAX_JSON_MB, MAX_UPLOAD_MB } from "../upload-limits.ts";
 import { HttpError, httpErrorOf, retryAfter } from "./http-error.ts";
 import { type ApiKey, Keys } from "./keys.ts";
-import { type LogEntry, logFaults } from "./log.ts";
+import type { LogEntry } from "./log.ts";
 import { checkHost, checkOrigin } from "./origins.ts";
 import { DEFAULT_CONCURRENCY, DEFAULT_QUEUE_SIZE, Queue } from "./queue.ts";
 import { receive } from "./receive.ts";
@@ -72,7 +72,7 @@ export const needsRightToChange: MiddlewareHandler = (context, next) => {
  */
 export function addMiddleware(app: Hono, engine: Engine, options: MiddlewareOptions): Engine {
   validate(optionsSchema, options, "options");
-  const { allowedHosts, allowedOrigins = [], shutdown, log = logFaults, logContent = false } = options;
+  const { allowedHosts, allowedOrigins = [], shutdown, log, logContent = false } = options;
   const keys = new Keys(options.apiKeys ?? [], engine);
   const { concurrency = DEFAULT_CONCURRENCY, queueSize = DEFAULT_QUEUE_SIZE } = options;
   const queue = new Queue(concurrency, queueSize);

@@ -30,7 +30,7 @@ export interface LogEntry {
 }
 
 export interface Logging {
-  readonly log: (entry: LogEntry) => void;
+  readonly log?: (entry: LogEntry) => void;
   readonly logContent: boolean;
 }
 

@@ -7,7 +7,7 @@ import type { Result } from "../../runtime/results/result.ts";
 import { httpStatusOf } from "../status.ts";
 import { httpErrorOf } from "./http-error.ts";
 import type { Caller } from "./keys.ts";
-import { faultOf, type LogEntry, type Logging } from "./log.ts";
+import { faultOf, type LogEntry, type Logging, logFaults } from "./log.ts";
 import type { Queue } from "./queue.ts";
 import type { Transfer, Transfers } from "./transfers.ts";
 
@@ -124,7 +124,9 @@ export class RequestState {
     await this.#sending;
     this.#leaveQueue?.();
     try {
-      this.#logging.log(this.#entry());
+      // With no log of its own, a server writes only faults.
+      const log = this.#logging.log ?? (this.#failure && logFaults);
+      log?.(this.#entry());
     } catch {
       // A faulty logger must not change the answer.
     }

@@ -44,7 +44,9 @@ export async function openDatabase(): Promise<(access: Query["access"]) => Promi
   registerReader(connection, "find_number", DOUBLE, findNumber);
   registerReader(connection, "find_date", VARCHAR, findDate);
   registerReader(connection, "date_in_order", VARCHAR, dateInOrder);
-  await connection.run(`${MACROS} ${DECIMAL_MACROS} ${INSTANT_MACROS} SET GLOBAL TimeZone = 'UTC'`);
+  await connection.run(
+    `${MACROS} ${DECIMAL_MACROS} ${INSTANT_MACROS} SET GLOBAL TimeZone = 'UTC'; SET GLOBAL parquet_metadata_cache = true`,
+  );
   return async (access) => {
     await lock(connection, access);
     connection.closeSync();
