@@ -34,6 +34,7 @@ export interface Flags extends OptionFlags, ReadOptions, SourceFlags, OutsideFla
   readonly steps?: readonly string[];
   /** Set by `--sample`, and by no flag of its own. */
   readonly extraTriggered?: EngineParts["extraTriggered"];
+  readonly isShortLived?: boolean;
   readonly examples?: readonly NewExample[];
   readonly config?: string | false;
   readonly store?: string;

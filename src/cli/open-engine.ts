@@ -49,7 +49,8 @@ export async function withEngine(
     { embedded: true, savesPrefix: true, waitsForLocalServer: !("port" in flags), onDownload: downloadReporter() },
     defaults,
   );
-  const engine = assembleEngine({ ...configuration, extraTriggered: flags.extraTriggered });
+  const { extraTriggered, isShortLived } = flags;
+  const engine = assembleEngine({ ...configuration, extraTriggered, isShortLived });
   try {
     await use(engine, configuration);
   } finally {

@@ -9,7 +9,7 @@ export async function suggest(flags: Flags & { readonly state?: string }): Promi
   const file = flags.state;
   const state = file && existsSync(file) ? (await readText(file)).trim() : undefined;
   const { location, language, timezone, now } = runOptionsOf(flags);
-  await withEngine(flags, async (engine) => {
+  await withEngine({ ...flags, isShortLived: true }, async (engine) => {
     const reply = await engine.suggest({ location, language, timezone, now, state, signal: interruption() });
     if (file) await replaceFile(file, `${reply.state}\n`);
     if (reply.suggestions.some(({ result }) => result.status === "failed")) process.exitCode = EXIT.failed;

@@ -125,8 +125,10 @@ export function watchSuggestions(
   follow();
   return {
     update(changes) {
+      const hadLocation = Boolean(options.location);
       options = { ...options, ...changes };
-      follow();
+      if (hadLocation === Boolean(options.location)) void check();
+      else follow();
     },
     stop,
   };

@@ -27,28 +27,32 @@ export interface SuggestionFeed {
 export function useSuggestions(client: Client, options: Omit<WatchOptions, "onSuggestion"> = {}): SuggestionFeed {
   const [state, setState] = useState<SuggestionFeed["state"]>("off");
   const [suggestions, setSuggestions] = useState<readonly Suggestion[]>([]);
-  const latest = useRef(options);
+  // A client or options that are made anew in each render must not start the watch again.
+  const latest = useRef({ client, options });
   const watch = useRef<SuggestionWatch>(undefined);
   useEffect(() => {
-    latest.current = options;
+    latest.current = { client, options };
     watch.current?.update({ location: options.location, language: options.language, stops: options.stops });
   });
   useEffect(() => {
     if (state !== "on") return;
-    const started = watchSuggestions(client, {
-      ...latest.current,
-      onSuggestion: (next) => setSuggestions((all) => [next, ...all.filter(({ name }) => name !== next.name)]),
-      onError(error, denied) {
-        if (denied) setState("denied");
-        latest.current.onError?.(error, denied);
+    const started = watchSuggestions(
+      { suggest: (check) => latest.current.client.suggest(check) },
+      {
+        ...latest.current.options,
+        onSuggestion: (next) => setSuggestions((all) => [next, ...all.filter(({ name }) => name !== next.name)]),
+        onError(error, denied) {
+          if (denied) setState("denied");
+          latest.current.options.onError?.(error, denied);
+        },
       },
-    });
+    );
     watch.current = started;
     return () => {
       started.stop();
       setSuggestions([]);
     };
-  }, [client, state]);
+  }, [state]);
   return {
     suggestions,
     state,

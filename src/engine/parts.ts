@@ -45,5 +45,7 @@ export interface EngineParts {
   readonly stateSecret?: string;
   /** Triggered programs that are in no store, such as the sample's. A published program takes the place of its namesake. */
   readonly extraTriggered?: (language: string | undefined) => readonly SavedProgram[];
+  /** The process ends with its check for suggestions, so what it read ahead would be paid for and lost. */
+  readonly isShortLived?: boolean;
   readonly close: () => Promise<void>;
 }

@@ -9,7 +9,6 @@ import type { AskOptions } from "../options.ts";
 import type { Geocoder } from "../providers/geocoding/geocoder.ts";
 import { messageOf, OptionsError } from "../runtime/errors.ts";
 import type { Model } from "../runtime/model/model.ts";
-import type { Result } from "../runtime/results/result.ts";
 import { firstFormatCalls } from "./first-format.ts";
 import { type Generate, type ModelTape, questionSchema, ReplayingModelTape, recordingModelTape } from "./model-tape.ts";
 import { engineKey, optionsKey, type QuestionKey } from "./question-key.ts";
@@ -113,7 +112,7 @@ async function replayer(file: string, options: EngineOptions): Promise<Engine> {
   const stale = (why: string): Error =>
     new StaleRecordingError(`${file} is stale. ${why}\nRecord it again with \`record: true\`.`);
   // A run turns every error into a Result, which a test that expects a failure would accept.
-  const fresh = (result: Result): Result => {
+  const fresh = <Reply>(result: Reply): Reply => {
     if (tape.mismatch) throw stale(tape.mismatch);
     return result;
   };
@@ -121,6 +120,7 @@ async function replayer(file: string, options: EngineOptions): Promise<Engine> {
     ...engine,
     ask: (question, asked) => engine.ask(question, asked).then(fresh),
     run: (program, asked) => engine.run(program, asked).then(fresh),
+    suggest: (asked) => engine.suggest(asked).then(fresh),
     programs: { ...engine.programs, run: (name, asked) => engine.programs.run(name, asked).then(fresh) },
     async close() {
       await engine.close();
@@ -169,16 +169,25 @@ async function tapedEngine(
       fetch: tapedFetch(tape),
     }),
   });
-  async function taping<Options extends AskOptions>(
+  /** Most checks for suggestions call no model, and must not use up the replies of a later one at the same place. */
+  function beginWhenCalled(key: QuestionKey): Generate {
+    let generate: Generate | undefined;
+    return (request, live) => {
+      generate ??= modelTape.begin(key);
+      return generate(request, live);
+    };
+  }
+  async function taping<Options extends AskOptions, Reply>(
     what: QuestionKey,
     options: Options,
-    call: (options: Options) => Promise<Result>,
-  ): Promise<Result> {
+    call: (options: Options) => Promise<Reply>,
+    begin: ModelTape["begin"] = (key) => modelTape.begin(key),
+  ): Promise<Reply> {
     // Options that give no key, such as a missing file, are for the engine to refuse in its own words.
     const keys = await Promise.allSettled([optionsKey(options), engineKey(engine, engineOptions, options.namespace)]);
     const key = Object.assign({ ...what }, ...keys.map((each) => each.status === "fulfilled" && each.value));
     const { now = recording.now, timezone = recording.timezone } = options;
-    return current.run(modelTape.begin(key), () => call({ ...options, now, timezone }));
+    return current.run(begin(key), () => call({ ...options, now, timezone }));
   }
   return {
     ...engine,
@@ -186,6 +195,8 @@ async function tapedEngine(
     ask: (question, options = {}) =>
       taping({ question: String(question).trim() }, { ...options, eager: false }, (all) => engine.ask(question, all)),
     run: (program, options = {}) => taping({ program }, options, (all) => engine.run(program, all)),
+    // `state` is sealed differently each time, so it is no part of the key.
+    suggest: (options = {}) => taping({ suggest: options.stops ?? [] }, options, engine.suggest, beginWhenCalled),
     programs: {
       ...engine.programs,
       run: (name, options = {}) =>

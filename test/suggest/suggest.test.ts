@@ -1,14 +1,18 @@
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { sampleTriggered } from "../../src/cli/sample-triggers.ts";
-import { createClient, watchSuggestions } from "../../src/client/index.ts";
+import { createClient } from "../../src/client/index.ts";
 import { configure } from "../../src/config.ts";
 import { assembleEngine } from "../../src/engine/index.ts";
 import { defineStep, z } from "../../src/index.ts";
 import { createApp } from "../../src/server/index.ts";
+import { createRecordedEngine } from "../../src/testing/index.ts";
+import { scratchFolder } from "../support/cli.ts";
+import { commandsIn } from "../support/cli-here.ts";
 import { testEngine } from "../support/engine.ts";
+import { fakeOpenAi } from "../support/fake-openai.ts";
 import { loopback } from "../support/loopback.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 
@@ -131,53 +135,100 @@ test.each([
   expect(model.requests).toHaveLength(extractions);
 });
 
+/** An engine with a program that reads a page ahead, and that page's site. */
+async function readingAhead(open) {
+  const site = await loopback(
+    ({ url }) => new Response("Known for matcha.", { status: url.pathname === "/Uji" ? 200 : 404 }),
+  );
+  const engine = await open({ env: { STEPLINE_CRAWL_ALLOW: site.host } });
+  await engine.programs.save("READ", {
+    program: `A=CRAWLER(url="${site.url}/Uji", query="specialities of {TOWN}")`,
+    parameters: [{ name: "TOWN", type: "text" }],
+    triggers: [{ ahead: true, movedM: 5_000 }],
+  });
+  return { engine, site };
+}
+
+test("a suggestion does not wait for a look-ahead, which reads up on the town at the next check", async () => {
+  const model = scriptedModel('{"items":["matcha"]}');
+  const { engine, site } = await readingAhead((options) => testEngine({ ...options, model }));
+  await engine.programs.save("TIP", { program, triggers: [{ movedM: 100 }] });
+  const location = { lat: 34.8904, lng: 135.8037 };
+  const first = await engine.suggest({ location });
+  expect([names(first), site.requests]).toEqual([["TIP"], []]);
+  const { state } = await engine.suggest({ location, state: first.state });
+  await engine.suggest({ location, state });
+  expect(model.requests.map(({ messages }) => messages.at(-1).content)).toEqual([expect.stringContaining("of Uji")]);
+});
+
+test("the command remembers what has fired in its file, and reads nothing ahead", async () => {
+  const folder = await scratchFolder();
+  const store = join(folder, "store.db");
+  const { site } = await readingAhead((options) => testEngine({ ...options, store, model: scriptedModel() }));
+  const { env } = await fakeOpenAi('{"items":["matcha"]}');
+  const places = resolve("samples/kyoto.csv");
+  const stepline = commandsIn(folder, { ...env, STEPLINE_CRAWL_ALLOW: site.host });
+  writeFileSync("lunch.stepline", 'SPOTS=RESTAURANTS(near=GPS, at="now", max=3)');
+  await stepline(
+    "programs",
+    "save",
+    "LUNCH",
+    "lunch.stepline",
+    "--trigger",
+    '{"hours": "11:30-13:30"}',
+    "--store",
+    store,
+  );
+  const check = (time) =>
+    stepline(
+      ...`suggest --near 35.01,135.77 --state walk.state --now 2027-04-${time}+09:00`.split(" "),
+      "--places",
+      places,
+      "--store",
+      store,
+    );
+  expect(await check("01T12:00")).toMatchObject({ code: 0, stdout: expect.stringMatching(/^# LUNCH\n.*Kamokaze/s) });
+  expect(await check("01T12:30")).toEqual({ code: 0, stdout: "", stderr: "There is nothing to suggest.\n" });
+  expect((await check("02T12:00")).stdout).toContain("# LUNCH");
+  expect(site.requests).toEqual([]);
+  writeFileSync("walk.state", "forged");
+  await expect(check("03T12:00")).rejects.toThrow("state:");
+});
+
+test("a recorded check keeps its clock and its model calls, after checks that made none", async () => {
+  const file = join(await scratchFolder(), "walk.json");
+  async function walk(options) {
+    const engine = await createRecordedEngine(file, { env: {}, ...options });
+    const triggers = [{ hours: "11:30-13:30" }];
+    await engine.programs.save("FOODS", { program: 'A=LIST(query="foods of Uji")', triggers });
+    const { state } = await engine.suggest({ location: north(0), now: "2027-04-01T09:00+09:00" });
+    const { suggestions } = await engine.suggest({ location: north(0), state });
+    await engine.close();
+    return suggestions.map(({ result }) => result.answer);
+  }
+  vi.useFakeTimers({ toFake: ["Date"], now: new Date("2027-04-01T12:00+09:00") });
+  onTestFinished(() => void vi.useRealTimers());
+  const recorded = await walk({ record: true, model: scriptedModel('{"names":["matcha"]}') });
+  expect(recorded).toEqual([expect.stringContaining("matcha")]);
+  vi.setSystemTime(new Date("2027-05-01T20:00+09:00"));
+  expect(await walk({})).toEqual(recorded);
+});
+
 test("the sample suggests lunch, a closing sight and a story with no model", async () => {
   const parts = await configure({ env: {}, places: [{ path: "samples/kyoto.csv" }] }, { embedded: false });
   const engine = assembleEngine({ ...parts, extraTriggered: sampleTriggered });
   onTestFinished(() => engine.close());
-  const said = async (time, language) => {
-    const reply = await engine.suggest({
-      location: { lat: 34.995, lng: 135.7848 },
-      now: `2027-04-01T${time}+09:00`,
-      language,
-    });
+  const said = async (time, language, location = { lat: 34.995, lng: 135.7848 }) => {
+    const reply = await engine.suggest({ location, now: `2027-04-01T${time}+09:00`, language });
     return Object.fromEntries(reply.suggestions.map(({ name, result }) => [name, result.answer]));
   };
   const all = [await said("12:00"), await said("16:40"), await said("16:40", "ja")];
   expect(all).toMatchObject([
     { LUNCH_NEARBY: expect.stringContaining("Udon"), PLACE_STORY: expect.stringContaining("without nails") },
-    { CLOSING_SOON: expect.stringMatching(/closes at 17:/) },
-    { CLOSING_SOON: expect.stringContaining("までです"), PLACE_STORY: expect.stringContaining("778年") },
+    { CLOSING_SOON: "Kodai-ji, 728 m from here, closes at 17:30." },
+    { CLOSING_SOON: "ここから728 mの高台寺は、17:30に閉まります。", PLACE_STORY: expect.stringContaining("778年") },
   ]);
-});
-
-test("the watcher passes over a rough fix, shows a thing once, and lets go of the position", async () => {
-  vi.useFakeTimers();
-  const geolocation = { watchPosition: vi.fn(() => 7), clearWatch: vi.fn() };
-  vi.stubGlobal("navigator", { geolocation });
-  onTestFinished(() => void vi.useRealTimers().unstubAllGlobals());
-  const suggest = vi.fn(async () => ({
-    state: "s",
-    suggestions: [{ name: "A", result: { status: "ok", answer: "Hi" } }],
-  }));
-  const onSuggestion = vi.fn();
-  const watch = watchSuggestions({ suggest }, { onSuggestion });
-  for (const [metres, accuracy] of [
-    [0, 10],
-    [300, 500],
-    [100, 10],
-  ]) {
-    geolocation.watchPosition.mock.calls[0][0]({
-      coords: { latitude: north(metres).lat, longitude: 135.77, accuracy },
-    });
-    await vi.advanceTimersByTimeAsync(6_000);
-  }
-  watch.stop();
-  await vi.advanceTimersByTimeAsync(120_000);
-  expect(suggest.mock.calls.map(([{ location, state }]) => [location, state])).toEqual([
-    [north(0), undefined],
-    [north(100), "s"],
-  ]);
-  expect(onSuggestion).toHaveBeenCalledOnce();
-  expect(geolocation.clearWatch).toHaveBeenCalledWith(7);
+  expect(await said("15:45", "en", { lat: 34.9766, lng: 135.7737 })).toEqual({
+    CLOSING_SOON: "Tofuku-ji, where you are, closes at 16:30.",
+  });
 });

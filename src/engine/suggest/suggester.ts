@@ -58,20 +58,21 @@ export class Suggester {
       warnings.push({ code: "trigger_skipped", message: `More than ${MOST_REMEMBERED} triggers hold at once.` });
     }
     const isAhead = ({ trigger }: Watched): boolean => trigger.ahead === true;
-    const looks = await lookAheads(watched.filter(isAhead), due.filter(isAhead), { stops, language }, check);
     const shown = due.filter((each) => !isAhead(each));
     const programs = [...new Set(shown.map(({ saved }) => saved))].slice(0, MOST_SHOWN);
     const run: RunOptions = { location, language, signal, access, now, timezone };
-    const [suggestions] = await Promise.all([
-      Promise.all(programs.map((saved) => this.#show(saved, shown, run, services, check))),
-      ...looks
-        .slice(0, fired.size < MOST_REMEMBERED ? MOST_AHEAD : 0)
-        .map((look) => this.#look(look, run, services, check)),
-    ]);
+    const suggestions = (
+      await Promise.all(programs.map((saved) => this.#show(saved, shown, run, services, check)))
+    ).flat();
+    // A suggestion never waits for pages that nobody has asked for yet. They stay due.
+    if (suggestions.length === 0 && fired.size < MOST_REMEMBERED && !this.#parts.isShortLived) {
+      const looks = await lookAheads(watched.filter(isAhead), due.filter(isAhead), { stops, language }, check);
+      await Promise.all(looks.slice(0, MOST_AHEAD).map((look) => this.#look(look, run, services, check)));
+    }
 
     const isSame = state !== "" && JSON.stringify([...fired]) === before;
     return {
-      suggestions: suggestions.flat(),
+      suggestions,
       // With no trigger there is nothing to seal, and no store need be created for the secret.
       state: isSame || (state === "" && watched.length === 0) ? state : seal(fired, await this.#key()),
       ...(warnings.length > 0 && { warnings }),
