@@ -4,8 +4,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Box } from "../examples/visprog/image.ts";
 import { Image, visprog } from "../examples/visprog/index.ts";
-import { overlap } from "../examples/visprog/local-vision.ts";
-import { scaled } from "../examples/visprog/region.ts";
+import { overlap, scaled } from "../examples/visprog/region.ts";
 import { createEngine, type Result } from "../src/index.ts";
 
 type Question = { photo: string } & (

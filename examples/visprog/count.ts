@@ -15,7 +15,7 @@ export const count = defineStep({
     {
       question: "How many players are there?",
       tables: { PLAYERS: ["Name", "Team"] },
-      program: "A=COUNT(items=PLAYERS)",
+      program: 'A=COUNT(items=PLAYERS)\nB=RESULT(var=A, say="The list has {A} players.")',
     },
   ],
   run({ items, box }) {

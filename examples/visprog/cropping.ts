@@ -2,6 +2,7 @@ import { defineStep, type Example, z } from "stepline/kit";
 import { show } from "./drawing.ts";
 import { type Box, type Image, image } from "./image.ts";
 import { grown, regions } from "./region.ts";
+import { describeImage } from "./wording.ts";
 
 /** A crop is this much larger than its box, so that the object keeps some of its surroundings. */
 const MARGIN = 1.5;
@@ -22,6 +23,7 @@ function cropStep(
     }),
     output: image(),
     examples,
+    describe: describeImage,
     async run({ image, box: [first] }, context) {
       if (!first) context.warn("no_box", `${name} was given no box, so it went by the whole image.`);
       const [left, top, right, bottom] = first?.box ?? [0, 0, image.width, image.height];

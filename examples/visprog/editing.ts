@@ -4,8 +4,9 @@ import { EMOJI_NAMES, emojiOver } from "./emoji.ts";
 import { type Image, image } from "./image.ts";
 import { type Editor, missingEditor } from "./image-editor.ts";
 import { blend, Region, region, regions, scaled } from "./region.ts";
-import { categoriesOf, describeImage, indexOfMost, namesIn, refuseCrowd, refuseNothing } from "./tagging.ts";
+import { indexOfMost, namesIn, refuseCrowd, refuseNothing } from "./tagging.ts";
 import { required, type Vision } from "./vision.ts";
+import { describeImage, describeObjects } from "./wording.ts";
 
 /** The blur's radius, as a share of the longer side, so that it looks the same at any size. */
 const BLUR = 0.012;
@@ -54,10 +55,10 @@ function editStep<Shape extends z.ZodRawShape>(
 export function editingSteps(vision: Vision | undefined, editor: Editor | undefined): Step[] {
   const seg = defineStep({
     name: "SEG",
-    summary: "Every object in an image, with its outline and category.",
+    summary: "Every object in an image, with its outline, and a category if it is a common thing.",
     input: z.object({ image: image() }),
     output: z.array(region()),
-    describe: (objects, _, wording) => wording.list([...new Set(categoriesOf(objects))]),
+    describe: describeObjects,
     async run({ image }, context) {
       const objects = await required(vision, "SEG").segment(image, context.signal);
       await show(context, image, objects);
@@ -75,26 +76,26 @@ export function editingSteps(vision: Vision | undefined, editor: Editor | undefi
       category: z.string().nullable().optional(),
     }),
     output: z.array(region()),
-    describe: (objects, _, wording) => wording.list(categoriesOf(objects)),
+    describe: describeObjects,
     async run({ image, object: all, query, category }, context) {
       const called = (objects: Region[], name?: string | null): Region[] =>
         objects.filter((object) => name && object.category?.toLowerCase() === name.toLowerCase());
       const ofCategory = called(all, category);
       const objects = ofCategory.length > 0 ? ofCategory : all;
       const phrases = await namesIn(query);
-      const chosen = new Set(phrases.flatMap((phrase) => called(objects, phrase)));
+      const chosen = new Map(phrases.flatMap((phrase) => called(objects, phrase)).map((object) => [object, object]));
       const unmatched = phrases.filter((phrase) => called(objects, phrase).length === 0);
       if (unmatched.length > 0 && objects.length > 0) {
         refuseCrowd(objects);
         const model = required(vision, "SELECT");
         const scores = await model.classify(await cutOuts(image, objects), unmatched, context.signal);
-        for (const phrase of unmatched.keys()) {
-          const best = objects[indexOfMost(scores.map((row) => row[phrase] ?? 0))];
-          if (best) chosen.add(best);
+        for (const [index, phrase] of unmatched.entries()) {
+          const best = objects[indexOfMost(scores.map((row) => row[index] ?? 0))];
+          if (best) chosen.set(best, best.category ? best : best.named(phrase));
         }
       }
-      await show(context, image, [...chosen]);
-      return [...chosen];
+      await show(context, image, [...chosen.values()]);
+      return [...chosen.values()];
     },
   });
 

@@ -3,9 +3,10 @@ import { count } from "./count.ts";
 import { cropSteps } from "./cropping.ts";
 import { editingSteps } from "./editing.ts";
 import { type Editor, openAiEditor } from "./image-editor.ts";
-import { hasRuntime, localVision } from "./local-vision.ts";
+import { localVision } from "./local-vision.ts";
 import { locStep, vqa } from "./looking.ts";
 import { photoPlace } from "./photo-place.ts";
+import { hasRuntime } from "./runtime.ts";
 import { taggingSteps } from "./tagging.ts";
 import type { Vision } from "./vision.ts";
 

@@ -3,6 +3,7 @@ import { show } from "./drawing.ts";
 import { type Box, Image, image } from "./image.ts";
 import { Region, scaled } from "./region.ts";
 import type { Vision } from "./vision.ts";
+import { describeCount } from "./wording.ts";
 
 const variables = ["IMAGE"];
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split(" ");
@@ -108,6 +109,7 @@ export function locStep(vision: Vision | undefined): Step {
         program: 'A=LOC(image=IMAGE, object="dog")\nB=LOC(image=IMAGE_2, object="dog")\nC=EVAL(expr="len(A) > len(B)")',
       },
     ],
+    describe: describeCount,
     async run({ image, object }, context) {
       const side = half(object, image);
       const boxes = side ? [side] : await locate(vision, image, object, context);

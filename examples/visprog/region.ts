@@ -2,12 +2,15 @@ import sharp from "sharp";
 import { CustomValue, z } from "stepline/kit";
 import type { Box, Image } from "./image.ts";
 
-/** A byte for each pixel: 255 inside and 0 outside. It is stretched over the whole picture. */
+/** A byte for each pixel, from 0 outside to 255 inside. It is stretched over the whole picture. */
 export interface Mask {
   readonly data: Uint8Array | Uint8ClampedArray;
   readonly width: number;
   readonly height: number;
 }
+
+/** From this value on, a pixel of a soft edge counts as inside. */
+export const INSIDE = 128;
 
 /** What VisProg calls an object: a box, what it holds and, from `SEG`, its outline. */
 export class Region extends CustomValue {
@@ -53,11 +56,18 @@ export function grown([left, top, right, bottom]: Box, factor: number): Box {
   return [left - x, top - y, right + x, bottom + y];
 }
 
+/** Intersection over union. */
+export function overlap(a: Box, b: Box): number {
+  const area = ([left, top, right, bottom]: Box): number => Math.max(0, right - left) * Math.max(0, bottom - top);
+  const shared = area([Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])]);
+  return shared / (area(a) + area(b) - shared || 1);
+}
+
 /** The box around a mask, in the picture's pixels. An empty mask has none. */
 export function boundsOf({ data, width, height }: Mask, image: Image): Box | undefined {
   let [left, top, right, bottom] = [width, height, 0, 0];
   for (let at = 0; at < data.length; at++) {
-    if (!data[at]) continue;
+    if ((data[at] ?? 0) < INSIDE) continue;
     const [x, y] = [at % width, Math.floor(at / width)];
     left = Math.min(left, x);
     top = Math.min(top, y);

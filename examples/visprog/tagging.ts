@@ -4,6 +4,7 @@ import { image } from "./image.ts";
 import { locate } from "./looking.ts";
 import { grown, Region, region, regions } from "./region.ts";
 import { required, type Vision } from "./vision.ts";
+import { describeImage, describeObjects } from "./wording.ts";
 
 const variables = ["IMAGE"];
 const MAX_CATEGORIES = 100;
@@ -34,11 +35,6 @@ export async function namesIn(given: unknown): Promise<string[]> {
   return [...names];
 }
 
-export const categoriesOf = (objects: readonly Region[]): string[] => objects.flatMap(({ category }) => category ?? []);
-
-export const describeImage = (_: unknown, language: string): string =>
-  inLanguage(language, { en: "Here is the picture.", ja: "画像はこちらです。" });
-
 export function taggingSteps(vision: Vision | undefined): Step[] {
   const facedet = defineStep({
     name: "FACEDET",
@@ -66,7 +62,7 @@ export function taggingSteps(vision: Vision | undefined): Step[] {
         program: 'A=CLASSIFY(image=IMAGE, categories=["temple", "shrine", "castle"])',
       },
     ],
-    describe: (objects, _, wording) => wording.list(categoriesOf(objects)),
+    describe: describeObjects,
     async run({ image, object: objects = [new Region([0, 0, image.width, image.height])], categories }, context) {
       const [model, names] = [required(vision, "CLASSIFY"), await namesIn(categories)];
       refuseCrowd(objects);

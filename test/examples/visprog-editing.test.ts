@@ -3,6 +3,7 @@ import { buffer } from "node:stream/consumers";
 import sharp from "sharp";
 import { expect, onTestFinished, test } from "vitest";
 import { createVisprog, Image, openAiEditor } from "../../examples/visprog/index.ts";
+import { outlined } from "../../examples/visprog/outlines.ts";
 import { boundsOf, Region } from "../../examples/visprog/region.ts";
 import { testEngine } from "../support/engine.ts";
 import { fakeOpenAi } from "../support/fake-openai.ts";
@@ -93,6 +94,37 @@ test.each([
   ["query='blue',category='box'", "box"],
 ])("SELECT(%s) chooses %s", async (given, answer) => {
   expect(await run(`A=SEG(image=IMAGE)\nB=SELECT(image=IMAGE,object=A,${given})`)).toMatchObject({ answer });
+});
+
+test.each([
+  ["A=SEG(image=IMAGE)", "box ×2"],
+  ["A=SEG(image=IMAGE)\nB=SELECT(image=IMAGE,object=A,query='blue')", "blue"],
+  ["A=LOC(image=IMAGE,object='square')", "Found in the picture: 2."],
+  ["A=CROP(image=IMAGE,box=[20, 20, 80, 80])", "Here is the picture."],
+])("%s is worded as %s", async (program, answer) => {
+  const segment = async () => [square(10, "box"), square(20, "box"), square(60, null)];
+  expect(await run(program, { vision: { ...vision, segment } })).toMatchObject({ answer });
+});
+
+test("a thing gets the outline that fits it, its part is dropped, and what is left has no name", () => {
+  const [left, right] = [square(10).mask(), square(60).mask()];
+  const part = { ...left, data: left.data.map((value, at) => (at % 100 < 22 ? value : 0)) };
+  const around = { ...left, data: left.data.map((value, at) => 255 - value - right.data[at]) };
+  const outlines = [
+    { mask: around, score: 1 },
+    { mask: part, score: 0.99 },
+    { mask: left, score: 0.8 },
+    { mask: right, score: 0.5 },
+  ];
+  const things = [
+    new Region([18, 18, 84, 84], "box"),
+    new Region([20, 20, 44, 80], "box"),
+    new Region([150, 0, 160, 9], "ghost"),
+  ];
+  expect(outlined(things, outlines, IMAGE).map(({ box, category }) => [category, box])).toEqual([
+    ["box", [20, 20, 80, 80]],
+    [null, [0, 0, 200, 100]],
+  ]);
 });
 
 test("COLORPOP, BGBLUR and EMOJI change only what they should", async () => {
