@@ -9,9 +9,12 @@ if (!file || !question) {
   process.exit(2);
 }
 
-const variables = { IMAGE: await Image.open(file) };
+const IMAGE = await Image.open(file).catch(({ message }: Error) => {
+  console.error(message);
+  process.exit(2);
+});
 const engine = await createEngine({ steps: visprog });
-const { status, answer, program, steps } = await engine.ask(question, { variables });
+const { status, answer, program, steps } = await engine.ask(question, { variables: { IMAGE } });
 await engine.close();
 console.log(`${answer}\n\n${program}`);
 const [, picture] = steps.findLast((step) => step.picture)?.picture?.split(",") ?? [];

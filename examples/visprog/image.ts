@@ -23,7 +23,8 @@ export async function dataUrl(picture: Sharp): Promise<string> {
 async function gpsOf(exif: Buffer | undefined): Promise<LatLng | undefined> {
   const tiff = exif?.toString("latin1", 0, 4) === "Exif" ? exif.subarray("Exif\0\0".length) : exif;
   const tag = tiff && (await exifr.gps(tiff).catch(() => undefined));
-  const { latitude: lat = NaN, longitude: lng = NaN } = tag ?? {};
+  // To about a metre, since an answer may quote it.
+  const [lat, lng] = [Number(tag?.latitude?.toFixed(5)), Number(tag?.longitude?.toFixed(5))];
   return Math.abs(lat) <= 90 && Math.abs(lng) <= 180 && (lat !== 0 || lng !== 0) ? { lat, lng } : undefined;
 }
 

@@ -17,7 +17,7 @@ export const photoPlace = defineStep({
     {
       question: "Where was this taken, and which cafes are open near it?",
       variables,
-      program: `${WHERE}\nC=NEARBY(query="cafe", near=A, open_at="now")\nD=RESULT(var=C, say="It was taken near {B.name}. Open there now: {C}")`,
+      program: `${WHERE}\nC=NEARBY(query="cafe", near=A, open_at="now")\nD=RESULT(var=C or B, say="It was taken near {B.name}. Open there now: {C or 'none'}")`,
     },
     { question: "この写真の場所への行き方は？", variables, program: "A=PHOTO_PLACE(image=IMAGE)\nB=ROUTE(to=A)" },
   ],

@@ -178,21 +178,23 @@ const WHERE = "A=PHOTO_PLACE(image=IMAGE)\nB=REVERSE_GEOCODE(at=A)";
 test.each(["jpeg", "png", "webp"])("a %s's GPS tag places it with no model call", async (format) => {
   const image = await Image.open(await tagged().toFormat(format).toBuffer());
   const { steps, answer, usage } = await run(WHERE, { image });
-  expect(steps[0].preview).toEqual({ lat: expect.closeTo(35.01), lng: expect.closeTo(135.76) });
+  expect(steps[0].preview).toEqual({ lat: 35.01, lng: 135.76 });
   expect(answer).toContain("Kyoto");
   expect(usage.modelCalls).toBe(0);
 });
 
-test("a tag's place feeds NEARBY", async () => {
+test("a tag's place feeds NEARBY, and is told even when nothing is open", async () => {
   const engine = await testEngine({
     steps: createVisprog(),
     places: [
-      { header: ["name", "category", "lat", "lng", "hours"], rows: [["Kissa", "cafe", 35.011, 135.76, "24/7"]] },
+      { header: ["name", "category", "lat", "lng", "hours"], rows: [["Kissa", "cafe", 35.011, 135.76, "09:00-17:00"]] },
     ],
   });
   const { program } = engine.steps().find(({ name }) => name === "PHOTO_PLACE").examples[1];
   const variables = { IMAGE: await Image.open(await tagged().jpeg().toBuffer()) };
-  expect((await engine.run(program, { variables })).answer).toMatch(/^It was taken near .*Kissa/s);
+  const answer = async (time) => (await engine.run(program, { variables, now: `2027-04-01T${time}+09:00` })).answer;
+  expect(await answer("12:00")).toMatch(/^It was taken near .*Open there now:.*Kissa/s);
+  expect(await answer("04:00")).toMatch(/^It was taken near .*Open there now: none/s);
 });
 
 test("without a fix the model guesses, sees no metadata, and the answer says so", async () => {
