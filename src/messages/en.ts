@@ -192,6 +192,12 @@ export const en = {
 
   /** Quantities. */
   units: {
+    /** What large amounts in a table are counted in, the largest first. */
+    scales: [
+      [1e9, "B"],
+      [1e6, "M"],
+      [1e3, "K"],
+    ] as readonly (readonly [size: number, word: string])[],
     amount: (number: string, unit: string) => `${number} ${unit}`,
     duration: (hours: number, minutes: number) =>
       [hours > 0 && `${hours} h`, (minutes > 0 || hours === 0) && `${minutes} min`].filter(Boolean).join(" "),

@@ -174,6 +174,10 @@ export const ja: Messages = {
   },
 
   units: {
+    scales: [
+      [1e8, "億"],
+      [1e4, "万"],
+    ],
     amount: (number, unit) => `${number}${unit}`,
     duration: (hours, minutes) =>
       (hours > 0 ? `${hours}時間` : "") + (minutes > 0 || hours === 0 ? `${minutes}分` : ""),

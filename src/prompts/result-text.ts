@@ -44,6 +44,20 @@ export function outlineText(name: string, value: Value): string {
 
 const rowsText = (count: number): string => `${count} ${count === 1 ? "row" : "rows"}`;
 
+const WORTH = { none: 0, carried: 1, own: 2, sought: 3 } as const;
+/** What a visitor asks of a place, whatever its sheet calls it. */
+const SOUGHT = /price|fee|料金|hours|時間|日時|曜日|^(open|closes|last_entry|name_en)$/;
+const CODE = /^no$|コード$|_カナ$|_latn$/;
+
+/** How much a column is missed when it is left out. `texts` has every column's cells. */
+function worthOf(handle: string, isCarried: boolean, index: number, texts: readonly string[][]): number {
+  const cells = texts[index] ?? [];
+  const isCopy = texts.slice(0, index).some((other) => other.every((cell, row) => cell === cells[row]));
+  if (isCopy || CODE.test(handle)) return WORTH.none;
+  if (SOUGHT.test(handle)) return WORTH.sought;
+  return isCarried && meaningOf(handle).kind === "plain" ? WORTH.carried : WORTH.own;
+}
+
 async function tableText(name: string, table: Table, tokens: number, told: Set<string>): Promise<string> {
   const positions = table.columns
     .flatMap(({ type }, index) => (type === "geometry" ? [] : index))
@@ -77,15 +91,17 @@ async function tableText(name: string, table: Table, tokens: number, told: Set<s
     cells = cellsAt(length);
     if (fits(cells, filled)) break;
   }
-  // A short result keeps its rows at the cost of columns: first the free text that travels with a place, the wordiest first.
+  // A short result keeps its rows at the cost of columns: the least useful go first, and of those the wordiest.
   const first = cells.slice(0, SHORT_ROWS);
-  const isCarried = (index: number): number =>
-    Number(table.columns[positions[index] ?? 0]?.carried === true && meaningOf(handles[index] ?? "").kind === "plain");
-  const costs = handles.map((_, index) => tokensIn(linesOf(first, [index]).join("")));
+  const texts = handles.map((_, index) => linesOf(first, [index]));
+  const worth = handles.map((handle, index) =>
+    worthOf(handle, table.columns[positions[index] ?? 0]?.carried === true, index, texts),
+  );
+  const costs = texts.map((column) => tokensIn(column.join("")));
   const spare = filled
     .slice(LEADING_COLUMNS)
-    .filter((index) => isCarried(index) || table.rowCount <= SHORT_ROWS)
-    .sort((a, b) => isCarried(b) - isCarried(a) || (costs[b] ?? 0) - (costs[a] ?? 0));
+    .filter((index) => (worth[index] ?? 0) < WORTH.own || table.rowCount <= SHORT_ROWS)
+    .sort((a, b) => (worth[a] ?? 0) - (worth[b] ?? 0) || (costs[b] ?? 0) - (costs[a] ?? 0));
   let shown = filled;
   for (const index of spare) if (!fits(first, shown)) shown = shown.filter((other) => other !== index);
 

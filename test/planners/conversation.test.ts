@@ -112,3 +112,10 @@ test("the model is told an earlier answer, and what travels with a place, only o
   const times = (call, text) => model.requests[call].messages.at(-1).content.split(text).length - 1;
   expect([times(1, "Since 1932"), times(2, say)]).toEqual([1, 1]);
 });
+
+test("a wide result keeps its fees at the cost of other words, codes and copies", async () => {
+  const notes = Array.from({ length: 20 }, (_, index) => `repeat('寺', 30) || ${index} AS note${index}`);
+  const columns = `name, 1 AS n, name AS again, 26000 AS 市コード, repeat('円', 45) AS 料金, ${notes}`;
+  const { prompt } = await converse([`A=SQL(query="SELECT ${columns} FROM STOPS")`, ALL]);
+  expect(prompt).toMatch(/rows: name \| n \| 料金 \|.*\(columns not shown: again, 市コード, note/s);
+});

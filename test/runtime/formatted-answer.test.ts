@@ -41,8 +41,14 @@ test("chosen columns are a table with rounded amounts, and a list with exact one
   expect(await said("Sales: {A:name,sales_yen,growth_pct}")).toMatchObject({
     answer: "Sales:\n1. Port — sales ¥464,882,350, growth -3.1%\n2. Hill — sales ¥96,638,770, growth 4%",
     markdown:
-      "Sales:\n\n| Name | Sales | Growth |\n|---|---:|---:|\n| Port | ¥465M | -3.1% |\n| Hill | ¥96.6M | +4.0% |",
+      "Sales:\n\n| Name | Sales | Growth |\n|---|---:|---:|\n| Port | ¥464.9M | -3.1% |\n| Hill | ¥96.6M | +4.0% |",
   });
+});
+
+test("a column keeps one scale, and a row after the table joins it", async () => {
+  const { answer, markdown } = await said("{A:name,sales_yen,growth_pct}\\n| 計 | {sum(A.sales_yen):short} | |", "ja");
+  expect(markdown).toContain("| Port | 46,488万円 | -3.1% |\n| Hill | 9,664万円 | +4.0% |\n| 計 | 5.62億円 |  |");
+  expect(answer).toMatch(/\n- 計：.*5.62億円$/);
 });
 
 test("a table in the wording is a list in `answer`", async () => {

@@ -262,6 +262,12 @@ test.each([
   expect((await run(`B=RESULT(var=P, say="{P:${columns}}")`, { tables, language })).answer).toBe(answer);
 });
 
+test("there and back is still in minutes, and seconds are not", async () => {
+  expect((await run('B=RESULT(var=1, say="{A[0].minutes * 2}; {A[0].minutes * 60}")')).answer).toBe(
+    "2 h 30 min; 4,500",
+  );
+});
+
 test("a closing time in a list says what it is", async () => {
   const tables = { P: { header: ["name", "closes"], rows: [["Bar", "2031-05-16T21:00:00+09:00"]] } };
   expect((await run('B=RESULT(var=P, say="{P:name,closes}")', { tables })).answer).toBe("Bar — open until 21:00");
@@ -273,7 +279,8 @@ test.each([
   ["en", "On Sunday, from {T}.", "On Sunday, from 08:45."],
   ["ja", "1月17日（日）は{T}からです。", "1月17日（日）は08:45からです。"],
   ["ja", "11月17日は休みで、次は{T}です。", "11月17日は休みで、次は1月17日(日) 08:45です。"],
-  ["ja", "明日は雨です。次は{T}です。", "明日は雨です。次は1月17日(日) 08:45です。"],
+  ["ja", "明日は雨です。\\n次は{T}です。", "明日は雨です。\n次は1月17日(日) 08:45です。"],
+  ["en", "At {T} on Sunday.", "At 08:45 on Sunday."],
 ])("in %s, a time in %j has its day once", async (language, say, answer) => {
   const variables = { T: "2027-01-17T08:45:00+09:00" };
   expect((await run(`B=RESULT(var=T, say="${say}")`, { language, variables })).answer).toBe(answer);

@@ -6,14 +6,18 @@ import { wordingOf } from "../../runtime/results/say.ts";
 import { unverifiedFigures } from "../../text/figures.ts";
 import { listText } from "../../text/format.ts";
 
-/** A year in history or an emergency number is general knowledge, which no result would hold. */
-const KNOWLEDGE =
-  /(?<![\d,.¥￥$€£])(?:\d{3,4}(?=年)|(?<=\b(?:in|from|since|until|of) )(?:1\d|20)\d\d(?![\d%]|[,.]\d| ?(?:k?m|yen)\b)|(?<=\b(?:call|dial) )\d{3}\b|\d{3}(?=番))/gi;
+/** Money, shares and large numbers. A year, a bus line or a time to set out is the model's own, and no result would hold it. */
+function isAmount(figure: string, text: string): boolean {
+  const around = text.split(figure);
+  const hasUnit = (before: string, at: number): boolean =>
+    /\p{Sc}$/u.test(before) || /^ ?(?:%|円|yen|euro|dollar|ユーロ|ドル)/i.test(around[at + 1] ?? "");
+  return figure.includes(",") || around.slice(0, -1).some(hasUnit);
+}
 
 const textsIn = (node: Expression): string[] =>
   node.kind === "text" ? [node.value] : childrenOf(node).flatMap(textsIn);
 
-/** Warns of figures that a model typed into its wording, outside any placeholder, and that it was never shown. */
+/** Warns of amounts that a model typed into its wording, outside any placeholder, and that it was never shown. */
 export function typedFigureWarnings(
   last: FinishedLine | undefined,
   shown: readonly string[],
@@ -21,13 +25,11 @@ export function typedFigureWarnings(
 ): Warning[] {
   const wording = last?.outcome.notes?.said && wordingOf(last.line);
   if (!wording) return [];
-  const figures = unverifiedFigures(
-    textsIn(wording)
-      .join("\n")
-      .replace(/\{[^{}]*\}|\]\(\S*\)/g, " ")
-      .replace(KNOWLEDGE, " "),
-    shown,
-  );
+  const typed = textsIn(wording)
+    .join("\n")
+    .replace(/\{[^{}]*\}|\]\(\S*\)|\*\*/g, " ")
+    .normalize("NFKC");
+  const figures = unverifiedFigures(typed, shown).filter((figure) => isAmount(figure, typed));
   if (figures.length === 0) return [];
   const text = messages(language).answer.unverified(listText(figures, language));
   return [{ code: "unverified_figure", message: `The results do not bear out: ${figures.join(", ")}.`, text }];

@@ -20,6 +20,7 @@ export function entryFee(text: string): number | undefined {
   if (FREE.test(plain)) return 0;
   const [stated = "", , adult] = ADULT_FEE.exec(plain.replace(/\([^()]*(?:以上|含む)\)/g, "")) ?? [];
   const isOther = NOT_ENTRY.test(stated.replace(new RegExp(`${ADULT}[^\\d]*`), ""));
-  const amount = PLAIN_AMOUNT.exec(plain)?.[1] ?? (isOther || stated.includes("無料") ? undefined : adult);
+  const amount =
+    PLAIN_AMOUNT.exec(plain.replace(/ ?※.*/, ""))?.[1] ?? (isOther || stated.includes("無料") ? undefined : adult);
   return amount === undefined ? undefined : Number(amount.replaceAll(",", ""));
 }

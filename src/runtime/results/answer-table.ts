@@ -11,29 +11,40 @@ export interface TableColumn {
   text(row: RowRecord): string;
 }
 
-/** A column with an amount this large is easier to compare when rounded. */
+/** Once a table has an amount this large, its amounts are easier to compare when rounded. */
 const LARGE = 1_000_000;
+const SMALLEST_ROUNDED = 10_000;
 
-/** A column's figures are written alike: all rounded, all with one decimal, or all signed. */
-function cellsOf({ handle, meaning, text }: TableColumn, rows: readonly RowRecord[], writer: Writer): string[] {
-  const figures = rows.flatMap((row) => (typeof row[handle] === "number" ? row[handle] : []));
-  const isLarge = meaning.kind === "money" && figures.some((figure) => Math.abs(figure) >= LARGE);
+const figuresOf = ({ handle }: TableColumn, rows: readonly RowRecord[]): number[] =>
+  rows.flatMap((row) => (typeof row[handle] === "number" ? row[handle] : []));
+
+/** A column's figures are written alike: in one scale, with the same decimals, and all signed or none. */
+function cellsOf(column: TableColumn, rows: readonly RowRecord[], rounds: boolean, writer: Writer): string[] {
+  const { handle, meaning, text } = column;
+  const { language } = writer.reader;
+  const figures = figuresOf(column, rows);
+  const typical = figures.map(Math.abs).sort((a, b) => a - b)[(figures.length - 1) >> 1] ?? 0;
+  const isRounded = rounds && meaning.kind === "money" && typical >= SMALLEST_ROUNDED;
+  const [size, word] = (isRounded && writer.words.units.scales.find(([size]) => typical >= size)) || [];
   const isShare = meaning.kind === "percent" || meaning.kind === "fraction";
   const isSigned = (isShare || meaning.kind === "money") && figures.some((figure) => figure < 0);
   return rows.map((row) => {
     const cell = row[handle];
     if (typeof cell !== "number") return text(row) || "–";
     const sign = isSigned && cell > 0 ? "+" : "";
-    if (isShare)
-      return `${sign}${decimalText(cell * (meaning.kind === "fraction" ? 100 : 1), 1, writer.reader.language)}%`;
-    return sign + (isLarge ? writer.short(meaning, cell, row) : text(row));
+    if (isShare) return `${sign}${decimalText(cell * (meaning.kind === "fraction" ? 100 : 1), 1, language)}%`;
+    if (!size) return sign + text(row);
+    const decimals = Math.max(0, 2 - Math.floor(Math.log10(typical / size)));
+    return sign + text(row).replace(/\d[\d,.]*/, decimalText(Math.abs(cell) / size, decimals, language) + word);
   });
 }
 
 /** Rows as a Markdown table. */
 export function answerTable(columns: readonly TableColumn[], rows: readonly RowRecord[], writer: Writer): string {
   const line = (cells: readonly string[]): string => `| ${cells.map(escapeMarkdown).join(" | ")} |`;
-  const cells = columns.map((column) => cellsOf(column, rows, writer));
+  const amounts = columns.flatMap((column) => (column.meaning.kind === "money" ? figuresOf(column, rows) : []));
+  const rounds = amounts.some((amount) => Math.abs(amount) >= LARGE);
+  const cells = columns.map((column) => cellsOf(column, rows, rounds, writer));
   return [
     line(columns.map(({ label }) => label.charAt(0).toUpperCase() + label.slice(1))),
     `|${"---|".repeat(columns.length)}`,

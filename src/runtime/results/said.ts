@@ -40,8 +40,9 @@ function plainLines(block: Block, { words: { answer } }: Writer): string[] {
 
 /** `listed` and `tabled` are the same filled wording, with rows as lists and as tables. */
 export function saidOf(listed: string, tabled: string, urls: ReadonlySet<string>, writer: Writer): Said {
-  const plain = withKnownLinks(parseMarkdown(listed), urls);
-  const blocks = tabled === listed ? plain : withKnownLinks(parseMarkdown(tabled), urls);
+  const blocks = withKnownLinks(parseMarkdown(tabled), urls);
+  // A row that the wording adds, such as a total, can be read only as part of its table.
+  const plain = tabled === listed || /^\|/m.test(listed) ? blocks : withKnownLinks(parseMarkdown(listed), urls);
   const spans = blocks.flatMap(spansIn);
   const isFormatted = blocks.some((block) => "rows" in block) || spans.some(({ isBold, url }) => isBold || url);
   return {

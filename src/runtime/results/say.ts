@@ -143,7 +143,7 @@ class Sayer {
     const row = await this.#rowOf(node);
     if (meaning.kind === "money") this.skippedPrices ||= await this.#sumsBlanks(node);
     if (typeof value === "number") return this.#number(value, meaning, row, format, before, after);
-    const isDayKnown = this.#isDayKnown(String(value), before);
+    const isDayKnown = this.#isDayKnown(String(value), `${before.split("\n").at(-1)} ${after.split(/[\n。.]/)[0]}`);
     const time = FORMAT.exec(format)?.groups?.time ?? (isDayKnown && "time");
     const part = time && timeText(String(value), this.#writer.reader, time === "time" ? "clock" : "date");
     const text = part || this.#run(await this.#named(node, value), meaning, row);
@@ -160,12 +160,12 @@ class Sayer {
     return escapeUrl(url);
   }
 
-  /** Whether a time falls on the day of the one before it, or on a day that its sentence has named. */
-  #isDayKnown(iso: string, before: string): boolean {
+  /** Whether a time falls on the day of the one before it, or on a day that the words around it name. */
+  #isDayKnown(iso: string, around: string): boolean {
     const [last, day] = [this.#lastDay, /^([\d-]{10})[T ]\d\d:[^Z]*$/.exec(iso)?.[1]];
     if (day === undefined) return false;
     this.#lastDay = day;
-    return day === last || namesDay(day, before.split(/[\n。!?]|\. /).at(-1) ?? "", this.#writer.reader);
+    return day === last || namesDay(day, around, this.#writer.reader);
   }
 
   #run(value: Value, meaning: Meaning, row: ValueRecord | undefined): string {

@@ -18,6 +18,11 @@ const ADDS_UP: readonly Meaning["kind"][] = [
   "plain",
 ];
 
+const TRAVEL: readonly Meaning["kind"][] = ["metres", "kilometres", "minutes"];
+
+/** There and back is twice the minutes, while sixty times them would be seconds. */
+const isFewTimes = (node: Expression): boolean => node.kind === "constant" && Number(node.value) < 10;
+
 /** The meaning of an expression in a line: that of the column that it comes from. By default, of the line's one value. */
 export function expressionMeaning(finished: FinishedLine | undefined, given?: Expression): Meaning {
   const isValue = (kind: string | undefined): boolean => kind === "expression" || kind === "any";
@@ -54,7 +59,9 @@ export function expressionMeaning(finished: FinishedLine | undefined, given?: Ex
       // A price for two is still money, but metres over 1,000 are no longer metres.
       const isScaled =
         (node.operator === "*" && (isPlain(left) || isPlain(right))) || (node.operator === "/" && isPlain(right));
-      return isScaled && known.kind === "money" ? known : PLAIN;
+      const isRepeated =
+        node.operator === "*" && [node.left, node.right].some(isFewTimes) && TRAVEL.includes(known.kind);
+      return (isScaled && known.kind === "money") || isRepeated ? known : PLAIN;
     }
     default:
       return PLAIN;
