@@ -27,22 +27,42 @@ function firstPosition({ coordinates, geometries }: RowRecord): readonly Json[] 
   return isList(position) ? position : [];
 }
 
+const isOnEarth = ([lng, lat, ...more]: readonly Json[]): boolean =>
+  typeof lng === "number" &&
+  typeof lat === "number" &&
+  Math.abs(lat) <= 90 &&
+  Math.abs(lng) <= 360 &&
+  more.every((each) => typeof each !== "number" || Number.isFinite(each));
+
+/** The first position that is not in degrees, anywhere in a geometry or in its lists. */
+function strayIn(part: Json | undefined): readonly Json[] | undefined {
+  if (isRecord(part)) return strayIn(part.geometries ?? part.coordinates);
+  if (!isList(part) || part.length === 0) return undefined;
+  if (!isList(part[0]) && !isRecord(part[0])) return isOnEarth(part) ? undefined : part;
+  for (const each of part) {
+    const stray = strayIn(each);
+    if (stray) return stray;
+  }
+  return undefined;
+}
+
 /** A feature's geometry, or the fault in its coordinates. */
 function geometryOf(feature: RowRecord, number: number): RowRecord | string | null {
   const { geometry = null, properties } = feature;
   if (geometry === null) return null;
   if (!isRecord(geometry) || !GEOMETRY.test(String(geometry.type)))
     throw new OptionsError(`Feature ${number} has a geometry that is not GeoJSON.`);
-  const [lng, lat] = firstPosition(geometry);
-  if (lng === undefined) return null;
+  const first = firstPosition(geometry);
+  if (first.length === 0) return null;
   // Google Takeout writes 0,0 where it has no position, and its link may still have one.
   const link = isRecord(properties) ? (properties.google_maps_url ?? properties["Google Maps URL"]) : undefined;
-  if (link !== undefined && lng === 0 && lat === 0) {
+  if (link !== undefined && first[0] === 0 && first[1] === 0) {
     const pin = pinOfLink(link);
     return pin ? { type: "Point", coordinates: [pin.lng, pin.lat] } : null;
   }
-  if (typeof lng === "number" && typeof lat === "number" && Math.abs(lat) <= 90 && Math.abs(lng) <= 360)
-    return geometry;
+  const stray = isOnEarth(first) ? strayIn(geometry) : first;
+  if (!stray) return geometry;
+  const [lng, lat] = stray;
   const cause =
     Math.abs(Number(lng)) <= 90 && Math.abs(Number(lat)) > 90 && Math.abs(Number(lat)) <= 180
       ? "They look swapped"

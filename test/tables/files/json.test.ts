@@ -114,4 +114,12 @@ describe("GeoJSON", () => {
   ])("refuses a point at %j", async (coordinates, cause) => {
     await expect(readJson(collection(feature({ type: "Point", coordinates }, {})))).rejects.toThrow(cause);
   });
+
+  it("looks at every position of a line, and not only the first", async () => {
+    const coordinates = [
+      [135, 35],
+      [385000, 6672000],
+    ];
+    await expect(readJson(collection(feature({ type: "LineString", coordinates }, {})))).rejects.toThrow("385000");
+  });
 });
