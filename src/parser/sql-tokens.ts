@@ -13,6 +13,8 @@ export interface Lexicon {
   readonly comment: RegExp;
   readonly string: RegExp;
   readonly quotedName: RegExp;
+  /** What else opens a quote. Unless an unclosed one takes the rest, the search for its end is repeated at each. */
+  readonly opener?: RegExp;
 }
 
 /** Stands in a parameter's place. */
@@ -21,6 +23,7 @@ export const HOLE = "\0";
 export const DUCKDB_LEXICON: Lexicon = {
   comment: /--[^\r\n]*|\/\*[\s\S]*?\*\//,
   string: /[eE]'[^'\\]*(?:(?:\\[\s\S]|'')[^'\\]*)*'|'[^']*(?:''[^']*)*'|(?<tag>\$(?:[A-Za-z_]\w*)?\$)[\s\S]*?\k<tag>/,
+  opener: /\$(?:[A-Za-z_]\w*)?\$/,
   // Models write backticks, which the workspace turns into double quotes.
   quotedName: /"[^"]*(?:""[^"]*)*"|`[^`]*(?:``[^`]*)*`/,
 };
@@ -36,7 +39,7 @@ function patternOf(lexicon: Lexicon): RegExp {
     // Databases take every character beyond ASCII as part of a name.
     word: /(?:[A-Za-z_]|[^\p{ASCII}\s])(?:[\w$]|[^\p{ASCII}\s])*/u.source,
     parameter: HOLE,
-    unclosed: /(?:['"]|\/\*)[\s\S]*/.source,
+    unclosed: `(?:['"]|/\\*${lexicon.opener ? `|${lexicon.opener.source}` : ""})[\\s\\S]*`,
     mark: /::|->>?|\|\||[\s\S]/.source,
   };
   const pattern = new RegExp(KINDS.map((kind) => `(?<${kind}>${sources[kind]})`).join("|"), "gu");

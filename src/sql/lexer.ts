@@ -28,6 +28,8 @@ export function tokenize(sql: string | SqlText, dialect: Dialect = DUCKDB): Toke
   let isSpaced = false;
   for (const { kind, text } of scanSql(whole, dialect)) {
     const parameters = waiting.splice(0, text.split(HOLE).length - 1);
+    // MySQL reads `--x` as two signs. Side by side, they would become a comment once a space came after them.
+    isSpaced ||= text.startsWith("-") && tokens.at(-1)?.text === "-";
     if (kind !== "space") tokens.push({ kind, text, parameters, isSpaced });
     isSpaced = kind === "space";
   }

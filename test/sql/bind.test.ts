@@ -2,10 +2,22 @@ import { describe, expect, test } from "vitest";
 import { encodeString } from "../../src/parser/strings.ts";
 import { SqlText } from "../../src/runtime/sql.ts";
 import { bind } from "../../src/sql/bind.ts";
-import { DIALECTS } from "../../src/sql/dialects.ts";
+import { DIALECTS, MYSQL, POSTGRES, SQLITE } from "../../src/sql/dialects.ts";
 import { tokenize } from "../../src/sql/lexer.ts";
 import { tableOf, tableRunner } from "../support/tables.ts";
 import { PLACEHOLDER_CASES, placeholderCases, salesWhere } from "./placeholder-cases.ts";
+
+test("two minus signs never become a comment, which would hide from MySQL the quote that the checks saw", async () => {
+  const { sql } = await bind(tokenize("SELECT 1--#\n'\nFROM secret -- '", MYSQL), MYSQL);
+  expect(sql).toBe("SELECT 1- - '\nFROM secret -- '");
+});
+
+test.each([
+  ["$a$ $b$ $c$", POSTGRES],
+  ["[a [b [c", SQLITE],
+])("the unclosed quote of %s takes the rest, which is so read only once", (rest, dialect) => {
+  expect(tokenize(`SELECT ${rest}`, dialect).at(-1)).toMatchObject({ kind: "unclosed", text: rest });
+});
 
 describe("in the workspace", () => {
   const { rowsOf } = tableRunner({
