@@ -12,7 +12,7 @@ function message(write) {
 
 const deltas = (numbers) => numbers.map((number, at) => number - (numbers[at - 1] ?? 0));
 
-function fileBlock(type, content) {
+export function fileBlock(type, content) {
   const blob = message((pbf) => {
     pbf.writeVarintField(2, content.length);
     pbf.writeBytesField(3, deflateSync(content));
@@ -25,7 +25,7 @@ function fileBlock(type, content) {
 }
 
 /** Elements of one type. */
-function dataBlock(elements) {
+export function dataBlock(elements) {
   const strings = new Map([["", 0]]);
   const indexOf = (text) => strings.get(text) ?? strings.set(text, strings.size).get(text);
   const dense = (pbf) => {
@@ -60,13 +60,10 @@ function dataBlock(elements) {
   const table = message((pbf) => {
     for (const text of strings.keys()) pbf.writeStringField(1, text);
   });
-  return fileBlock(
-    "OSMData",
-    message((pbf) => {
-      pbf.writeBytesField(1, table);
-      pbf.writeBytesField(2, group);
-    }),
-  );
+  return message((pbf) => {
+    pbf.writeBytesField(1, table);
+    pbf.writeBytesField(2, group);
+  });
 }
 
 /** An OpenStreetMap PBF file of these elements, in the order given. */
@@ -78,10 +75,10 @@ export function osmPbf(elements) {
   let batch = [];
   for (const element of elements) {
     if (batch.length === ELEMENTS_A_BLOCK || (batch[0] && batch[0].type !== element.type)) {
-      blocks.push(dataBlock(batch));
+      blocks.push(fileBlock("OSMData", dataBlock(batch)));
       batch = [];
     }
     batch.push(element);
   }
-  return Buffer.concat(batch.length > 0 ? [...blocks, dataBlock(batch)] : blocks);
+  return Buffer.concat(batch.length > 0 ? [...blocks, fileBlock("OSMData", dataBlock(batch))] : blocks);
 }

@@ -8,7 +8,7 @@ import { buildRegion } from "../../../src/providers/region/build.ts";
 import * as valhalla from "../../../src/providers/region/valhalla.ts";
 import { createApp } from "../../../src/server/index.ts";
 import { testEngine } from "../../support/engine.ts";
-import { osmPbf } from "../../support/osm-pbf.ts";
+import { fileBlock, osmPbf } from "../../support/osm-pbf.ts";
 import { at, text, town, townFiles } from "./town.ts";
 
 const files = townFiles();
@@ -108,11 +108,15 @@ describe("tiles", () => {
 
 describe("a faulty build", () => {
   const whole = osmPbf(town());
+  const withBlock = (group) => Buffer.concat([osmPbf([]), fileBlock("OSMData", Buffer.from([0x0a, 0, ...group]))]);
   it.each([
     ["a cut file", whole.subarray(0, -20), /cut short/],
     ["XML", Buffer.from('<?xml version="1.0"?><osm></osm>'), /not an OpenStreetMap PBF/],
     ["an empty file", Buffer.alloc(0), /not an OpenStreetMap PBF/],
     ["a damaged block", Buffer.from(whole).fill(7, whole.length - 30, whole.length - 10), /damaged/],
+    ["tags with no end", withBlock([0x12, 14, 0x12, 12, 0x0a, 1, 2, 0x42, 1, 0, 0x4a, 1, 0, 0x52, 1, 1]), /damaged/],
+    ["a list longer than its block", withBlock([0x12, 8, 0x1a, 6, 0x42, 255, 255, 255, 255, 15]), /damaged/],
+    ["a node off the Earth", osmPbf([{ type: "node", id: 1, lat: 100, lon: 1 }]), /damaged/],
     ["an unsorted file", osmPbf(town().reverse()), /osmium sort/],
     ["no features", osmPbf([{ type: "node", id: 1, lat: 1, lon: 1 }]), /no streets and no places/],
   ])("of %s says why, and leaves the earlier build whole", async (_, bytes, message) => {

@@ -5,6 +5,7 @@ import { parse } from "osm-pbf-parser-node";
 import Pbf from "pbf";
 import { messageOf, OptionsError } from "../../../runtime/errors.ts";
 import type { Bounds } from "../bounds.ts";
+import { isSound } from "./sound-block.ts";
 
 export type Tags = Readonly<Record<string, string | undefined>>;
 export type Member = { readonly type: string; readonly ref: number; readonly role: string };
@@ -23,6 +24,7 @@ export interface Extract {
 
 type Span = { readonly offset: number; readonly length: number };
 
+const DAMAGED = "it is damaged. Download it again.";
 const MAX_EXTRACT_MB = 600;
 // The format's own limits.
 const MAX_HEADER_BYTES = 2 ** 16;
@@ -56,7 +58,15 @@ export async function inspectExtract(path: string): Promise<Extract> {
 
 /** The extract's elements, a few thousand at a time. */
 export async function* elementsOf({ path, blobs }: Extract): AsyncGenerator<readonly Element[]> {
-  for (const blob of blobs) yield await reading(path, async (file) => parse(await unpack(file, blob), {}) as Element[]);
+  for (const blob of blobs) yield await reading(path, async (file) => elementsIn(await unpack(file, blob)));
+}
+
+function elementsIn(block: Buffer): Element[] {
+  if (!isSound(block)) throw new Error(DAMAGED);
+  const elements = parse(block, {}) as Element[];
+  if (elements.some((each) => each.type === "node" && !(Math.abs(each.lat) <= 90 && Math.abs(each.lon) <= 180)))
+    throw new Error(DAMAGED);
+  return elements;
 }
 
 async function reading<T>(path: string, use: (file: FileHandle) => Promise<T>): Promise<T> {
@@ -97,7 +107,7 @@ async function unpack(file: FileHandle, blob: Span): Promise<Buffer> {
   if (parts.raw) return Buffer.from(parts.raw);
   if (!parts.zlib) throw new Error("it is not compressed with zlib. Rewrite it with `osmium cat`.");
   return promisify(inflate)(parts.zlib, { maxOutputLength: MAX_BLOB_BYTES }).catch(() => {
-    throw new Error("it is damaged. Download it again.");
+    throw new Error(DAMAGED);
   });
 }
 
