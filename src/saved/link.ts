@@ -33,6 +33,7 @@ export class Linker {
   readonly #base: Services;
   readonly #tables: ReadonlyMap<string, Table>;
   readonly #checked = new WeakMap<SavedProgram, Checked>();
+  readonly #linked = new WeakMap<readonly SavedProgram[], Linked>();
 
   constructor(base: Services, tables: ReadonlyMap<string, Table>) {
     this.#base = base;
@@ -44,8 +45,14 @@ export class Linker {
     return !this.#base.registry.has(name) || this.#base.replaceableSteps?.has(name) === true;
   }
 
-  /** Adds each program after those that it calls. */
   link(programs: readonly SavedProgram[]): Linked {
+    const linked = this.#linked.get(programs) ?? this.#linkAll(programs);
+    this.#linked.set(programs, linked);
+    return linked;
+  }
+
+  /** Adds each program after those that it calls. */
+  #linkAll(programs: readonly SavedProgram[]): Linked {
     const base = this.#base;
     const registry = new Map(base.registry);
     const setup = { ...base.setup };

@@ -73,12 +73,14 @@ export function managePrograms(published: Published, start: StartRun): Programs 
     const before = await published.programs(query, at.programs);
     const earlier = published.link(before);
     const others = before.filter((saved) => saved.name !== name);
-    const after = next ? [next, ...others] : others;
+    const after = next ? [...others, next].sort(byName) : others;
     const linked = published.link(after);
-    const own = linked.cycle ? [linked.cycle] : (linked.faults.get(name) ?? []);
+    // A cycle is told from the program that closes it.
+    const cycle = linked.cycle && published.link(next ? [next, ...others] : others).cycle;
+    const own = cycle ? [cycle] : (linked.faults.get(name) ?? []);
     if (own.length > 0) throw new OptionsError(`${name} does not check. ${own.slice(0, 5).join(" ")}`);
     if (!isDraft) refuseBrokenCallers(earlier, linked, new Set([name]));
-    return after.sort(byName);
+    return after;
   }
 
   async function get(name: string, version?: number): Promise<SavedProgram> {
@@ -105,7 +107,7 @@ export function managePrograms(published: Published, start: StartRun): Programs 
         return { row, after: isDraft ? undefined : after };
       };
       // Tried first without the lock, so that a refused save creates no store.
-      await store.read(prepare);
+      await store.read(async (query, at) => at.all > 0 || prepare(query, at));
       return published.write(async (query, _revision, at, expect) => {
         const { row, isRetry, after } = await prepare(query, at);
         if (!isRetry) await addVersion(query, row);
