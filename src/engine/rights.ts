@@ -10,6 +10,11 @@ interface Grant {
   readonly isExplicit: boolean;
 }
 
+const REMEDY = "The engine's wrapper must pass on `access` or `signal`.";
+
+/** The same for every request with one key. */
+const keyOf = ({ payer, sources }: Access): string => JSON.stringify([payer?.account, sources]);
+
 /** A part of a Result that a shallow copy keeps, so that a wrapper may change the rest. */
 const identityOf = (output: object): object =>
   Object(
@@ -20,6 +25,8 @@ const identityOf = (output: object): object =>
 export class Rights {
   readonly #ofSignal = new WeakMap<AbortSignal, Access>();
   readonly #ofOutput = new WeakMap<object, Grant>();
+  /** The calls that are inside a wrapper, and have not yet reached the engine. */
+  readonly #onTheWay = new Set<{ readonly text: string; readonly access: Access }>();
   readonly #ambient: () => Access | undefined;
 
   /** `ambient` gives the rights in the async context, which only keys with hidden sources or limits have. */
@@ -27,11 +34,11 @@ export class Rights {
     this.#ambient = ambient;
   }
 
-  /** Runs `call` with the rights from its option, else its signal, else the context, and notes them on what it gives. */
+  /** Runs `call` with the rights from its option, else its signal, else its text or the context, and notes them on what it gives. */
   grant<Options extends RunOptions, Output extends object>(call: Call<Options, Output>): Call<Options, Output> {
     return async (text, options) => {
       const explicit = options?.access ?? (options?.signal && this.#ofSignal.get(options.signal));
-      const grant = { access: explicit ?? this.#ambient(), isExplicit: explicit !== undefined };
+      const grant = { access: this.#arrive(text, explicit), isExplicit: explicit !== undefined };
       const noted = <T extends object>(output: T): T => {
         this.#ofOutput.set(identityOf(output), grant);
         return output;
@@ -53,12 +60,28 @@ export class Rights {
       const isRestricted = this.#ambient() !== undefined;
       const mayHave = (output: object): boolean => allows(access, isRestricted, this.#ofOutput.get(identityOf(output)));
       const onEvent: RunOptions["onEvent"] = listener && ((event) => void (mayHave(event) && listener(event)));
-      const output = await call(text, { ...options, onEvent } as Options);
+      const entry = { text, access };
+      this.#onTheWay.add(entry);
+      let output: Output;
+      try {
+        output = await call(text, { ...options, onEvent } as Options);
+      } finally {
+        this.#onTheWay.delete(entry);
+      }
       if (mayHave(output)) return output;
-      throw new RightsError(
-        "A reply was withheld, because it was not made under its key's rights. The engine's wrapper must pass on `access` or `signal`.",
-      );
+      throw new RightsError(`A reply was withheld, because it was not made under its key's rights. ${REMEDY}`);
     };
+  }
+
+  /** A queue may start a call in any request's context, so one that comes with no rights is looked up by its text. */
+  #arrive(text: string, explicit: Access | undefined): Access | undefined {
+    const ambient = this.#ambient();
+    const same = [...this.#onTheWay].filter((each) => (explicit ? each.access === explicit : each.text === text));
+    if (new Set(same.map(({ access }) => keyOf(access))).size > 1)
+      throw new RightsError(`A call was refused, because it could be that of several keys. ${REMEDY}`);
+    const own = same.find(({ access }) => access === ambient) ?? same[0];
+    if (own) this.#onTheWay.delete(own);
+    return explicit ?? own?.access ?? ambient;
   }
 }
 
@@ -67,7 +90,7 @@ function allows(access: Access, isRestricted: boolean, grant: Grant | undefined)
   // The wrapper made it, from sources unknown.
   if (!grant) return sources === undefined;
   if (!grant.access) return !isRestricted;
-  if (!grant.isExplicit) return grant.access === access;
+  if (!grant.isExplicit) return keyOf(grant.access) === keyOf(access);
   // A cache may share one request's Result with any key that sees as much.
   return !sources || grant.access.sources?.every((source) => sources.includes(source)) === true;
 }

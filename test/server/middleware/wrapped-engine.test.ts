@@ -94,18 +94,35 @@ test.each([
   expect(replies.map(({ body }) => body.status)).toEqual(keys.map((key) => (key === BOSS ? "ok" : "failed")));
 });
 
+/** The boss comes last, so the guest's call starts in a context with no restrictions. */
+async function guestThenBoss(wrap, bossBody, accept = "application/json") {
+  const logged = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => logged.mockRestore());
+  const waiting = [];
+  const { send } = await wrapped((engine) => queued(({ onEvent }) => ({ onEvent }), waiting)(wrap(engine)));
+  const first = send("POST /v1/run", PAY, { ...GUEST, accept });
+  await expect.poll(() => waiting.length).toBe(1);
+  return [...(await Promise.all([first, send("POST /v1/run", bossBody, { ...BOSS, accept })])), logged];
+}
+
+test("a queue that forwards no rights still runs each call under its own key's", async () => {
+  const [guest, boss] = await guestThenBoss((engine) => engine, { program: `${PAY.program} # boss` });
+  expect(boss.text).toContain("700");
+  expect(guest.body).toMatchObject({ status: "failed", value: null });
+});
+
+test("a call that could be either key's does not run", async () => {
+  const reads = vi.spyOn(hr, "getRows");
+  onTestFinished(() => reads.mockRestore());
+  const [guest, boss] = await guestThenBoss((engine) => engine, PAY);
+  expect([guest.status, boss.status, reads.mock.calls.length]).toEqual([500, 500, 0]);
+});
+
 test.each(["application/json", "text/event-stream"])(
-  "a queue that forwards no rights has its Result and events withheld (%s)",
+  "a queue that also rewrites the program has its Result and events withheld (%s)",
   async (accept) => {
-    const logged = vi.spyOn(console, "error").mockImplementation(() => {});
-    onTestFinished(() => logged.mockRestore());
-    const forward = ({ onEvent }) => ({ onEvent });
-    const waiting = [];
-    const { send } = await wrapped(queued(forward, waiting));
-    const first = send("POST /v1/run", PAY, { ...GUEST, accept });
-    await expect.poll(() => waiting.length).toBe(1);
-    // The boss comes last, so the guest's call starts with no restrictions.
-    const [guest, boss] = await Promise.all([first, send("POST /v1/run", PAY, { ...BOSS, accept })]);
+    const rewriting = (engine) => ({ run: (program, options) => engine.run(`${program}\n`, options) });
+    const [guest, boss, logged] = await guestThenBoss(rewriting, PAY, accept);
     expect(boss.text).toContain("700");
     expect(guest.text).toContain("internal_error");
     expect(guest.text).not.toMatch(/700|salary/);
