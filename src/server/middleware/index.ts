@@ -75,8 +75,8 @@ export function addMiddleware(app: Hono, engine: Engine, options: MiddlewareOpti
   const { allowedHosts, allowedOrigins = [], shutdown, log, logContent = false } = options;
   const keys = new Keys(options.apiKeys ?? [], engine);
   const { concurrency = DEFAULT_CONCURRENCY, queueSize = DEFAULT_QUEUE_SIZE } = options;
-  const queue = new Queue(concurrency, queueSize);
-  const uploads = new Queue(Math.min(concurrency, UPLOADS_AT_ONCE), queueSize);
+  const queue = new Queue(concurrency, queueSize, keys.areSeveral);
+  const uploads = new Queue(Math.min(concurrency, UPLOADS_AT_ONCE), queueSize, keys.areSeveral);
   const transfers = new Transfers();
   const ensureOpen = (): void => {
     if (shutdown?.aborted) throw new HttpError(503, "shutting_down", "The server is shutting down.", retryAfter(0));

@@ -80,6 +80,10 @@ export class Keys {
     });
   }
 
+  get areSeveral(): boolean {
+    return new Set(this.#known.map(({ caller }) => caller.name)).size > 1;
+  }
+
   get haveRestrictions(): boolean {
     return this.#known.some(({ caller }) => caller.quota || caller.sources);
   }

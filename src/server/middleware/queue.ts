@@ -13,6 +13,7 @@ interface Waiter {
 /** Limits how many requests work at once. The rest wait in order, but the key with the fewest at work goes first. */
 export class Queue {
   readonly #concurrency: number;
+  readonly #mostForOne: number;
   readonly #size: number;
   readonly #waiting = new Set<Waiter>();
   readonly #workingFor = new Map<string | undefined, number>();
@@ -20,7 +21,9 @@ export class Queue {
   /** How long recent requests worked, which says when there will be room. */
   #typicalMs = 0;
 
-  constructor(concurrency: number, size: number) {
+  /** Work cannot be paused, so where `isShared` among keys, a quarter of the places are kept from any one. */
+  constructor(concurrency: number, size: number, isShared = false) {
+    this.#mostForOne = isShared ? Math.ceil(concurrency * 0.75) : concurrency;
     this.#concurrency = concurrency;
     this.#size = size;
   }
@@ -32,7 +35,7 @@ export class Queue {
   /** Resolves to a function that releases the slot. A caller that hangs up while it waits leaves the queue. */
   async enter(signal: AbortSignal, key?: string): Promise<() => void> {
     signal.throwIfAborted();
-    if (this.#working < this.#concurrency) this.#count(key, 1);
+    if (this.#working < this.#concurrency && this.#load(key) < this.#mostForOne) this.#count(key, 1);
     else if (this.#waiting.size < this.#size || this.#makeRoomFor(key)) await this.#turn(signal, key);
     else throw this.#busy();
     const start = performance.now();
@@ -41,7 +44,7 @@ export class Queue {
       this.#count(key, -1);
       let next: Waiter | undefined;
       for (const waiter of this.#waiting) if (!next || this.#load(waiter.key) < this.#load(next.key)) next = waiter;
-      next?.begin();
+      if (next && this.#load(next.key) < this.#mostForOne) next.begin();
     };
   }
 

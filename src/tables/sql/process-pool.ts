@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { StepError } from "../../runtime/errors.ts";
 import { type Answer, type Bounds, exchange } from "./exchange.ts";
+import { giveWay, watchJob } from "./give-way.ts";
 import { type Party, Turns } from "./turns.ts";
 
 /** How long a spare process is kept without work. */
@@ -24,8 +25,10 @@ export class ProcessPool {
   readonly #all = new Set<ChildProcess>();
   readonly #idle = new Map<ChildProcess, NodeJS.Timeout>();
   readonly #starting = new Set<ChildProcess>();
-  /** Each is given a process, or nothing if one could not start. */
-  readonly #waiting = new Set<(child?: ChildProcess) => void>();
+  /** Each is given a process, or nothing if one could not start. With it stands its account. */
+  readonly #waiting = new Map<(child?: ChildProcess) => void, string | undefined>();
+  /** One whose priority was lowered works only for the account whose job was the cause. */
+  readonly #lowered = new WeakMap<ChildProcess, string | undefined>();
   #closed = false;
 
   constructor(options: PoolOptions) {
@@ -48,13 +51,19 @@ export class ProcessPool {
     return this.#turns.take(party, bounds.signal, async () => {
       bounds.signal?.throwIfAborted();
       if (this.#closed) throw new StepError("The engine has been closed.");
-      const child = await this.#take(bounds.signal);
+      const child = await this.#take(party, bounds.signal);
+      const endWatch = watchJob(party.account, () => {
+        if (this.#lowered.has(child) || child.pid === undefined) return;
+        this.#lowered.set(child, party.account);
+        void giveWay(child.pid);
+      });
       let answer: Answer<Reply> | undefined;
       try {
         answer = await exchange<Reply>(child, job, bounds, file);
         return answer;
       } finally {
-        if (answer && !isSpent?.(answer.reply)) this.#rest(child);
+        endWatch();
+        if (answer && child.connected && !isSpent?.(answer.reply)) this.#rest(child);
         else child.kill("SIGKILL");
       }
     });
@@ -83,10 +92,8 @@ export class ProcessPool {
       serialization: "advanced",
     });
     const forget = (): void => {
-      clearTimeout(this.#idle.get(child));
-      this.#idle.delete(child);
-      this.#all.delete(child);
-      if (this.#starting.delete(child) && this.#waiting.size > this.#starting.size) [...this.#waiting][0]?.();
+      this.#all.delete(this.#wake(child));
+      if (this.#starting.delete(child) && this.#waiting.size > this.#starting.size) [...this.#waiting.keys()][0]?.();
     };
     this.#all.add(child.on("exit", forget).on("error", forget));
     this.#starting.add(child);
@@ -99,7 +106,7 @@ export class ProcessPool {
   }
 
   /** The process that rested last, so that the others can expire; or else whichever is free first, new or not. */
-  #take(signal: AbortSignal | undefined): Promise<ChildProcess> {
+  #take({ account }: Party, signal: AbortSignal | undefined): Promise<ChildProcess> {
     return new Promise((resolve, reject) => {
       const settle = (child?: ChildProcess): void => {
         this.#waiting.delete(settle);
@@ -111,28 +118,39 @@ export class ProcessPool {
       };
       const giveUp = (): void => settle();
       const timer = setTimeout(giveUp, START_MS);
-      const rested = [...this.#idle.keys()].at(-1);
-      if (rested) {
-        clearTimeout(this.#idle.get(rested));
-        this.#idle.delete(rested);
-        return settle(rested);
-      }
+      const idle = [...this.#idle.keys()];
+      const usable = idle.filter((child) => this.#serves(child, account));
+      const rested = usable.findLast((child) => this.#lowered.has(child)) ?? usable.at(-1);
+      if (rested) return settle(this.#wake(rested));
       signal?.addEventListener("abort", giveUp);
-      this.#waiting.add(settle);
-      if (this.#starting.size < this.#waiting.size) this.#start();
+      this.#waiting.set(settle, account);
+      if (this.#starting.size >= this.#waiting.size) return;
+      if (idle[0] && this.#all.size >= this.#options.most) this.#wake(idle[0]).kill("SIGKILL");
+      this.#start();
     });
+  }
+
+  #serves(child: ChildProcess, account: string | undefined): boolean {
+    return !this.#lowered.has(child) || this.#lowered.get(child) === account;
+  }
+
+  #wake(child: ChildProcess): ChildProcess {
+    clearTimeout(this.#idle.get(child));
+    this.#idle.delete(child);
+    return child;
   }
 
   /** A resting process does not keep its host alive. */
   #rest(child: ChildProcess): void {
-    const [next] = this.#waiting;
+    const [next] = [...this.#waiting].find(([, account]) => this.#serves(child, account)) ?? [];
     if (next) {
       next(child);
       return;
     }
     child.channel?.unref();
     const expire = (): void => {
-      if (this.#idle.size > this.#options.kept && this.#idle.delete(child)) child.kill("SIGKILL");
+      const spare = [...this.#idle.keys()].filter((each) => !this.#lowered.has(each)).length > this.#options.kept;
+      if (spare || this.#lowered.has(child)) this.#wake(child).kill("SIGKILL");
     };
     this.#idle.set(child, setTimeout(expire, IDLE_MS).unref());
   }

@@ -74,3 +74,16 @@ test("one key can take neither every turn nor the whole queue", async () => {
   await Promise.allSettled([first, second]);
   expect(begun).toEqual(["other"]);
 });
+
+test("among several keys, one that has long work leaves places for the others", async () => {
+  const { calls, steps } = gate();
+  const { send } = await serving({ steps }, { concurrency: 4, apiKeys: ["greedy", "other"] });
+  const greedy = Array.from({ length: 4 }, () => send("POST /v1/run", WAIT, { key: "greedy" }));
+  await expect.poll(() => calls.length).toBe(3);
+  expect((await send("POST /v1/run", ONE, { key: "other" })).body.value).toBe(1);
+  expect(calls.length).toBe(3);
+  calls[0].end();
+  await expect.poll(() => calls.length).toBe(4);
+  for (const { end } of calls) end();
+  await Promise.all(greedy);
+});
