@@ -40,6 +40,7 @@ export default defineConfig([
       react: "src/client/react.ts",
       "sql-process": "src/tables/sql/sql-process.ts",
       "read-process": "src/tables/files/read-process.ts",
+      "export-process": "src/server/export-process.ts",
       "sqlite-process": "src/providers/sources/drivers/sqlite-process.ts",
     },
   },

@@ -15,7 +15,7 @@ export const MOST_ROUNDS = 100;
 export const ANSWER_FORMS = ["short", "boolean", "sentence"] as const;
 export const MAX_QUESTION_CHARACTERS = 4_000;
 const MAX_INSTRUCTION_CHARACTERS = 8_000;
-const MAX_JSON_DEPTH = 32;
+export const MAX_JSON_DEPTH = 32;
 const MAX_VARIABLES = 100;
 
 /** A table given as its rows, as a file on this machine, or as a file's name and bytes. */
@@ -75,8 +75,9 @@ function isJson(value: unknown, depth: number): boolean {
   if (typeof value === "number") return Number.isFinite(value);
   if (typeof value !== "object" || value === null)
     return value === null || typeof value === "string" || typeof value === "boolean";
-  const isPlain = Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
-  return isPlain && depth < MAX_JSON_DEPTH && Object.values(value).every((item) => isJson(item, depth + 1));
+  if (depth >= MAX_JSON_DEPTH) return false;
+  if (!Array.isArray(value) && ![Object.prototype, null].includes(Object.getPrototypeOf(value))) return false;
+  return (Array.isArray(value) ? value : Object.values(value)).every((item) => isJson(item, depth + 1));
 }
 
 function isTimezone(name: string): boolean {
@@ -87,6 +88,7 @@ function isTimezone(name: string): boolean {
   }
 }
 
+const isBadCell = (cell: unknown): boolean => !isJson(cell, 0);
 const NOT_JSON = `must be JSON, nested at most ${MAX_JSON_DEPTH} deep`;
 const json = z.unknown().refine((value) => isJson(value, 0), { error: NOT_JSON, abort: true });
 
@@ -108,9 +110,22 @@ function byName<Item extends z.ZodType>(item: Item): z.ZodType<Record<string, z.
   return z.preprocess(checkNames, z.record(z.string(), item));
 }
 
+/** One loop over the cells, since a schema for each takes twenty times as long. */
+const inlineRows = z
+  .unknown()
+  .superRefine((rows, context) => {
+    const fail = (message: string, ...path: number[]): void => context.addIssue({ code: "custom", message, path });
+    if (!Array.isArray(rows)) return fail("must be a list of rows");
+    const at = rows.findIndex((row) => !Array.isArray(row) || row.findIndex(isBadCell) >= 0);
+    if (at < 0) return;
+    return Array.isArray(rows[at])
+      ? fail(NOT_JSON, at, rows[at].findIndex(isBadCell))
+      : fail("must be a list of cells", at);
+  })
+  .meta({ type: "array", items: { type: "array", items: {} } });
 const inlineTable = z.strictObject({
   header: z.array(z.string()),
-  rows: z.array(z.array(json)),
+  rows: inlineRows,
   ...readOptionsSchema.shape,
 });
 const fileTable = z.strictObject({ path: z.string().min(1), ...readOptionsSchema.shape });

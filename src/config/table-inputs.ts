@@ -17,10 +17,21 @@ interface NamedTable {
   readonly setAside: readonly RowSetAside[];
 }
 
+/** Typing more would keep a server's other callers waiting. */
+const MOST_CELLS_TYPED_HERE = 10_000;
+
 /** One table for inline rows, and one for each sheet of a file. */
-export async function readInput(input: TableInput, session: OwnedSession): Promise<readonly NamedTable[]> {
+export async function readInput(
+  input: TableInput,
+  session: OwnedSession,
+  isServed = false,
+): Promise<readonly NamedTable[]> {
   if ("header" in input) {
     const { header, rows, ...options } = input;
+    if (isServed && header.length * rows.length > MOST_CELLS_TYPED_HERE) {
+      const { readApart } = await import("../tables/files/read-upload.ts");
+      return (await readApart({ inline: { header, rows }, options }, session)) ?? [];
+    }
     const { readInlineTable } = await import("../tables/files/inline-table.ts");
     return [{ name: "table", ...readInlineTable({ header, rows }, options) }];
   }
@@ -39,12 +50,13 @@ export async function loadTables(
   inputs: Readonly<Record<string, TableInput>>,
   session: OwnedSession,
   shared?: LoadedTables,
+  isServed = false,
 ): Promise<LoadedTables> {
   const tables = new Map(shared?.tables);
   const warnings: RunWarning[] = [...(shared?.warnings ?? [])];
   for (const [given, input] of Object.entries(inputs)) {
     const name = given.normalize("NFKC");
-    const sheets = await readInput(input, session).catch((error: unknown) => {
+    const sheets = await readInput(input, session, isServed).catch((error: unknown) => {
       throw error instanceof OptionsError ? new OptionsError(`Table ${name}: ${error.message}`) : error;
     });
     const names = handlesOf(sheets.map((sheet) => `sheet ${sheet.name}`)).map(

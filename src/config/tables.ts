@@ -24,13 +24,15 @@ export async function loadShared(
 
 /** Gives each call's own tables a session, which the call closes. */
 export function callTableLoader(shared: LoadedTables, workspace: Workspace): EngineParts["loadTables"] {
-  return async (inputs, signal, account) => {
+  return async (inputs, signal, payer) => {
     if (Object.keys(inputs).length === 0) return shared;
-    const own = workspace.open(account);
-    return untilAborted(own, signal, () => loadTables(inputs, own, shared)).catch(async (error: unknown) => {
-      await own.close();
-      throw error;
-    });
+    const own = workspace.open(payer?.account);
+    return untilAborted(own, signal, () => loadTables(inputs, own, shared, payer !== undefined)).catch(
+      async (error: unknown) => {
+        await own.close();
+        throw error;
+      },
+    );
   };
 }
 

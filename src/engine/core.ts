@@ -38,7 +38,7 @@ export function createCore(parts: EngineParts): Engine {
     if (closed) throw new OptionsError("The engine has been closed.");
     options.signal?.throwIfAborted();
     const { tables, opened } = await openFiles(options, published.services.registry);
-    const loaded = await loadTables(tables, options.signal, options.access?.payer?.account);
+    const loaded = await loadTables(tables, options.signal, options.access?.payer);
     try {
       options.signal?.throwIfAborted();
       return await use({ ...loaded, opened });

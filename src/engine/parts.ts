@@ -2,6 +2,7 @@ import type { TableInput } from "../options.ts";
 import type { ReuseSetup } from "../planners/reuse/reuse.ts";
 import type { StreetMap } from "../providers/region/street-map.ts";
 import type { Source } from "../providers/sources/source.ts";
+import type { Payer } from "../runtime/executing/meter.ts";
 import type { Run } from "../runtime/executing/run.ts";
 import type { Model } from "../runtime/model/model.ts";
 import type { Warning } from "../runtime/results/result.ts";
@@ -34,7 +35,7 @@ export interface EngineParts {
   readonly loadTables: (
     inputs: Readonly<Record<string, TableInput>>,
     signal?: AbortSignal,
-    account?: string,
+    payer?: Payer,
   ) => Promise<LoadedTables>;
   readonly sources: readonly Source[];
   /** Whether a step of the caller's has replaced the built-in `SQL`. */

@@ -1,8 +1,9 @@
-import type { HonoRequest } from "hono";
+import type { Context } from "hono";
 import { z } from "zod";
 import type { TableInput } from "../options.ts";
 import { OptionsError } from "../runtime/errors.ts";
 import { Workspace } from "../tables/sql/workspace.ts";
+import { stateOf } from "./middleware/request-state.ts";
 import { isUpload, readBody } from "./read-body.ts";
 
 const noFields = z.strictObject({ tables: z.never().optional() });
@@ -10,8 +11,8 @@ const noFields = z.strictObject({ tables: z.never().optional() });
 const workspace = new Workspace();
 
 /** How the one file of a form is read, as `stepline describe --json` prints it. */
-export async function describeUpload(request: HonoRequest, account?: string): Promise<{ sheets: object[] }> {
-  const { tables = {} } = isUpload(request) ? await readBody(request, noFields) : {};
+export async function describeUpload(context: Context): Promise<{ sheets: object[] }> {
+  const { tables = {} } = isUpload(context.req) ? await readBody(context, noFields) : {};
   const [upload, ...others] = Object.values<TableInput>(tables);
   if (!upload || !("bytes" in upload) || others.length > 0)
     throw new OptionsError("Send one file, as a multipart form.");
@@ -20,7 +21,7 @@ export async function describeUpload(request: HonoRequest, account?: string): Pr
     import("../tables/files/read-upload.ts"),
   ]);
   const { name, bytes, ...reading } = upload;
-  const session = workspace.open(account);
+  const session = workspace.open(stateOf(context).caller?.name);
   try {
     return { sheets: (await readUpload({ name, bytes }, reading, session)).map(sheetReport) };
   } finally {

@@ -1,24 +1,20 @@
 import { Hono } from "hono";
 import type { Engine } from "../engine/index.ts";
-import type { ExportInput } from "../exports/exportable.ts";
-import { fileNameOf } from "../exports/file-name.ts";
-import { EXPORT_FORMATS } from "../exports/formats.ts";
 import type { AskOptions, RunOptions } from "../options.ts";
-import { OptionsError } from "../runtime/errors.ts";
 import { describeUpload } from "./describe.ts";
+import { exportBodyAs } from "./export.ts";
 import { HttpError } from "./middleware/http-error.ts";
 import { addMiddleware, type MiddlewareOptions, needsRightToChange, refuse } from "./middleware/index.ts";
 import { stateOf } from "./middleware/request-state.ts";
 import { tellingOfDownload } from "./model-progress.ts";
 import { openApiDocument } from "./openapi.ts";
 import { addPage, type PageOptions } from "./page.ts";
-import { readBody, readJson } from "./read-body.ts";
+import { readBody } from "./read-body.ts";
 import { respond } from "./respond.ts";
 import { CHANGING_ROUTES } from "./saved/changing-routes.ts";
 import { READING_ROUTES } from "./saved/reading-routes.ts";
 import { mount } from "./saved/route.ts";
-import { askBody, exportBody, programBody } from "./schemas.ts";
-import { paced } from "./send.ts";
+import { askBody, programBody } from "./schemas.ts";
 import { SUGGEST_ROUTE } from "./suggest.ts";
 import { addTiles } from "./tiles.ts";
 
@@ -65,7 +61,7 @@ export function createApp(engine: Engine, { basePath = "/", page = {}, ...middle
 
 function addRoutes(app: Hono, engine: Engine): void {
   app.post("/v1/ask", async (context) => {
-    const { question, ...options } = await readBody(context.req, askBody);
+    const { question, ...options } = await readBody(context, askBody);
     stateOf(context).question = question;
     return respond(context, (live) =>
       tellingOfDownload(engine.host, live.onEvent, (onEvent) =>
@@ -74,33 +70,16 @@ function addRoutes(app: Hono, engine: Engine): void {
     );
   });
   app.post("/v1/run", async (context) => {
-    const { program, ...options } = await readBody(context.req, programBody);
+    const { program, ...options } = await readBody(context, programBody);
     return respond(context, (live) => engine.run(program, { ...(options as RunOptions), ...live }));
   });
   app.post("/v1/check", async (context) => {
-    const { program, ...options } = await readBody(context.req, programBody);
+    const { program, ...options } = await readBody(context, programBody);
     const { signal, access } = stateOf(context);
     return context.json(await engine.check(program, { ...(options as RunOptions), signal, access }));
   });
-  app.post("/v1/export/:format", async (context) => {
-    const format = EXPORT_FORMATS.find((known) => known === context.req.param("format"));
-    if (!format) throw new OptionsError(`The format must be one of ${EXPORT_FORMATS.join(", ")}.`);
-    const result = await readJson(context.req, exportBody);
-    const { exportResult } = await import("../exports/export-result.ts");
-    const { bytes, contentType, extension, notes } = await exportResult(result as ExportInput, format);
-    const named = result.question
-      ? `; filename*=UTF-8''${encodeURIComponent(fileNameOf(result.question, extension))}`
-      : "";
-    return context.body(paced(context, bytes), 200, {
-      "content-length": String(bytes.length),
-      "content-type": contentType,
-      "content-disposition": `attachment; filename="stepline.${extension}"${named}`,
-      "stepline-notes": encodeURIComponent(JSON.stringify(notes)),
-    });
-  });
-  app.post("/v1/describe", async (context) =>
-    context.json(await describeUpload(context.req, stateOf(context).caller?.name)),
-  );
+  app.post("/v1/export/:format", (context) => exportBodyAs(context, context.req.param("format")));
+  app.post("/v1/describe", async (context) => context.json(await describeUpload(context)));
   app.get("/v1/steps", async (context) => {
     // Picks up what other servers have published.
     await engine.programs.list().catch(() => []);

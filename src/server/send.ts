@@ -131,9 +131,9 @@ export function sendJson(context: Context, value: object, status: ContentfulStat
 }
 
 /** A file's bytes as a body. */
-export function paced(context: Context, bytes: Uint8Array): ReadableStream<Uint8Array> {
+export function paced(context: Context, parts: readonly Uint8Array[]): ReadableStream<Uint8Array> {
   const outgoing = new Outgoing(context);
-  outgoing.write(bytes);
+  for (const part of parts) outgoing.write(part);
   outgoing.end();
   return outgoing.body;
 }

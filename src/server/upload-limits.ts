@@ -10,16 +10,13 @@ const MAX_FIELDS = 100;
 export const MAX_UNZIPPED_MB = 128;
 
 /** Counts before the form is parsed, which takes time for each field and blocks other requests. */
-export function checkFieldCount(form: Buffer, boundary: string): void {
-  const mark = `--${boundary}`;
-  for (let at = form.indexOf(mark), fields = 0; at >= 0; at = form.indexOf(mark, at + mark.length)) {
-    if (fields++ > MAX_FIELDS) throw new HttpError(413, "too_large", `A form may have at most ${MAX_FIELDS} fields.`);
-  }
+export function checkFieldCount(count: number): void {
+  if (count > MAX_FIELDS) throw new HttpError(413, "too_large", `A form may have at most ${MAX_FIELDS} fields.`);
 }
 
 /** A form's larger size limit is for its files, not its text fields. */
-export function checkTextSize(texts: readonly string[]): void {
-  if (texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), 0) > MAX_JSON_MB * 2 ** 20)
+export function checkTextSize(texts: readonly Uint8Array[]): void {
+  if (texts.reduce((bytes, text) => bytes + text.length, 0) > MAX_JSON_MB * 2 ** 20)
     throw new HttpError(413, "too_large", `Apart from its files, a form may have at most ${MAX_JSON_MB} MB.`);
 }
 

@@ -11,6 +11,7 @@ import {
 } from "../executing/outcome.ts";
 import type { Run } from "../executing/run.ts";
 import { toJson } from "../values/json.ts";
+import { isOnePiece } from "../values/json-pieces.ts";
 import { isEmpty, typeOfValue, type Value } from "../values/value.ts";
 import { failureText, warningText } from "./caveats.ts";
 import { isMappable, rowsLeftOff, toGeoJson } from "./geojson.ts";
@@ -58,6 +59,9 @@ async function resultOf(run: Run, conclusion: Conclusion): Promise<Result> {
   let source = error || stop ? undefined : lines.at(-1);
   while (source?.outcome.passedOn) source = source.outcome.passedOn;
   const value = error || stop ? null : (lines.at(-1)?.outcome.value ?? null);
+
+  // Making a large value was one long turn, and wording it is another.
+  if (!isOnePiece(value)) await new Promise((resolve) => setTimeout(resolve));
 
   let status: Status = isEmpty(value) ? "empty" : "ok";
   if (conclusion.partial || lines.some(({ outcome }) => outcome.notes?.partial)) status = "partial";

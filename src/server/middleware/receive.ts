@@ -1,5 +1,7 @@
 import type { Context } from "hono";
+import { pacer } from "../../runtime/pacer.ts";
 import { isUpload } from "../read-body.ts";
+import { MAX_JSON_MB } from "../upload-limits.ts";
 import { HttpError } from "./http-error.ts";
 import type { Queue } from "./queue.ts";
 import { stateOf } from "./request-state.ts";
@@ -12,7 +14,8 @@ const MAX_DROPPED_BYTES = 256 * 2 ** 20;
 
 /**
  * Reads a request's body before it takes a place to work, so that a slow sender holds none. A large body takes a place
- * in `uploads` instead, which bounds the memory, and the function that is returned gives that back.
+ * in `uploads` instead, which bounds the memory, and the function that is returned gives that back. The largest
+ * bodies keep it until their request ends.
  */
 export async function receive(
   context: Context,
@@ -70,9 +73,9 @@ export async function receive(
       await readUpTo(most);
     }
     if (!isTooLarge()) {
-      const { url, method, headers, signal } = req.raw;
-      req.raw = new Request(url, { method, headers, signal, body: Buffer.concat(chunks) });
-      return leave;
+      const isKept = size > MAX_JSON_MB * 2 ** 20;
+      state.keepBody(await joined(chunks, size), isKept ? leave : undefined);
+      return isKept ? undefined : leave;
     }
   } catch (error) {
     leave?.();
@@ -83,4 +86,15 @@ export async function receive(
   // A body that states no length may never end.
   if (stated > most) await readUpTo(stated).catch(() => {});
   throw tooLarge();
+}
+
+async function joined(chunks: readonly Uint8Array[], size: number): Promise<Buffer> {
+  const [body, pause] = [Buffer.allocUnsafe(size), pacer()];
+  let at = 0;
+  for (const chunk of chunks) {
+    body.set(chunk, at);
+    at += chunk.length;
+    await pause();
+  }
+  return body;
 }

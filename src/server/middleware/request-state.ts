@@ -31,6 +31,8 @@ export class RequestState {
   #running: Promise<unknown> | undefined;
   #sending: Promise<void> | undefined;
   #access: Access | undefined;
+  #body: Buffer | undefined;
+  #leaveUploads: (() => void) | undefined;
   #queue: Queue | undefined;
   #leaveQueue: (() => void) | undefined;
   #queuedMs: number | undefined;
@@ -70,6 +72,19 @@ export class RequestState {
     // `toJSON` keeps it out of options that a wrapper logs or sends on.
     this.#access = Object.assign({ sources: this.caller?.sources, payer }, { toJSON: () => undefined });
     return this.#access;
+  }
+
+  /** `leaveUploads` is called when the request ends. */
+  keepBody(body: Buffer, leaveUploads?: () => void): void {
+    this.#body = body;
+    this.#leaveUploads = leaveUploads;
+  }
+
+  /** A large body, once, so that it can be freed when it has been read. Hono has a small one. */
+  takeBody(): Buffer | undefined {
+    const body = this.#body;
+    this.#body = undefined;
+    return body;
   }
 
   async waitIn(queue: Queue): Promise<void> {
@@ -123,6 +138,7 @@ export class RequestState {
     await this.#running;
     await this.#sending;
     this.#leaveQueue?.();
+    this.#leaveUploads?.();
     try {
       // With no log of its own, a server writes only faults.
       const log = this.#logging.log ?? (this.#failure && logFaults);

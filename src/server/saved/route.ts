@@ -26,11 +26,11 @@ export function route<Input>(declared: Route<Input>): Route {
 export const hasBody = ({ method }: Route): boolean => method === "post" || method === "put";
 export const nameIn = (context: Context): string => context.req.param("name") ?? "";
 
-async function inputOf(declared: Route, { req }: Context): Promise<unknown> {
+async function inputOf(declared: Route, context: Context): Promise<unknown> {
   const { input, output } = declared;
   if (!input) return undefined;
-  if (!hasBody(declared)) return validate(input, req.query(), "query");
-  return output === "run" ? readBody(req, input as z.ZodType<object>) : readJson(req, input);
+  if (!hasBody(declared)) return validate(input, context.req.query(), "query");
+  return output === "run" ? readBody(context, input as z.ZodType<object>) : readJson(context, input);
 }
 
 /** `guard` comes before each of the routes. */

@@ -1,12 +1,13 @@
 // The child process that reads large uploads, one at a time.
 import { messageOf, OptionsError } from "../../runtime/errors.ts";
 import { onJob, rowTexts, sendReply } from "../sql/exchange.ts";
+import { readInlineTable } from "./inline-table.ts";
 import { readTables } from "./read-tables.ts";
 import type { ReadJob, ReadReply } from "./read-upload.ts";
 
 const reply = (message: ReadReply, rows?: readonly string[]): void => sendReply(message, rows);
 
-onJob<ReadJob>(async ({ name, options }, bytes) => {
+onJob<ReadJob>(async (job, bytes) => {
   let needsDuckDb = false;
   const refuse = async (): Promise<never> => {
     needsDuckDb = true;
@@ -14,7 +15,10 @@ onJob<ReadJob>(async ({ name, options }, bytes) => {
   };
   const session = { query: refuse, openParquet: refuse, scanFile: refuse, temporaryFile: refuse, close: refuse };
   try {
-    const read = await readTables({ name, bytes }, options, session);
+    const read =
+      "inline" in job
+        ? [{ name: "table", format: "JSON" as const, ...readInlineTable(job.inline, job.options) }]
+        : await readTables({ name: job.name, bytes }, job.options, session);
     const sheets = read.map(({ table: { columns, rowCount, style }, ...sheet }) => ({
       ...sheet,
       table: { columns, rowCount, style },

@@ -3,6 +3,7 @@ import { OptionsError, StepError } from "../../runtime/errors.ts";
 import { type Column, type RowRecord, Table } from "../../runtime/values/table.ts";
 import { ProcessPool } from "../sql/process-pool.ts";
 import type { OwnedSession } from "../sql/workspace.ts";
+import type { readInlineTable } from "./inline-table.ts";
 import type { ReadOptions } from "./read-options.ts";
 import { readTables } from "./read-tables.ts";
 import type { Sheet } from "./typed-table.ts";
@@ -12,10 +13,10 @@ const SMALL_BYTES = 64 * 1024;
 const SMALL_ARCHIVE_BYTES = 12 * 1024;
 const READING_S = 120;
 
-export interface ReadJob {
-  readonly name: string;
-  readonly options: ReadOptions;
-}
+type Inline = Parameters<typeof readInlineTable>[0];
+
+/** A file, whose bytes travel apart, or rows. */
+export type ReadJob = { readonly options: ReadOptions } & ({ readonly name: string } | { readonly inline: Inline });
 
 /** The sheets' rows travel apart, one sheet after another. */
 type SentSheet = Omit<Sheet, "table"> & {
@@ -44,17 +45,20 @@ export async function readUpload(
   const magic = String.fromCharCode(...bytes.subarray(0, 4));
   if (bytes.length <= (magic.startsWith("PK") ? SMALL_ARCHIVE_BYTES : SMALL_BYTES) || magic === "PAR1")
     return readTables(file, options, session);
+  // DuckDB has processes of its own.
+  return (await readApart({ name, options }, session, bytes)) ?? readTables(file, options, session);
+}
+
+/** Gives nothing for a file that only DuckDB can read. */
+export async function readApart(job: ReadJob, session: OwnedSession, file?: Uint8Array): Promise<Sheet[] | undefined> {
   const late = `It could not be read within ${READING_S} s.`;
   const bounds = { signal: session.closing, timeoutMs: READING_S * 1000, late };
-  const { reply, rows } = await readers
-    .run<ReadReply>({ name, options } satisfies ReadJob, session, bounds, { file: bytes })
-    .catch((error: unknown) => {
-      if (!(error instanceof StepError) || session.closing.aborted) throw error;
-      const problem = error.code === "budget_exceeded" ? late : "Its reader stopped, most likely for lack of memory.";
-      throw new OptionsError(`${problem} Save it as CSV or Parquet.`);
-    });
-  // DuckDB has processes of its own.
-  if ("needsDuckDb" in reply) return readTables(file, options, session);
+  const { reply, rows } = await readers.run<ReadReply>(job, session, bounds, { file }).catch((error: unknown) => {
+    if (!(error instanceof StepError) || session.closing.aborted) throw error;
+    const problem = error.code === "budget_exceeded" ? late : "Its reader stopped, most likely for lack of memory.";
+    throw new OptionsError(`${problem} Save it as CSV or Parquet.`);
+  });
+  if ("needsDuckDb" in reply) return undefined;
   if ("fault" in reply) throw new (reply.isFileFault ? OptionsError : Error)(reply.fault);
   let end = 0;
   return reply.sheets.map(({ table: { columns, rowCount, style }, ...sheet }) => {

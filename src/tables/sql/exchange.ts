@@ -8,8 +8,8 @@ const PART_BYTES = 2 ** 20;
 
 /** A piece of the job's JSON, a part of its file, or the last piece. */
 type ToChild = string | Uint8Array | { readonly last: string };
-/** A batch of rows as JSON, or the rest of the reply. */
-type ToHost = string | { readonly last: string };
+/** A batch of rows as JSON, a part of a file, or the rest of the reply. */
+type ToHost = string | Uint8Array | { readonly last: string };
 
 export interface Bounds {
   readonly signal?: AbortSignal;
@@ -21,6 +21,7 @@ export interface Bounds {
 export interface Answer<Reply> {
   readonly reply: Reply;
   readonly rows: readonly Row[];
+  readonly file: readonly Uint8Array[];
 }
 
 async function sendJob(child: ChildProcess, job: object, file: Uint8Array = new Uint8Array()): Promise<void> {
@@ -33,18 +34,19 @@ async function sendJob(child: ChildProcess, job: object, file: Uint8Array = new 
 }
 
 /** The host's side. */
-export function exchange<Reply>(
+export async function exchange<Reply>(
   child: ChildProcess,
   job: object,
   { signal, timeoutMs, late }: Bounds,
   file?: Uint8Array,
 ): Promise<Answer<Reply>> {
   let release = (): void => {};
-  return new Promise<Answer<Reply>>((resolve, reject) => {
-    const rows: Row[] = [];
+  const [batches, parts]: [string[], Uint8Array[]] = [[], []];
+  const last = await new Promise<string>((resolve, reject) => {
     const onMessage = (message: ToHost): void => {
-      if (typeof message === "string") rows.push(...JSON.parse(message));
-      else resolve({ reply: JSON.parse(message.last), rows });
+      if (typeof message === "string") batches.push(message);
+      else if (message instanceof Uint8Array) parts.push(message);
+      else resolve(message.last);
     };
     const onEnd = (): void => reject(new StepError("The process ended during its work.", { code: "step_crashed" }));
     const onAbort = (): void => reject(signal?.reason);
@@ -60,6 +62,13 @@ export function exchange<Reply>(
     child.on("message", onMessage).on("disconnect", onEnd).on("error", onEnd);
     sendJob(child, job, file).catch(onEnd);
   }).finally(() => release());
+  // Dozens of batches arrive in one turn, so they are parsed apart.
+  const rows: Row[] = [];
+  for (let batch = batches.shift(); batch !== undefined; batch = batches.shift()) {
+    rows.push(...JSON.parse(batch));
+    if (batches.length > 0) await new Promise(setImmediate);
+  }
+  return { reply: JSON.parse(last), rows, file: parts };
 }
 
 /** The child's side: calls `handle` with each job. */
@@ -79,6 +88,10 @@ export function onJob<Job>(handle: (job: Job, file: Buffer) => void): void {
 
 export const rowTexts = (rows: readonly Row[]): string[] =>
   Array.from(batchesOf(rows), (batch) => JSON.stringify(batch));
+
+export function sendFile(file: Uint8Array): void {
+  for (let at = 0; at < file.length; at += PART_BYTES) process.send?.(file.subarray(at, at + PART_BYTES));
+}
 
 export function sendReply(reply: object, rows: readonly string[] = [], onSent?: () => void): void {
   for (const text of rows) process.send?.(text);

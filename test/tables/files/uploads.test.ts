@@ -36,6 +36,16 @@ test.each([file("fees.csv", CSV), file("fees.json", JSON.stringify({ a: RECORDS,
   },
 );
 
+test("a request's many rows are typed in another process, as the library types them in this one", async () => {
+  const [{ send, engine }, run] = [await serving(), vi.spyOn(ProcessPool.prototype, "run")];
+  onTestFinished(() => run.mockRestore());
+  const tables = { T: { header: Object.keys(RECORDS[0]), rows: RECORDS.map(Object.values) } };
+  const { value, answer } = await engine.run("A=RESULT(var=T)", { tables });
+  expect(run).not.toHaveBeenCalled();
+  expect((await send("POST /v1/run", { program: "A=RESULT(var=T)", tables })).body).toMatchObject({ value, answer });
+  expect(run).toHaveBeenCalledOnce();
+});
+
 test("a faulty upload gets the reader's message, and closing the session ends the reading", async () => {
   const session = opened();
   await expect(readUpload(file("a.html", `<html>${CSV}`), {}, session)).rejects.toMatchObject({ name: "OptionsError" });

@@ -4,7 +4,7 @@ import { messages } from "../../../kit/text.ts";
 import type { RowRecord, Table } from "../../../kit/values.ts";
 import { momentAt } from "../travel/route-times.ts";
 import { minutesOf } from "../travel/wording.ts";
-import { forEachRow, neighboursOf } from "./neighbours.ts";
+import { forEachRow, mapWithPauses, neighboursOf } from "./neighbours.ts";
 import { wholeMetres } from "./place-list.ts";
 import { type PlacedRow, placedRows } from "./placed-rows.ts";
 import type { Named } from "./same-place.ts";
@@ -54,7 +54,7 @@ export async function nearestCells(
   const matches = new Map(journeys.map(({ row }, at) => [row, timed[at]]));
 
   const cells = new Array<RowRecord>(table.rowCount).fill({});
-  for (const [at, row] of rows.entries()) {
+  const fill = ([at, row]: [number, PlacedRow]): void => {
     const { place = around[at]?.closest[0], minutes } = matches.get(row) ?? {};
     cells[row.position] = {
       nearest_name: place?.name ?? null,
@@ -63,7 +63,8 @@ export async function nearestCells(
       nearest_minutes: minutes ?? null,
       nearby_count: around[at]?.count ?? null,
     };
-  }
+  };
+  await mapWithPauses([...rows.entries()], fill, context);
   return cells;
 }
 

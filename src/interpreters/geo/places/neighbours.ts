@@ -38,8 +38,11 @@ export async function neighboursOf(
     const others = source.among === table ? rows : await placedRows(source.among, "among", context);
     warnOfCentres(others, wanted.radiusM, context);
     const kept = firstAtEachSpot(others, Math.max(TIES_KEPT, wanted.closest + 1));
+    // Each of these goes over every row at once.
+    await setImmediate();
     const index = new PointIndex(kept);
     const whole = kept.length < others.length ? new PointIndex(others) : index;
+    await setImmediate();
     const findSelf = selfFinder(table, source.among, others);
     const count = (row: Named, radiusM: number): number => whole.count(row, radiusM);
     return mapWithPauses(rows, (row) => inIndex(index, row, findSelf(row), wanted, count), context);
@@ -98,7 +101,7 @@ async function fromFinder(
 }
 
 /** Lets the deadline, and a server's other requests, in between rows. */
-async function mapWithPauses<Item, Mapped>(
+export async function mapWithPauses<Item, Mapped>(
   items: readonly Item[],
   map: (item: Item) => Mapped,
   context: CallContext,
