@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
+import { openIntervals } from "../../src/interpreters/geo/hours/opening-hours.ts";
 import { parseProgram } from "../../src/parser/parse.ts";
 import { printProgram } from "../../src/parser/print.ts";
+import { scanSql } from "../../src/parser/sql-tokens.ts";
 import { cleanReply } from "../../src/planners/clean-reply.ts";
+import { StepError } from "../../src/runtime/errors.ts";
+import { SqlText } from "../../src/runtime/sql.ts";
+import { bind } from "../../src/sql/bind.ts";
+import { DIALECTS } from "../../src/sql/dialects.ts";
+import { tokenize } from "../../src/sql/lexer.ts";
+import { ensureReadOnly } from "../../src/sql/read-only.ts";
+import { tableReferences } from "../../src/sql/table-references.ts";
 import { findDate, readMoment } from "../../src/tables/cells/read-date.ts";
 import { readInlineTable } from "../../src/tables/files/inline-table.ts";
 import { findNumber, readNumber } from "../../src/text/amount.ts";
@@ -12,6 +21,8 @@ export interface Target {
   readonly seeds: readonly string[];
   /** What is put into them, and repeated. */
   readonly pieces: readonly string[];
+  /** Pieces replace as much as they put in, for a format that states its lengths. */
+  readonly overwrites?: boolean;
   /** Throws when something that must hold for any text does not. */
   readonly check: (text: string) => void | Promise<void>;
 }
@@ -54,9 +65,90 @@ function checkCells(text: string): void {
   readInlineTable({ header: ["name", "value"], rows });
 }
 
+const VALUE = "x'); DROP TABLE t --";
+
+/** Each `§` is a variable. */
+async function checkSql(text: string): Promise<void> {
+  const sql = new SqlText(text.split("§").flatMap((part, at) => (at ? [{ name: "X", value: VALUE }, part] : part)));
+  for (const dialect of DIALECTS) {
+    assert(
+      scanSql(text, dialect)
+        .map((token) => token.text)
+        .join("") === text,
+      "the tokens are not the text",
+    );
+    try {
+      const tokens = tokenize(sql, dialect);
+      ensureReadOnly(tokens, dialect);
+      tableReferences(tokens, dialect);
+      const sent = (await bind(tokens, dialect)).sql;
+      assert(!sent.includes("DROP TABLE"), "a value became SQL");
+      assert(
+        !scanSql(sent, dialect).some(({ text }) => /^(;$|--|\/\*)/.test(text)),
+        "a comment or a second statement is sent",
+      );
+    } catch (error) {
+      if (!(error instanceof StepError)) throw error;
+    }
+  }
+}
+
+const WEEK = { from: new Date("2027-07-15T15:00Z"), to: new Date("2027-07-22T15:00Z"), timezone: "Asia/Tokyo" };
+
+async function checkHours(text: string): Promise<void> {
+  const [hours, closed] = text.split("|");
+  let last = +WEEK.from;
+  for (const { start, end } of (await openIntervals({ hours, closed }, WEEK)) ?? []) {
+    assert(last <= +start && start < end && end <= WEEK.to, "the openings are out of order, or outside the period");
+    last = +end;
+  }
+}
+
 export const TARGETS: Readonly<Record<string, Target>> = {
   ...READERS,
   parser: { seeds: PROGRAMS, pieces: CODE, check: checkParser },
+  sql: {
+    seeds: [
+      'WITH a AS (SELECT "n", 1.5e3 FROM s.t WHERE n IN (§, 3)) SELECT * FROM a JOIN u ON a.n = u.n -- note',
+      "SELECT 'it''s', E'\\n', $q$x$q$, `b` /* why */ FROM t WHERE name LIKE '%§%' AND at > TIMESTAMP '§' LIMIT 5;",
+    ],
+    pieces: [
+      ..."'\"`\\$§#;()[],.-/*?:@ \n\r\0e1名",
+      "--",
+      "/*",
+      "*/",
+      "$$",
+      "$a$",
+      "'''",
+      " AS ",
+      " FROM ",
+      " IN (",
+      "SELECT ",
+    ],
+    check: checkSql,
+  },
+  hours: {
+    seeds: [
+      ...["Mo-Fr 11:00-14:00,17:00-02:00; Sa 10:00+; PH off", 'Apr-Sep Su[1] 08:00-sunset "ask"; Dec 29-Jan 3 off'],
+      ...[
+        "9:00～17:00（最終入場16:30）|月曜日（祝日の場合は翌日）、年末年始（12/29～1/3）",
+        "平日 午前11時半～翌2時 土日祝 10時～22時(L.O.21:30)|第2・4水曜",
+      ],
+    ],
+    pieces: [
+      ..."01259:-,;/()[]+| \n～、月火日祝時分半第翌休",
+      "24:00",
+      "24/7",
+      "Mo",
+      "PH",
+      "off",
+      "week ",
+      "毎週",
+      "を除く",
+      "午後",
+    ],
+    check: checkHours,
+  },
   cleaner: {
     seeds: PROGRAMS.flatMap((program) => [`Here it is:\n\`\`\`python\n${program}\n\`\`\``, `**Step 1:** ${program}`]),
     pieces: [...CODE, ...MARKUP],

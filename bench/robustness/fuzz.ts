@@ -7,15 +7,15 @@ import { TARGETS } from "./fuzz-targets.ts";
 
 const SLOW_CPU_MS = 1_000;
 const BATCH = 100;
-/** Only another thread can stop a case that never ends. */
-const WATCHDOG = `let timer;
-require("node:worker_threads").parentPort.on("message", (seed) => {
-  clearTimeout(timer);
-  timer = setTimeout(() => {
-    require("node:fs").writeSync(2, "A case of seed " + seed + " never ended.\\n");
-    process.kill(process.pid, "SIGKILL");
-  }, 120_000);
-});`;
+const PROGRESS_CPU_MS = 10_000;
+/** Only another thread can stop a case that never ends. It goes by processor time, so a busy machine does not trip it. */
+const WATCHDOG = `let [seed, since] = [0, Infinity];
+require("node:worker_threads").parentPort.on("message", (next) => ([seed, since] = [next, process.cpuUsage().user]));
+setInterval(() => {
+  if (process.cpuUsage().user - since < 60e6) return;
+  require("node:fs").writeSync(2, "A case of seed " + seed + " never ended.\\n");
+  process.kill(process.pid, "SIGKILL");
+}, 1000);`;
 
 const [name = "", seconds = "300", firstSeed = "1"] = process.argv.slice(2);
 const target = TARGETS[name];
@@ -37,7 +37,9 @@ const damaged = fc
   .map(([seed, edits]) =>
     edits.reduce((text, { at, cut, put, times }) => {
       const from = at % (text.length + 1);
-      return text.slice(0, from) + put.repeat(times) + text.slice(from + cut);
+      return (
+        text.slice(0, from) + put.repeat(times) + text.slice(from + (target.overwrites && !cut ? put.length : cut))
+      );
     }, seed),
   );
 
@@ -53,7 +55,12 @@ function report(fault: string): void {
 }
 
 const watchdog = new Worker(WATCHDOG, { eval: true, execArgv: [] });
+// The first case loads what the target needs, which is not its own time.
+for (const seed of target.seeds) await target.check(seed);
 const began = cpuMs();
+const tally = (): string =>
+  `${name}: ${cases} cases in ${Math.round((cpuMs() - began) / 1000)} s of CPU, ${faults} faults`;
+let told = began;
 for (let seed = Number(firstSeed); cpuMs() - began < Number(seconds) * 1000; seed++) {
   watchdog.postMessage(seed);
   for (current of fc.sample(damaged, { seed, numRuns: BATCH })) {
@@ -66,6 +73,9 @@ for (let seed = Number(firstSeed); cpuMs() - began < Number(seconds) * 1000; see
     if (cpuMs() - start > SLOW_CPU_MS) report("slow");
     cases++;
   }
+  if (cpuMs() - told < PROGRESS_CPU_MS) continue;
+  told = cpuMs();
+  console.error(`So far, ${tally()}`);
 }
-console.log(`${name}: ${cases} cases in ${Math.round((cpuMs() - began) / 1000)} s of CPU, ${faults} faults`);
+console.log(tally());
 process.exit(faults ? 1 : 0);
