@@ -5,6 +5,9 @@ import { nameOf, type Token, wordOf } from "./lexer.ts";
 /** `into` stands for INSERT, MERGE, REPLACE, SELECT INTO and INTO OUTFILE. */
 const WRITING_WORDS = new Set(["into", "update", "delete"]);
 
+/** As in `t.as AS as`. */
+const MOST_AS = 3;
+
 /** Functions that a read-only transaction lets through, though they reach files, settings, sessions or other SQL. */
 const REFUSED_FUNCTIONS = new RegExp(
   `^(${[
@@ -55,7 +58,8 @@ function isFieldOfValue(tokens: readonly Token[], index: number): boolean {
 export function keywordAt(tokens: readonly Token[], index: number): string {
   // In `AS as`, the second is a name, and what follows it is a keyword again.
   let first = index;
-  while (wordOf(tokens[first - 1]) === "as") first--;
+  while (wordOf(tokens[first - 1]) === "as")
+    if (index - --first > MOST_AS) throw sqlFault("The query has AS too many times in a row.");
   const isQualified = tokens[first - 1]?.text === "." && tokens[first - 2]?.kind !== "number";
   return (index - first) % 2 === Number(isQualified) ? wordOf(tokens[index]) : "";
 }

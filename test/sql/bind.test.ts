@@ -4,6 +4,7 @@ import { SqlText } from "../../src/runtime/sql.ts";
 import { bind } from "../../src/sql/bind.ts";
 import { DIALECTS, MYSQL, POSTGRES, SQLITE } from "../../src/sql/dialects.ts";
 import { tokenize } from "../../src/sql/lexer.ts";
+import { tableReferences } from "../../src/sql/table-references.ts";
 import { tableOf, tableRunner } from "../support/tables.ts";
 import { PLACEHOLDER_CASES, placeholderCases, salesWhere } from "./placeholder-cases.ts";
 
@@ -17,6 +18,12 @@ test.each([
   ["[a [b [c", SQLITE],
 ])("the unclosed quote of %s takes the rest, which is so read only once", (rest, dialect) => {
   expect(tokenize(`SELECT ${rest}`, dialect).at(-1)).toMatchObject({ kind: "unclosed", text: rest });
+});
+
+test("a run of AS is refused, and not counted again at each word", () => {
+  const read = (sql) => tableReferences(tokenize(sql, POSTGRES), POSTGRES);
+  expect(read("SELECT t.as AS as FROM t")).toEqual([["t"]]);
+  expect(() => read("SELECT 1 AS AS AS AS AS FROM t")).toThrow("AS too many times");
 });
 
 describe("in the workspace", () => {

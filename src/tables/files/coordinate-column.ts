@@ -37,7 +37,7 @@ async function readerOf(handle: string, cells: readonly string[]): Promise<(text
         text.length <= LONGEST_WKT ? wktToGeoJSON(text.replace(/^SRID=4326;/i, "").toUpperCase()) : undefined;
       if (shape?.type !== "Point") return shape && { geometry: JSON.parse(JSON.stringify(shape)) };
       const [lng, lat] = shape.coordinates;
-      return lat === undefined ? undefined : { lat, lng };
+      return Number.isFinite(lat) && Number.isFinite(lng) ? { lat, lng } : undefined;
     } catch {
       return undefined;
     }

@@ -70,6 +70,11 @@ describe("positions in other forms", () => {
     expect(await records(content)).toMatchObject([{ lat: 35.01, lng: 135.77 }]);
   });
 
+  it("leaves a point that is no number without a position", async () => {
+    const [, row] = await records('WKT,name\n"POINT (1 2)",A\n"POINT (1 2e999)",B\n');
+    expect(row).toMatchObject({ lat: null, lng: null });
+  });
+
   it("keeps WKT's other shapes as geometry", async () => {
     const [row] = await records('WKT,name\n"LINESTRING (1 2, 3 4)",Path\n');
     expect(row.geometry).toEqual({

@@ -35,6 +35,11 @@ function lacksPm(text: string): boolean {
   );
 }
 
+/** The library passes over a stray colon or dot, but two after a word such as `closed` send it into an endless loop. */
+function withoutRepeatedMarks(text: string): string {
+  return text.replace(/(?<![a-z])([ap])\.m\./gi, "$1m").replace(/[:.](?<=[:.][^\d;,-]*.)/g, " ");
+}
+
 /** Evaluates OpenStreetMap's `opening_hours` syntax, from a day before the period to a day after it. */
 export function osmIntervals(text: string, { from, to, timezone }: Period): OpenInterval[] | undefined {
   // The library reckons in the process's zone, so it is given the place's clock times and cannot place the sun.
@@ -46,7 +51,10 @@ export function osmIntervals(text: string, { from, to, timezone }: Period): Open
     DateTime.fromJSDate(clock).setZone(timezone, { keepLocalTime: true }).toJSDate();
   try {
     const address = { country_code: /PH|SH|holiday/i.test(text) ? countryOf(timezone) : "", state: "" };
-    const hours = new OpeningHours(text.replace(/;\s*$/, ""), address.country_code ? ({ address } as never) : null);
+    const hours = new OpeningHours(
+      withoutRepeatedMarks(text).replace(/;\s*$/, ""),
+      address.country_code ? ({ address } as never) : null,
+    );
     if (hours.getStructuredWarnings().some(({ type }) => GUESSES.has(type))) return undefined;
     const intervals = hours
       .getOpenIntervals(toClock(from.getTime() - DAY_MS), toClock(to.getTime() + DAY_MS))

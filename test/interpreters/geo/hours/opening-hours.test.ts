@@ -32,6 +32,8 @@ describe("OpenStreetMap's syntax", () => {
     ["Mo-Su 10:00-18:00; PH off", MONDAY, "10:00-18:00"],
     ["Apr-Sep 08:00-18:00; Oct-Mar 09:00-16:00", MONDAY, "08:00-18:00"],
     ["Mo-Sa 10:00-19:00; Su off;", SUNDAY, "closed"],
+    ["Mo-Fr 10:00-19:00; Su closed... ; Sa 10:00-12:00", SUNDAY, "closed"],
+    ["Su off: : ; Mo.-Fr.: 9 a.m. - 5 p.m.", MONDAY, "09:00-17:00"],
     ["09:00-sunset", MONDAY, "unknown"],
     ['"by appointment"', MONDAY, "unknown"],
     ["ask at the door", MONDAY, "unknown"],
