@@ -2,7 +2,7 @@
 import { readdir } from "node:fs/promises";
 import { constants, setPriority } from "node:os";
 
-const LONG_JOB_MS = 50;
+const LONG_JOB_MS = 200;
 /** How long an account counts as present after it began a job. */
 const PRESENT_MS = 5_000;
 

@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { StepError } from "../../runtime/errors.ts";
@@ -8,7 +9,11 @@ import { type Party, Turns } from "./turns.ts";
 
 /** How long a spare process is kept without work. */
 const IDLE_MS = 30_000;
+/** How long an account keeps a claim on its last process, and a lowered process lasts without a long job. */
+const RECENT_MS = 2_000;
 const START_MS = 120_000;
+/** A start takes a whole core, and the host needs one. */
+const MOST_STARTING = Math.max(1, availableParallelism() - 1);
 
 interface PoolOptions {
   readonly entry: URL;
@@ -16,6 +21,14 @@ interface PoolOptions {
   /** How many stay when there is no work. */
   readonly kept: number;
   readonly heapMb?: number;
+}
+
+/** A process's latest job. */
+interface Use {
+  readonly account: string | undefined;
+  readonly at: number;
+  /** When a job of its last had to give way. Its priority stays low, so it works for no other account. */
+  loweredAt?: number;
 }
 
 /** Processes that do one job at a time. One that overruns is killed, and the others go on. */
@@ -27,8 +40,7 @@ export class ProcessPool {
   readonly #starting = new Set<ChildProcess>();
   /** Each is given a process, or nothing if one could not start. With it stands its account. */
   readonly #waiting = new Map<(child?: ChildProcess) => void, string | undefined>();
-  /** One whose priority was lowered works only for the account whose job was the cause. */
-  readonly #lowered = new WeakMap<ChildProcess, string | undefined>();
+  readonly #uses = new WeakMap<ChildProcess, Use>();
   #closed = false;
 
   constructor(options: PoolOptions) {
@@ -52,10 +64,11 @@ export class ProcessPool {
       bounds.signal?.throwIfAborted();
       if (this.#closed) throw new StepError("The engine has been closed.");
       const child = await this.#take(party, bounds.signal);
+      const use = this.#uses.get(child) as Use;
+      let isLong = false;
       const endWatch = watchJob(party.account, () => {
-        if (this.#lowered.has(child) || child.pid === undefined) return;
-        this.#lowered.set(child, party.account);
-        void giveWay(child.pid);
+        [isLong, use.loweredAt] = [true, performance.now()];
+        if (child.pid !== undefined) void giveWay(child.pid);
       });
       let answer: Answer<Reply> | undefined;
       try {
@@ -63,8 +76,10 @@ export class ProcessPool {
         return answer;
       } finally {
         endWatch();
-        if (answer && child.connected && !isSpent?.(answer.reply)) this.#rest(child);
-        else child.kill("SIGKILL");
+        if (isLong) use.loweredAt = performance.now();
+        const isStale = performance.now() - (use.loweredAt ?? Infinity) > RECENT_MS;
+        if (answer && child.connected && !isStale && !isSpent?.(answer.reply)) this.#rest(child);
+        else this.#end(child);
       }
     });
   }
@@ -93,7 +108,8 @@ export class ProcessPool {
     });
     const forget = (): void => {
       this.#all.delete(this.#wake(child));
-      if (this.#starting.delete(child) && this.#waiting.size > this.#starting.size) [...this.#waiting.keys()][0]?.();
+      if (this.#starting.delete(child)) [...this.#waiting.keys()][0]?.();
+      this.#supply();
     };
     this.#all.add(child.on("exit", forget).on("error", forget));
     this.#starting.add(child);
@@ -105,7 +121,7 @@ export class ProcessPool {
     child.channel?.unref();
   }
 
-  /** The process that rested last, so that the others can expire; or else whichever is free first, new or not. */
+  /** Whichever process is free first, new or not. */
   #take({ account }: Party, signal: AbortSignal | undefined): Promise<ChildProcess> {
     return new Promise((resolve, reject) => {
       const settle = (child?: ChildProcess): void => {
@@ -113,25 +129,58 @@ export class ProcessPool {
         clearTimeout(timer);
         signal?.removeEventListener("abort", giveUp);
         child?.channel?.ref();
+        if (child) this.#uses.set(child, { ...this.#uses.get(child), account, at: performance.now() });
         if (child) resolve(child);
         else reject(signal?.reason ?? new StepError("A process could not be started.", { code: "step_crashed" }));
       };
       const giveUp = (): void => settle();
       const timer = setTimeout(giveUp, START_MS);
-      const idle = [...this.#idle.keys()];
-      const usable = idle.filter((child) => this.#serves(child, account));
-      const rested = usable.findLast((child) => this.#lowered.has(child)) ?? usable.at(-1);
-      if (rested) return settle(this.#wake(rested));
       signal?.addEventListener("abort", giveUp);
       this.#waiting.set(settle, account);
-      if (this.#starting.size >= this.#waiting.size) return;
-      if (idle[0] && this.#all.size >= this.#options.most) this.#wake(idle[0]).kill("SIGKILL");
-      this.#start();
+      this.#supply();
     });
   }
 
-  #serves(child: ChildProcess, account: string | undefined): boolean {
-    return !this.#lowered.has(child) || this.#lowered.get(child) === account;
+  /** Gives resting processes to the jobs that wait, first to accounts that have none, and starts more for the rest. */
+  #supply(): void {
+    if (this.#closed) {
+      for (const settle of this.#waiting.keys()) settle();
+      return;
+    }
+    const held = (account: string | undefined): number => this.#of(account).length;
+    for (const [settle, account] of [...this.#waiting].sort(([, a], [, b]) => held(a) - held(b))) {
+      const child = this.#restingFor(account);
+      if (child) settle(this.#wake(child));
+    }
+    while (this.#starting.size < Math.min(this.#waiting.size, MOST_STARTING)) {
+      const [unusable] = this.#idle.keys();
+      if (unusable && this.#all.size >= this.#options.most) this.#end(unusable);
+      this.#start();
+    }
+  }
+
+  /** The account's own, or else the one that rested last, so that the others can expire. */
+  #restingFor(account: string | undefined): ChildProcess | undefined {
+    const own = this.#of(account);
+    const isLowered = (child: ChildProcess): boolean => this.#isLowered(child);
+    // While there is room to start another, an account that is at work keeps its last process.
+    const isSpare = (child: ChildProcess): boolean => {
+      const use = this.#uses.get(child);
+      if (!use || performance.now() - use.at > RECENT_MS) return true;
+      const isFull = this.#all.size - this.#starting.size >= this.#options.most;
+      return isFull || this.#of(use.account).filter((each) => !isLowered(each)).length > 1;
+    };
+    const resting = [...this.#idle.keys()];
+    const mine = resting.filter((child) => own.includes(child));
+    return mine.findLast(isLowered) ?? mine.at(-1) ?? resting.findLast((child) => !isLowered(child) && isSpare(child));
+  }
+
+  #isLowered(child: ChildProcess): boolean {
+    return this.#uses.get(child)?.loweredAt !== undefined;
+  }
+
+  #of(account: string | undefined): ChildProcess[] {
+    return [...this.#all].filter((child) => this.#uses.has(child) && this.#uses.get(child)?.account === account);
   }
 
   #wake(child: ChildProcess): ChildProcess {
@@ -140,18 +189,19 @@ export class ProcessPool {
     return child;
   }
 
+  #end(child: ChildProcess): void {
+    this.#uses.delete(child);
+    this.#wake(child).kill("SIGKILL");
+  }
+
   /** A resting process does not keep its host alive. */
   #rest(child: ChildProcess): void {
-    const [next] = [...this.#waiting].find(([, account]) => this.#serves(child, account)) ?? [];
-    if (next) {
-      next(child);
-      return;
-    }
     child.channel?.unref();
     const expire = (): void => {
-      const spare = [...this.#idle.keys()].filter((each) => !this.#lowered.has(each)).length > this.#options.kept;
-      if (spare || this.#lowered.has(child)) this.#wake(child).kill("SIGKILL");
+      const normal = [...this.#idle.keys()].filter((each) => !this.#isLowered(each));
+      if (normal.length > this.#options.kept || this.#isLowered(child)) this.#end(child);
     };
     this.#idle.set(child, setTimeout(expire, IDLE_MS).unref());
+    this.#supply();
   }
 }

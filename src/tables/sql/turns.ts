@@ -10,7 +10,7 @@ interface Job {
 
 /**
  * Shares a few places among runs and accounts. Whoever has the fewest goes first. A job cannot be paused once it has
- * begun, so half the places are kept for runs that have none, and the last for an account that has none.
+ * begun, so half the places are kept for runs that have none, and an account gets at most three quarters.
  */
 export class Turns {
   readonly #places: number;
@@ -65,7 +65,8 @@ export class Turns {
       if (other === party || (party.account !== undefined && other.account === party.account)) ofAccount++;
     }
     const free = this.#places - this.#working.size;
-    if ((ofRun > 0 && free <= this.#places / 2) || (ofAccount > 0 && free <= 1)) return Infinity;
+    if ((ofRun > 0 && free <= this.#places / 2) || ofAccount >= Math.max(1, Math.floor(this.#places * 0.75)))
+      return Infinity;
     return ofAccount * this.#places + ofRun;
   }
 }

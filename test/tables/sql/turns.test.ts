@@ -9,7 +9,7 @@ function sharing(places) {
   return { take, begun };
 }
 
-test("one run gets half the places, and one account all but the last", async () => {
+test("one run gets half the places, and one account three quarters", async () => {
   const { take, begun } = sharing(8);
   const run = { account: "greedy" };
   for (let job = 0; job < 32; job++) take(run);
@@ -17,13 +17,14 @@ test("one run gets half the places, and one account all but the last", async () 
   expect(begun).toHaveLength(4);
   for (let job = 0; job < 32; job++) take({ account: "greedy" });
   await setImmediate();
-  expect(begun).toHaveLength(7);
+  expect(begun).toHaveLength(6);
+  take({ account: "other" });
   take({ account: "other" });
   take({ account: "third" });
   await setImmediate();
   begun[0].end();
   await setImmediate();
-  expect(begun.slice(7).map(({ party }) => party.account)).toEqual(["other", "third"]);
+  expect(begun.slice(6).map(({ party }) => party.account)).toEqual(["other", "other", "third"]);
 });
 
 test("a job that is cancelled while it waits ends at once, and takes no turn", async () => {
