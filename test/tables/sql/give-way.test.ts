@@ -14,6 +14,8 @@ afterEach(() => void vi.useRealTimers());
 
 test("a long job gives way once another account is present, and its process is then that account's alone", async () => {
   const pidOf = sleepers();
+  await pidOf("other", 0);
+  vi.advanceTimersByTime(10_000);
   const first = await pidOf("greedy", 400);
   expect(getPriority(first)).toBe(getPriority());
   await pidOf("other", 0);
