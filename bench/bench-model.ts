@@ -33,6 +33,8 @@ export function benchModel(concurrency: number): BenchModel {
   };
   return {
     name: clients[0]?.name ?? "",
+    contextTokens: clients[0]?.contextTokens,
+    continuesReplies: clients[0]?.continuesReplies,
     async inTurn(work) {
       await take();
       return work().finally(giveWay);

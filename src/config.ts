@@ -24,6 +24,7 @@ import type { Settings } from "./providers/settings.ts";
 import { OptionsError } from "./runtime/errors.ts";
 import type { Services } from "./runtime/executing/run.ts";
 import { DEFAULT_LIMITS } from "./runtime/limits.ts";
+import { once } from "./runtime/once.ts";
 import { ExampleCache } from "./saved/example-cache.ts";
 import { Published } from "./saved/published.ts";
 import { Store } from "./store/store.ts";
@@ -84,8 +85,10 @@ async function openParts(
   const { shared, local } = await loadShared(options, workspace, region);
 
   const isSlow = ownModel !== undefined && isSlowModel(settings, modelDefaults);
+  const lexicon = once(async () => (await import("./config/lexicon.ts")).createLexicon(local));
   const services: Services = {
     ...steps,
+    lexicon,
     ...(await openProviders(options, settings, { local, region }, resources)),
     model: givenModel ?? ownModel,
     limits: {
@@ -106,7 +109,7 @@ async function openParts(
     exampleCache: new ExampleCache(store, services.registry, examples, embedder),
     hasCustomSql: options.steps?.some(({ name }) => name === "SQL") ?? false,
     allowWrites: options.allowWrites ?? false,
-    reuse: reuseFromSettings(settings, local),
+    reuse: reuseFromSettings(settings, lexicon),
     warm: warmer(workspace),
     loadTables: callTableLoader(shared, workspace),
     stateSecret: stateSecretIn(settings),

@@ -25,8 +25,18 @@ async function capturePrompt(
   let captured: Omit<Explanation, "reused"> | undefined;
   const model: Model = {
     name: "explain",
+    contextTokens: configuration.model?.contextTokens,
+    continuesReplies: configuration.model?.continuesReplies,
     async generate({ messages, grammar }) {
-      captured ??= { examples, messages: messages.map(({ endsPrefix: _, ...message }) => message), grammar };
+      // For a small model the planner searches widely, and shows only a few.
+      const shown = examples.filter(({ example }) =>
+        messages.some(({ content }) => content.includes(example.question)),
+      );
+      captured ??= {
+        examples: model.continuesReplies ? shown : examples,
+        messages: messages.map(({ endsPrefix: _, ...message }) => message),
+        grammar,
+      };
       throw new StepError("The prompt has been captured.");
     },
   };
@@ -46,6 +56,11 @@ async function capturePrompt(
   const { error, answer } = reused
     ? await assembleEngine({ ...parts, reuse: undefined }).ask(question, options)
     : first;
+  if (!captured && model.continuesReplies && error?.code === "budget_exceeded") {
+    throw new OptionsError(
+      "No prompt was made, since the first line follows from the question. `ask` shows the program.",
+    );
+  }
   if (!captured) throw new OptionsError(`No prompt was made. ${error?.message ?? answer}`);
   return { ...captured, reused };
 }

@@ -4,7 +4,7 @@ import { inAnswerForm, needsReading, readableTable, readTable, whyReadTable } fr
 import type { Doubt } from "./look/doubt.ts";
 import { look } from "./look/look.ts";
 import type { Planning } from "./planning.ts";
-import { planProgram } from "./program.ts";
+import { planProgram, writesByLine } from "./program.ts";
 
 const MOST_LOOKS = 3;
 
@@ -29,7 +29,9 @@ export async function planAuto(planning: Planning, reused?: Conclusion): Promise
   };
   let best = first;
   if (!callsInAgents(request)) {
-    best = await look(planning, first, { calls: table ? repairs - planning.attempts.length : MOST_LOOKS, heeds });
+    const calls = table ? repairs - planning.attempts.length : MOST_LOOKS;
+    // A small model makes nothing of results, and takes long to read them.
+    if (!writesByLine(planning.run)) best = await look(planning, first, { calls, heeds });
   } else if (!table || !whyReadTable(planning, first)) best = await escalate(planning, first);
 
   if (!form) return best;

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../parser/diagnostic.ts";
-import { promptMessages } from "../prompts/prompt.ts";
+import { isSmall, promptMessages } from "../prompts/prompt.ts";
 import type { CheckedLine } from "../runtime/checking/checker.ts";
+import type { Run } from "../runtime/executing/run.ts";
 import { describeDiagnostic, errorFromDiagnostics } from "../runtime/executing/run-program.ts";
 import type { Message } from "../runtime/model/model.ts";
 import type { Conclusion } from "../runtime/results/build-result.ts";
@@ -24,12 +25,17 @@ export function faultsText(diagnostics: readonly Diagnostic[]): string {
   return sentBack(diagnostics.slice(0, DIAGNOSTICS_SENT).map(describeDiagnostic).join("\n"));
 }
 
+export function writesByLine({ services: { model } }: Run): boolean {
+  return model?.continuesReplies === true && isSmall(model);
+}
+
 /** One model call writes the whole program. A program with faults goes back to the model, `repairs` times at most. */
 export async function planProgram(
   planning: Planning,
   { repairs = 2, leavesFailures }: ProgramOptions = {},
 ): Promise<Conclusion> {
   const { run, request, prompter } = planning;
+  if (writesByLine(run)) return (await import("./small/plan-by-line.ts")).planByLine(planning);
   planning.strategy = "program";
   run.requireModel();
   const prompt = await planning.prompt();

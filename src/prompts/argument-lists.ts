@@ -46,21 +46,26 @@ export function argumentTree({ step, parameters }: Signature): ArgumentTree {
   return (all.length <= MAX_PROBED ? grow(step.check) : undefined) ?? grow(undefined) ?? null;
 }
 
-/** The pattern of a tree's argument lists. `patternOf` gives `undefined` for an argument that nothing can fill yet. */
+/**
+ * The pattern of a tree's argument lists. `patternOf` gives `undefined` for an argument that nothing can fill yet, and
+ * `isNeeded` makes an optional one required.
+ */
 export function argumentList(
   tree: ArgumentTree | undefined,
   patternOf: (parameter: Parameter) => Pattern | undefined,
+  isNeeded: (parameter: Parameter) => boolean = () => false,
   isFirst = true,
 ): Pattern | undefined {
   if (tree === undefined) return undefined;
   if (tree === null) return "";
+  const omitted = isNeeded(tree.parameter) ? undefined : tree.omitted;
   const value = patternOf(tree.parameter);
-  const rest = value === undefined ? undefined : argumentList(tree.given, patternOf, false);
-  if (value === undefined || rest === undefined) return argumentList(tree.omitted, patternOf, isFirst);
+  const rest = value === undefined ? undefined : argumentList(tree.given, patternOf, isNeeded, false);
+  if (value === undefined || rest === undefined) return argumentList(omitted, patternOf, isNeeded, isFirst);
 
   const argument = sequence(`${isFirst ? "" : ", "}${tree.parameter.name}=`, value);
-  if (tree.given === tree.omitted && !isFirst) return sequence(optional(argument), rest);
-  const without = argumentList(tree.omitted, patternOf, isFirst);
+  if (tree.given === omitted && !isFirst) return sequence(optional(argument), rest);
+  const without = argumentList(omitted, patternOf, isNeeded, isFirst);
   if (without === undefined) return sequence(argument, rest);
   return without === "" ? optional(argument, rest) : choice(sequence(argument, rest), without);
 }

@@ -21,6 +21,15 @@ export const optional = (...items: Pattern[]): Pattern => ({ kind: "repeat", ite
 export const many = (...items: Pattern[]): Pattern => ({ kind: "repeat", item: sequence(...items), mark: "*" });
 export const some = (item: Pattern): Pattern => ({ kind: "repeat", item, mark: "+" });
 
+/** The text that a pattern stands for, if it has only one. */
+export function onlyText(pattern: Pattern): string | undefined {
+  if (typeof pattern === "string") return pattern;
+  if (pattern.kind !== "sequence" && pattern.kind !== "choice") return undefined;
+  const texts = pattern.items.map(onlyText);
+  if (texts.includes(undefined)) return undefined;
+  return pattern.kind === "sequence" ? texts.join("") : new Set(texts).size === 1 ? texts[0] : undefined;
+}
+
 interface Notation {
   readonly name: (name: string) => string;
   readonly characters: (source: string) => string;

@@ -23,6 +23,10 @@ const isTelling = (word: string): boolean =>
 
 /** The cells that the question seems to mention, so that a model spells them as the table does, whatever its size. */
 export async function matchingCells(table: Table, question: string, run: Run): Promise<string[]> {
+  return (await cellsLike(table, question, run)).map(({ handle, cell }) => `${handle} = ${quoteCell(cell)}`);
+}
+
+export async function cellsLike(table: Table, question: string, run: Run): Promise<{ handle: string; cell: string }[]> {
   const asked = foldCase(question);
   const words = new Set(wordsOf(question).filter(isTelling));
   const columns = [...table.columns.entries()].filter(([, { type }]) => type === "text").slice(0, MAX_COLUMNS);
@@ -44,11 +48,10 @@ export async function matchingCells(table: Table, question: string, run: Run): P
       const own = wordsOf(cell).filter(isTelling);
       const shared = own.filter((word) => words.has(word)).length;
       const score = shared === 0 ? 0 : shared / own.length + (asked.includes(foldCase(cell)) ? 1 : 0);
-      return score >= 0.3 ? { text: `${handle} = ${quoteCell(cell)}`, score } : [];
+      return score >= 0.3 ? { handle: String(handle), cell, score } : [];
     })
     .sort((a, b) => b.score - a.score)
-    .slice(0, MAX_MATCHES)
-    .map(({ text }) => text);
+    .slice(0, MAX_MATCHES);
 }
 
 async function searchStored(

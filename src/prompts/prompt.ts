@@ -1,6 +1,6 @@
 import type { Run } from "../runtime/executing/run.ts";
 import { givenVariables } from "../runtime/executing/start-variables.ts";
-import type { Message } from "../runtime/model/model.ts";
+import type { Message, Model } from "../runtime/model/model.ts";
 import type { Example } from "../runtime/steps/step.ts";
 import { handlesOf } from "../runtime/values/handles.ts";
 import { Table } from "../runtime/values/table.ts";
@@ -42,6 +42,10 @@ const LOOK_TOKENS = { least: 300, most: 5_000 };
 /** A model with less context than this is a small one, which advice on wording would only distract. */
 const GUIDED_CONTEXT_TOKENS = 12_000;
 
+export function isSmall(model: Model | undefined): boolean {
+  return (model?.contextTokens ?? ASSUMED_CONTEXT_TOKENS) < GUIDED_CONTEXT_TOKENS;
+}
+
 /** Gathers a request's prompt. In a small context rows go first, then examples; steps, columns and the question stay. */
 export async function buildPrompt(
   steps: string,
@@ -51,7 +55,7 @@ export async function buildPrompt(
 ): Promise<Prompt> {
   const { model, sources = [], ownPlaces } = run.services;
   const context = model?.contextTokens ?? ASSUMED_CONTEXT_TOKENS;
-  const isGuided = context >= GUIDED_CONTEXT_TOKENS && !request.answerForm;
+  const isGuided = !isSmall(model) && !request.answerForm;
   const prefix = isGuided ? `${steps}\n\n${guidanceText(run.services.registry, request.mayLook === true)}` : steps;
   const given = givenVariables(run.input);
   const tables = given.filter((entry): entry is [string, Table] => entry[1] instanceof Table);

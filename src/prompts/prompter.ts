@@ -26,9 +26,10 @@ const STEPS_CHOSEN = 8;
 export class Prompter {
   /** The steps that a model's program may call. One that is not set up stays here, to name its missing setting. */
   readonly registry: Registry;
+  /** Those of them that are set up, with the arguments that can work. */
+  readonly offered: Registry;
   readonly prefix: string;
   readonly grammars: GrammarWriter;
-  readonly #offered: Registry;
   readonly #library: Pick<ExampleLibrary, "search">;
   readonly #checked: WeakMap<Example, readonly CheckedLine[]>;
   readonly #services: Services;
@@ -46,14 +47,14 @@ export class Prompter {
   ) {
     const allowed = [...services.registry].filter(([, { step }]) => allowWrites || !step.writes);
     this.registry = new Map(allowed);
-    this.#offered = new Map(
+    this.offered = new Map(
       allowed
         .filter(([, { step }]) => step.needs?.every((name) => services.providers[name]) ?? true)
         .map(([name, signature]) => [name, asOffered(signature)]),
     );
-    const added = [...this.#offered].filter(([name]) => services.addedSteps?.has(name));
+    const added = [...this.offered].filter(([name]) => services.addedSteps?.has(name));
     const heldBack = new Map(added.length > ADDED_STEPS_IN_PREFIX ? added : []);
-    const fixed = [...this.#offered.values()].filter(({ step }) => !heldBack.has(step.name));
+    const fixed = [...this.offered.values()].filter(({ step }) => !heldBack.has(step.name));
     for (const { step } of focus?.chosen ?? []) heldBack.delete(step.name);
     this.prefix = promptPrefix(fixed);
     this.grammars = new GrammarWriter([...fixed, ...(focus?.chosen ?? [])]);
@@ -96,18 +97,34 @@ export class Prompter {
   /** The examples nearest the question that could run here, nearest first, in the form that the grammar asks for. */
   async examples(request: Request, run: Run, limit: number = EXAMPLES_SHOWN): Promise<Example[]> {
     const found = await this.#nearest(request, run, limit, this.#heldBack);
-    return found.map(({ example }) => {
-      const names = lineNames([...run.input.variables.keys(), ...Object.keys(example.tables ?? {})]);
-      const shown = { ...example, program: inGrammarForm(this.#linesOf(example), names) };
-      return this.#builtIn?.has(example) ? withInventedNames(shown, run.input.variables) : shown;
-    });
+    return found.map(({ example }) => this.asShown(example, this.#linesOf(example), run));
+  }
+
+  /** Near examples with their checked lines, for a planner that chooses among them itself. */
+  async candidates(
+    request: Request,
+    run: Run,
+    limit: number,
+  ): Promise<(ScoredExample & { lines: readonly CheckedLine[]; isBuiltIn: boolean })[]> {
+    const found = await this.#nearest(request, run, limit, new Map());
+    return found.map((each) => ({
+      ...each,
+      lines: this.#linesOf(each.example),
+      isBuiltIn: this.#builtIn?.has(each.example) ?? false,
+    }));
+  }
+
+  asShown(example: Example, lines: readonly CheckedLine[], run: Run): Example {
+    const names = lineNames([...run.input.variables.keys(), ...Object.keys(example.tables ?? {})]);
+    const shown = { ...example, program: inGrammarForm(lines, names) };
+    return this.#builtIn?.has(example) ? withInventedNames(shown, run.input.variables) : shown;
   }
 
   async #nearest(request: Request, run: Run, limit: number, unseen: Registry): Promise<ScoredExample[]> {
     const { variables } = run.input;
     const hasTables = givenTables(run.input).size > 0;
     const hasPrevious = variables.get("PREVIOUS") !== null;
-    const unoffered = [...this.registry.keys()].filter((name) => !this.#offered.has(name)).map((name) => `=${name}(`);
+    const unoffered = [...this.registry.keys()].filter((name) => !this.offered.has(name)).map((name) => `=${name}(`);
     this.#builtIn ??= new BuiltInExamples(this.#services);
     const hasData = hasTables || Boolean(this.#services.sources?.length);
     const fitsKind = hasData ? this.#builtIn.filterFor(request.question, variables) : () => true;
@@ -147,7 +164,7 @@ export class Prompter {
   #linesOf(example: Example): readonly CheckedLine[] {
     let lines = this.#checked.get(example);
     if (!lines) {
-      const checked = checkExample(example, this.#offered);
+      const checked = checkExample(example, this.offered);
       lines = checked.diagnostics.length === 0 ? checked.lines : [];
       this.#checked.set(example, lines);
     }

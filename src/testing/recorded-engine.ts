@@ -24,7 +24,14 @@ const recordingSchema = z.object({
   steplineRecording: z.literal([1, 2]),
   now: z.string(),
   timezone: z.string(),
-  model: z.object({ name: z.string(), acceptsImages: z.boolean().optional() }).optional(),
+  model: z
+    .object({
+      name: z.string(),
+      acceptsImages: z.boolean().optional(),
+      continuesReplies: z.boolean().optional(),
+      contextTokens: z.number().optional(),
+    })
+    .optional(),
   providers: z.record(z.string(), outlineSchema),
   /** The model's calls. Format 1 has them among `calls`. */
   questions: z.array(questionSchema).default([]),
@@ -58,7 +65,12 @@ async function recorder(file: string, options: EngineOptions): Promise<Engine> {
     steplineRecording: 2,
     now: new Date().toISOString(),
     timezone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
-    model: model && { name: model.name, acceptsImages: model.acceptsImages },
+    model: model && {
+      name: model.name,
+      acceptsImages: model.acceptsImages,
+      // These decide whether its replies are lines or whole programs.
+      ...(model.continuesReplies && { continuesReplies: true, contextTokens: model.contextTokens }),
+    },
     providers: Object.fromEntries(setUp.map((role) => [role, outlineOf(Object(providers[role]))])),
     questions: [],
     calls: tape.takes,
@@ -146,7 +158,7 @@ async function tapedEngine(
   const model: Model | undefined = recording.model && {
     ...recording.model,
     get contextTokens() {
-      return services.model?.contextTokens;
+      return recording.model?.contextTokens ?? services.model?.contextTokens;
     },
     generate: (request) =>
       (current.getStore() ?? modelTape.begin({}))(

@@ -37,6 +37,7 @@ export const addColumn = defineStep({
   },
   check: (known) => [...oneOf(known, "sql", "ask", "values"), ...unknownColumns(known, "sql")],
   needsColumns: true,
+  roles: { sql: "formula" },
   examples: ADD_COLUMN_EXAMPLES,
   async run({ table, name, sql, ask, values }, context) {
     const existing = table.indexOf(name);

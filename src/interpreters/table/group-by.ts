@@ -50,6 +50,7 @@ export const groupBy = defineStep({
   },
   check: (known) => [...unknownColumns(known, "by"), ...unknownColumns(known, "sql")],
   needsColumns: true,
+  roles: { by: "column", sql: "aggregate" },
   examples: GROUP_BY_EXAMPLES,
   async run({ table, by = [], sql }, context) {
     const { from, tables } = scopeOf(table, context);

@@ -44,6 +44,7 @@ export const join = defineStep({
       return has(left, first) ? unknownColumn("on", second, right) : unknownColumn("on", first, left);
     });
   },
+  roles: { on: "key" },
   examples: JOIN_EXAMPLES,
   async run({ left, right, on, how, match }, context) {
     const pairs = keyPairs(left, right, on).map((pair) => ({ ...pair, keepsCase: match === "exact" }));

@@ -24,6 +24,7 @@ export const selectRow = defineStep({
   columns: (known) => known.columns("table"),
   check: (known) => [...oneOf(known, "where", "rows", "ask"), ...unknownColumns(known, "where")],
   needsColumns: true,
+  roles: { where: "condition" },
   examples: SELECT_ROW_EXAMPLES,
   async run({ table, where, rows, ask }, context) {
     if (rows) return styledLike(await atPositions(table, rows, context), table);

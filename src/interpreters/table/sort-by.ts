@@ -29,6 +29,7 @@ export const sortBy = defineStep({
   columns: (known) => known.columns("table"),
   check: (known) => unknownColumns(known, "by"),
   needsColumns: true,
+  roles: { by: "column" },
   examples: SORT_BY_EXAMPLES,
   describe: describeRanking,
   async run({ table, by, order, limit }, context) {

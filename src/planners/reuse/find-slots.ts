@@ -94,6 +94,10 @@ function slotFor(uses: readonly TextLiteral[], texts: readonly TextLiteral[]): S
     case "keyword":
     case "sql_word":
     case "free":
+    case "condition":
+    case "aggregate":
+    case "formula":
+    case "key":
       return undefined;
     default:
       return { kind: role };

@@ -21,6 +21,11 @@ type Visit = (literal: Literal) => string | undefined;
 const TIME_ARGUMENTS = new Set(["at", "open_at", "arrive_by", "depart", "return_by", "check_in", "when", "day"]);
 const COLUMN_ARGUMENTS = new Set(["column", "columns", "color", "size", "label", "region"]);
 
+export function conventionalRole(name: string): "url" | "time" | "column" | undefined {
+  if (name === "url") return "url";
+  return TIME_ARGUMENTS.has(name) ? "time" : COLUMN_ARGUMENTS.has(name) ? "column" : undefined;
+}
+
 function roleOf(line: CheckedLine, parameter: Parameter | undefined, lines: readonly CheckedLine[]): Role {
   if (!parameter) return "free";
   const { name, kind, inner } = parameter;
@@ -29,8 +34,7 @@ function roleOf(line: CheckedLine, parameter: Parameter | undefined, lines: read
   const declared = line.signature.step.roles?.[name];
   if (declared) return declared === "area" ? "place" : declared;
   if (line.signature.step.binds?.includes(name.toUpperCase())) return roleOfVariable(name.toUpperCase(), line, lines);
-  if (name === "url") return "url";
-  return TIME_ARGUMENTS.has(name) ? "time" : COLUMN_ARGUMENTS.has(name) ? "column" : "free";
+  return conventionalRole(name) ?? "free";
 }
 
 /** An argument that only sets a variable stands for whatever the later lines take that variable for. */

@@ -68,7 +68,7 @@ export class EmbeddedModel implements Model {
 
   async #load(): Promise<Loaded> {
     const { file, onDownload, threads, prefixFolder, promptLookup, contextTokens } = this.#options;
-    const { getLlama, InputLookupTokenPredictor, LlamaChat, LlamaLogLevel } = await importLlama();
+    const { getLlama, InputLookupTokenPredictor, LlamaChat, LlamaLogLevel, resolveChatWrapper } = await importLlama();
     const modelPath = await fetchModelFile(file, this.#closing.signal, (progress) => {
       this.download = progress;
       onDownload?.(progress);
@@ -83,8 +83,13 @@ export class EmbeddedModel implements Model {
       const model = await llama.loadModel({ modelPath });
       const contextSize = { max: Math.min(contextTokens, model.trainContextSize) };
       const context = await model.createContext({ sequences: SLOTS, contextSize, threads: llama.maxThreads });
+      // The library's ChatML always begins with BOS, which for SmolLM2 is a second <|im_start|>. The file's template does not.
+      const usual = resolveChatWrapper(model);
+      const isDoubled = usual.wrapperName === "ChatML" && model.fileInfo.metadata.tokenizer.chat_template;
+      const chatWrapper = isDoubled ? resolveChatWrapper(model, { type: "jinjaTemplate" }) : usual;
       const slots = Array.from({ length: SLOTS }, () => ({
         chat: new LlamaChat({
+          chatWrapper,
           contextSequence: context.getSequence({
             tokenPredictor: promptLookup ? new InputLookupTokenPredictor(LOOKUP) : undefined,
           }),
@@ -102,7 +107,8 @@ export class EmbeddedModel implements Model {
 
   async #reply({ llama, slots, prefixes }: Loaded, request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
     const chat = takeSlot(slots, request.messages[0]?.content);
-    const history: ChatHistoryItem[] = [...request.messages.map(historyItem), { type: "model", response: [] }];
+    const history = request.messages.map(historyItem);
+    if (history.at(-1)?.type !== "model") history.push({ type: "model", response: [] });
     const prompt = chat.chatWrapper
       .generateContextState({ chatHistory: history })
       .contextText.tokenize(chat.model.tokenizer);

@@ -66,7 +66,7 @@ export function modelFromSettings(settings: Settings, defaults: ModelDefaults): 
     };
     const name = basename(file.source);
     const model = lazyModel(name, async () => new (await import("./embedded-model.ts")).EmbeddedModel(name, options));
-    return Object.assign(model, { contextTokens: options.contextTokens });
+    return Object.assign(model, { contextTokens: options.contextTokens, continuesReplies: options.useGrammar });
   }
   const server = serverOf(settings);
   if (!server) {

@@ -1,5 +1,6 @@
 import type { PlacesSummary, SourceCatalogue } from "../catalogue.ts";
 import { StepError } from "../errors.ts";
+import type { Lexicon } from "../lexicon.ts";
 import type { Limits } from "../limits.ts";
 import type { Model, ModelReply, ModelRequest } from "../model/model.ts";
 import type { RunEvent, RunWarning } from "../results/result.ts";
@@ -34,6 +35,8 @@ export interface Services {
   readonly placesTable?: () => Promise<Value>;
   /** The town nearest a point, found without a request to anyone. */
   readonly townAt?: (point: LatLng) => Promise<string | undefined>;
+  /** Loads what words are known to mean. */
+  readonly lexicon?: () => Promise<Lexicon>;
   /** The names of the steps that the caller added. When there are many, a prompt holds only some. */
   readonly addedSteps?: ReadonlySet<string>;
   /** The built-in steps that give way to a saved program of the same name. */

@@ -45,6 +45,11 @@ export interface Model {
   readonly acceptsImages?: boolean;
   /** How many tokens a prompt and its reply may take together. With few, it is shown fewer rows and examples. */
   readonly contextTokens?: number;
+  /**
+   * Whether it obeys `grammar` exactly, and continues a last message that is the assistant's. If it also has under
+   * 12,000 `contextTokens`, it writes its programs a line at a time.
+   */
+  readonly continuesReplies?: boolean;
   /** The bytes so far and in all, while its file is being fetched. */
   readonly download?: { readonly downloaded: number; readonly total: number };
   generate(request: ModelRequest): Promise<ModelReply>;

@@ -46,9 +46,11 @@ export interface ArgumentFault {
 
 /**
  * What a text argument holds: a place's name, the name of an `area` that the step's `place` arguments lie in, a kind
- * of place (any `category`, or one for `food` or `lodging`), a time, a URL, a column's name, or `free` text.
+ * of place (any `category`, or one for `food` or `lodging`), a time, a URL, a column's name, or `free` text. Of a
+ * table's rows it may hold a SQL `condition`, `aggregate` or `formula`, or the `key` that matches them to another's.
  */
-export type ArgumentRole = "place" | "area" | CategoryKind | "time" | "url" | "column" | "free";
+export type ArgumentRole =
+  "place" | "area" | CategoryKind | "time" | "url" | "column" | "free" | "condition" | "aggregate" | "formula" | "key";
 
 /** Writes values for the person who asked, in their language and time zone. */
 export interface Wording {

@@ -1,0 +1,159 @@
+import { choice, oneOf, optional, type Pattern, sequence } from "../../prompts/grammar-notation.ts";
+import type { Table } from "../../runtime/values/table.ts";
+import { quoteText } from "../../sql/dialects.ts";
+import { datesOf, figuresOf, firstFilled, isNumeric, mentioned } from "./columns.ts";
+import type { Bound } from "./cues.ts";
+import { type CellMention, isPlainText, type Mention, textsOf, YES_OR_NO } from "./mentions.ts";
+import { isJapanese, type Reading } from "./reading.ts";
+
+/** Something that the question says of the rows it wants. */
+export interface Filter {
+  /** Whether the arguments written so far have taken it up. */
+  isMet(written: string): boolean;
+  /** The ways to write it for a table. None if the table lacks the column. `anchor` holds the place compared with. */
+  testsOn(table: Table, anchor?: string): Pattern[];
+}
+
+const FEW_VALUES = 12;
+const OPERATOR = choice(" = ", " >= ", " > ", " <= ", " < ");
+const DAY = oneOf("[0-9]{4}[-][0-9]{2}[-][0-9]{2}");
+const NOT_BEFORE = /\b(?:not|n't|non|no|except|excluding|other than|outside|besides|without)\b[- ](?:\w+ ){0,2}$/i;
+const NOT_AFTER = /^(?:以外|を除|じゃな|ではな|でな|[がのは]?(?:ない|なし|無))/;
+
+const isDenied = ({ question }: Reading, { start, end }: Mention): boolean =>
+  NOT_BEFORE.test(question.slice(0, start)) || NOT_AFTER.test(question.slice(end));
+
+/** What the question certainly asks of the rows: the cells that it spells out, its bounds, and its yes-or-no columns. */
+export function filtersOf(reading: Reading, tables: readonly Table[]): Filter[] {
+  const alike = new Map<string, CellMention[]>();
+  for (const cell of reading.cells) {
+    const columns = reading.cells.filter(({ start }) => start === cell.start).map(({ column }) => column);
+    const key = JSON.stringify([[...new Set(columns)], isDenied(reading, cell)]);
+    alike.set(key, [...(alike.get(key) ?? []), cell]);
+  }
+  return [
+    ...[...alike.values()].map((cells) => cellFilter(cells, reading)),
+    ...reading.bounds.map((bound) => boundFilter(bound, reading, tables)),
+    ...(reading.groups ? [] : reading.columns.flatMap((column) => flagFilter(column, reading, tables) ?? [])),
+  ];
+}
+
+function cellFilter(cells: readonly CellMention[], reading: Reading): Filter {
+  const values = [...new Set(cells.map(({ value }) => quoteText(value)))];
+  const denied = cells.some((cell) => isDenied(reading, cell));
+  const test =
+    values.length > 1 ? `${denied ? " NOT" : ""} IN (${values.join(", ")})` : `${denied ? " != " : " = "}${values}`;
+  const columns = [...new Set(cells.map(({ column }) => column))];
+  return {
+    isMet: (written) => cells.some(({ value }) => written.includes(quoteText(value)) || written.includes(`"${value}"`)),
+    testsOn: ({ handles }) => columns.filter((column) => handles.includes(column)).map((column) => column + test),
+  };
+}
+
+function boundFilter({ operator, value, metres, axis, at }: Bound, reading: Reading, tables: readonly Table[]): Filter {
+  if (typeof value !== "number") {
+    const start = `${axis} ${operator} {`;
+    return {
+      isMet: (written) => written.includes(start),
+      testsOn({ handles }, anchor) {
+        const point = value === "here" ? "GPS" : anchor && `${anchor}[0]`;
+        return point && axis && handles.includes(axis) ? [`${start}${point}.${axis}}`] : [];
+      },
+    };
+  }
+  const isDistance = metres !== undefined && reading.measures;
+  const figure = isDistance ? metres : value;
+  return {
+    isMet: (written) => (written.match(/-?\d+(?:\.\d+)?/g) ?? []).some((digits) => Number(digits) === figure),
+    testsOn(table) {
+      const fixed = isDistance ? "distance_m" : axis;
+      if (fixed) return table.handles.includes(fixed) ? [`${fixed} ${operator} ${figure}`] : [];
+      const figures = figuresOf(table);
+      const spanning = figures.filter((handle) => spans(table, handle, value));
+      const years = value >= 1800 && value < 2200 ? datesOf(table).map((handle) => `year(${handle})`) : [];
+      const named = mentioned(figures, reading, at);
+      const likely = firstFilled(
+        named.filter((handle) => spanning.includes(handle)).slice(0, 1),
+        [...spanning, ...years],
+        named.slice(0, 1),
+      );
+      const fitsElsewhere = tables.some((other) =>
+        figuresOf(other).some((handle) => !figures.includes(handle) && spans(other, handle, value)),
+      );
+      return firstFilled(likely, tables.length > 0 && !fitsElsewhere ? figures : []).map(
+        (column) => `${column} ${operator} ${value}`,
+      );
+    },
+  };
+}
+
+/** Whether a bound would part a column's rows. */
+function spans(table: Table, handle: string, value: number): boolean {
+  const index = table.indexOf(handle);
+  const cells = table.head.flatMap((row) => (row[index] === null ? [] : Number(row[index])));
+  return cells.some((cell) => cell <= value) && cells.some((cell) => cell >= value);
+}
+
+/** "With parking" means the rows whose `parking` is yes. */
+function flagFilter(column: Mention, reading: Reading, tables: readonly Table[]): Filter | undefined {
+  const table = tables.find(({ handles }) => handles.includes(column.value));
+  const index = table?.indexOf(column.value) ?? -1;
+  const texts = table ? textsOf(table, index) : [];
+  const denied = isDenied(reading, column);
+  const wanted = texts.find((text) => /^(?:n|f|なし|無|いいえ|不可|×)/i.test(text) === denied);
+  const isFlag = wanted !== undefined && texts.every((text) => YES_OR_NO.test(text));
+  const value = table?.columns[index]?.type === "boolean" ? String(!denied) : isFlag ? quoteText(wanted) : undefined;
+  const test = `${column.value} = ${value}`;
+  return value === undefined
+    ? undefined
+    : {
+        isMet: (written) => written.includes(test),
+        testsOn: ({ handles }) => (handles.includes(column.value) ? [test] : []),
+      };
+}
+
+/** Conditions that the question may mean, which the model is free to leave out. `own` are the caller's columns. */
+export function possibleTests(table: Table, reading: Reading, own: ReadonlySet<string>): Pattern[] {
+  const numbers = reading.numbers.map(({ value }) => value);
+  const isForeign = (text: string): boolean => isJapanese(text) !== reading.isJapanese;
+  const speaksOfTime = /\d{4}|[年月日]|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|year|month|week|day)/i.test(
+    reading.question,
+  );
+  const dated = (speaksOfTime ? datesOf(table) : []).flatMap((handle) => [
+    sequence(handle, OPERATOR, "'", DAY, "'"),
+    sequence(choice(`year(${handle})`, `month(${handle})`), OPERATOR, oneOf("[0-9]{1,4}")),
+  ]);
+  const others = table.columns.flatMap((column, index): Pattern[] => {
+    const { handle } = column;
+    if (!own.has(handle)) return [];
+    if (isNumeric(column)) {
+      const near = numbers.filter((number) => spans(table, handle, number));
+      return near.length > 0 ? [sequence(handle, OPERATOR, choice(...near.map(String)))] : [];
+    }
+    if (reading.cells.some((cell) => cell.column === handle)) return [];
+    const texts = textsOf(table, index).filter(isPlainText);
+    const words = reading.question.toLowerCase().match(/\p{L}{4,}|[\p{Script=Han}\p{Script=Katakana}]{2,}/gu) ?? [];
+    const likely = texts.filter(
+      (text) =>
+        (texts.length <= FEW_VALUES && isForeign(text) && /\p{L}{2}/u.test(text)) ||
+        words.some((word) => text.toLowerCase().includes(word)),
+    );
+    return likely.length > 0 ? [sequence(`${handle} = `, choice(...likely.slice(0, FEW_VALUES).map(quoteText)))] : [];
+  });
+  return [...dated, ...others];
+}
+
+/** Every certain test, and then up to two possible ones. */
+export function conditionOf(
+  certain: readonly Pattern[][],
+  possible: readonly Pattern[],
+  { question }: Reading,
+): Pattern | undefined {
+  const joint = /\bor (?!more|less|fewer|above|below)|または|もしくは/.test(question)
+    ? choice(" AND ", " OR ")
+    : " AND ";
+  const extra = possible.length > 0 ? choice(...possible) : undefined;
+  const [first = extra, ...rest] = certain.map((tests) => choice(...tests));
+  const more = extra ? optional(joint, extra, optional(joint, extra)) : "";
+  return first && sequence(first, ...rest.flatMap((test) => [joint, test]), more);
+}
