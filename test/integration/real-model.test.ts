@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { addTurn, defineStep, StepError, table, z } from "../../src/index.ts";
+import { modelFromSettings } from "../../src/providers/model/from-settings.ts";
 import { testEngine } from "../support/engine.ts";
 
 const { STEPLINE_TEST_MODEL, STEPLINE_TEST_LLAMA_SERVER } = process.env;
@@ -39,7 +40,7 @@ beforeAll(() => {
 
 // The test model is tiny. With one step to choose from, these show that the path works, and say nothing of accuracy.
 const eitherWay = test.each([
-  ["embedded", () => ({ STEPLINE_MODEL: STEPLINE_TEST_MODEL })],
+  ["embedded with a large context", () => ({ STEPLINE_MODEL: STEPLINE_TEST_MODEL, STEPLINE_CONTEXT_TOKENS: "12000" })],
   ["behind llama-server", llamaServer],
 ]);
 
@@ -84,4 +85,37 @@ eitherWay("a real model, %s, follows up on the last answer, and repairs a progra
     usage: { modelCalls: 2 },
   });
   expect(given).toEqual([3, 3]);
+});
+
+const embedded = { STEPLINE_MODEL: STEPLINE_TEST_MODEL, STEPLINE_THREADS: "1" };
+
+test("embedded, it goes on from the lines so far, and reads its prompt once", async () => {
+  const engine = await testEngine({ env: embedded });
+  const rows = [
+    ["Alder", 40, 30, "wool"],
+    ["Birch", 90, 50, "linen"],
+    ["Cedar", 25, 8, "wool"],
+  ];
+  const tables = { MILLS: { header: ["Mill", "Looms", "Workers", "Cloth"], rows } };
+  const ask = () => engine.ask("Which wool mill is the biggest?", { tables });
+  const [first, again] = [await ask(), await ask()];
+  expect(first).toMatchObject({ status: "ok", answer: expect.stringContaining("Alder"), attempts: [] });
+  expect(first.usage.outputTokens).toBeGreaterThan(0);
+  expect(again.usage.cachedTokens).toBeGreaterThan(0.9 * again.usage.inputTokens);
+});
+
+test("embedded, its prompt has one start token a turn, and it ends a turn that the grammar would let go on", async () => {
+  const model = modelFromSettings(embedded, { embedded: false });
+  onTestFinished(() => model.close());
+  const messages = [
+    { role: "system", content: "S" },
+    { role: "user", content: "U" },
+  ];
+  const reply = await model.generate({
+    messages,
+    grammar: { gbnf: 'root ::= "Hello." "Zq"*', lark: "" },
+    maxTokens: 20,
+  });
+  // Six tokens for each message, and four to open the reply.
+  expect(reply).toMatchObject({ text: "Hello.", truncated: false, usage: { inputTokens: 16 } });
 });

@@ -1,9 +1,10 @@
 import { choice, oneOf, optional, type Pattern, sequence } from "../../prompts/grammar-notation.ts";
 import type { Table } from "../../runtime/values/table.ts";
 import { quoteText } from "../../sql/dialects.ts";
-import { datesOf, figuresOf, firstFilled, isNumeric, mentioned } from "./columns.ts";
+import { datesOf, figuresOf, firstFilled, isNumeric } from "./columns.ts";
 import type { Bound } from "./cues.ts";
 import { type CellMention, isPlainText, type Mention, textsOf, YES_OR_NO } from "./mentions.ts";
+import { mentioned } from "./named-columns.ts";
 import { isJapanese, type Reading } from "./reading.ts";
 
 /** Something that the question says of the rows it wants. */

@@ -1,7 +1,7 @@
 import { lower, type Quantity, quantitiesIn } from "../reuse/wording.ts";
 
 /** The columns that a direction or a distance is read from. */
-export type Axis = "lat" | "lng" | "distance_m";
+type Axis = "lat" | "lng" | "distance_m";
 
 export interface Bound {
   readonly operator: string;
@@ -13,7 +13,7 @@ export interface Bound {
   readonly at: number;
 }
 
-export interface Ranking {
+interface Ranking {
   /** Missing where the words do not tell, as with "best". */
   readonly order?: "asc" | "desc";
   readonly axis?: Axis;

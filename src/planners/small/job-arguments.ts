@@ -1,10 +1,11 @@
 import { choice, optional, type Pattern, rule, sequence } from "../../prompts/grammar-notation.ts";
 import type { Parameter, Signature } from "../../runtime/steps/signature.ts";
 import type { Table } from "../../runtime/values/table.ts";
-import { datesOf, figuresOf, firstFilled, groupsOf, keysOf, mentioned, timesOf, unbounded } from "./columns.ts";
+import { datesOf, figuresOf, firstFilled, keysOf, timesOf } from "./columns.ts";
 import { conditionOf, possibleTests } from "./conditions.ts";
 import { isOrder, type Job, jobOf, roleOf } from "./jobs.ts";
 import { IDENTIFIER } from "./mentions.ts";
+import { groupsOf, mentioned, unbounded } from "./named-columns.ts";
 import type { Progress } from "./progress.ts";
 import { isUnderstood } from "./reading.ts";
 

@@ -8,7 +8,7 @@ import { declines, jobOf, measuredRows, onlyWords, takesQuery } from "./jobs.ts"
 import type { Reading } from "./reading.ts";
 
 /** How the examples use a step. */
-export interface Shown {
+interface Shown {
   readonly given: ReadonlySet<string>;
   /** The arguments given in examples that have a telling word in common with the question. */
   readonly pointed: ReadonlySet<string>;

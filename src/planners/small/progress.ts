@@ -4,10 +4,11 @@ import type { FinishedLine } from "../../runtime/executing/outcome.ts";
 import { isMappable } from "../../runtime/results/geojson.ts";
 import { Table } from "../../runtime/values/table.ts";
 import type { Value } from "../../runtime/values/value.ts";
-import { datesOf, figuresOf, groupsOf, keysOf, mentioned, unbounded } from "./columns.ts";
+import { datesOf, figuresOf, keysOf } from "./columns.ts";
 import { type Filter, filtersOf } from "./conditions.ts";
 import { type Job, jobOf, measuredRows, takesQuery } from "./jobs.ts";
 import { labelOf } from "./mentions.ts";
+import { groupsOf, mentioned, unbounded } from "./named-columns.ts";
 import { isUnderstood, type Reading } from "./reading.ts";
 
 /** A variable that the next line may work on. */
