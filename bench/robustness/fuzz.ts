@@ -51,7 +51,7 @@ function report(fault: string): void {
   faults++;
   if (current.length >= (shortest.get(fault)?.length ?? Number.POSITIVE_INFINITY)) return;
   shortest.set(fault, current);
-  console.log(`${fault}: ${JSON.stringify(current.replace(/(.{1,30}?)\1{99,}/gs, "«$1»…").slice(0, 400))}`);
+  console.log(`${fault}: ${JSON.stringify(current.replace(/(.{1,99}?)\1{99,}/gs, "«$1»…").slice(0, 4_000))}`);
 }
 
 const watchdog = new Worker(WATCHDOG, { eval: true, execArgv: [] });

@@ -8,9 +8,10 @@ import type { ReadOptions } from "./read-options.ts";
 import { readTables } from "./read-tables.ts";
 import type { Sheet } from "./typed-table.ts";
 
-/** Smaller files are read sooner than a process could be told of them. An archive may unpack to far more. */
+/** Smaller files are read sooner than a process could be told of them. */
 const SMALL_BYTES = 64 * 1024;
-const SMALL_ARCHIVE_BYTES = 12 * 1024;
+/** Zip and xls. A small one may unpack to far more, or be damaged so that it takes minutes. */
+const ARCHIVE = /^(PK|\xd0\xcf)/;
 const READING_S = 120;
 
 type Inline = Parameters<typeof readInlineTable>[0];
@@ -43,7 +44,7 @@ export async function readUpload(
 ): Promise<Sheet[]> {
   const { name, bytes } = file;
   const magic = String.fromCharCode(...bytes.subarray(0, 4));
-  if (bytes.length <= (magic.startsWith("PK") ? SMALL_ARCHIVE_BYTES : SMALL_BYTES) || magic === "PAR1")
+  if ((bytes.length <= SMALL_BYTES && !ARCHIVE.test(magic)) || magic === "PAR1")
     return readTables(file, options, session);
   // DuckDB has processes of its own.
   return (await readApart({ name, options }, session, bytes)) ?? readTables(file, options, session);

@@ -46,6 +46,13 @@ test("a request's many rows are typed in another process, as the library types t
   expect(run).toHaveBeenCalledOnce();
 });
 
+test("even a small archive is read in another process", async () => {
+  const run = vi.spyOn(ProcessPool.prototype, "run");
+  onTestFinished(() => run.mockRestore());
+  await expect(readUpload(file("a.xlsx", "PK\x03\x04"), {}, opened())).rejects.toMatchObject({ name: "OptionsError" });
+  expect(run).toHaveBeenCalledOnce();
+});
+
 test("a faulty upload gets the reader's message, and closing the session ends the reading", async () => {
   const session = opened();
   await expect(readUpload(file("a.html", `<html>${CSV}`), {}, session)).rejects.toMatchObject({ name: "OptionsError" });
