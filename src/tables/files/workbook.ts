@@ -15,6 +15,7 @@ type WorkbookFormat = "xlsx" | "xls" | "ods";
 
 interface Grid {
   readonly name: string;
+  /** An empty row is a hole, so a far cell costs no more than a near one. */
   readonly rows: Cell[][];
   readonly merges: readonly Range[];
   /** For each row that has any, the currency of each cell that is formatted with one. */
@@ -68,7 +69,7 @@ function gridOf(name: string, sheet: WorkSheet, countsFrom1904: boolean): Grid {
       currencies[r][c] = format.currency;
     });
   });
-  const rows = Array.from(filled, (row = []) => Array.from({ length: width }, (_, column) => row[column] ?? null));
+  const rows = filled.map((row) => Array.from({ length: width }, (_, column) => row[column] ?? null));
   return { name, rows, merges: sheet["!merges"] ?? [], currencies, uncomputed };
 }
 
@@ -79,7 +80,7 @@ function fillMerges({ rows, merges }: Grid, { body }: Layout): void {
     const value = rows[start.r]?.[start.c];
     const isLabel = typeof value === "string" || start.c === 0;
     if (!isLabel || value === undefined || start.r + 1 < first || start.r >= last) continue;
-    for (const row of rows.slice(start.r + 1, end.r + 1)) if (!isBlank(row)) row[start.c] = value;
+    for (const row of rows.slice(start.r + 1, end.r + 1)) if (row && !isBlank(row)) row[start.c] = value;
   }
 }
 
@@ -92,7 +93,7 @@ function unitsOf({ currencies }: Grid, { names, body, units }: Layout): (string 
 }
 
 function tablesOf(grid: Grid, format: WorkbookFormat, options: ReadOptions): Sheet[] {
-  const numbered = grid.rows.map((cells, index) => ({ number: index + 1, cells }));
+  const numbered = grid.rows.flatMap((cells, index) => ({ number: index + 1, cells }));
   const message = `Formulas such as ${grid.uncomputed} have no saved result, and were left empty. Open the workbook and save it again.`;
   const tables = findLayouts(numbered, options.headerRow).map((layout) => {
     fillMerges(grid, layout);
