@@ -16,7 +16,7 @@ import { chartSchema } from "./chart-schema.ts";
 import { geometrySchema } from "./geometry.ts";
 
 export type ExportInput = Pick<Result, "value" | "valueType" | "geojson" | "attributions"> &
-  Partial<Pick<Result, "answer" | "status" | "program" | "steps" | "chart" | "warnings">> & {
+  Partial<Pick<Result, "answer" | "display" | "status" | "program" | "steps" | "chart" | "warnings">> & {
     /** A report's title. */
     readonly question?: string;
     /** Of the headings and notes. By default it is the question's. */
@@ -57,6 +57,7 @@ const schema = z.object({
   steps: z.array(step).max(MAX_STEPS).default([]),
   warnings: z.array(z.object({ message: z.string(), text: z.string().optional() })).default([]),
   answer: z.string().optional(),
+  display: z.object({ markdown: z.string().optional() }).optional(),
   value: z.custom<Json>((value) => value !== undefined),
   valueType: z.string(),
   geojson: z.custom<RowRecord | null | undefined>((value) => !value || isRecord(value)).optional(),

@@ -62,3 +62,10 @@ test("--export report.html writes it", async () => {
   expect(code).toBe(0);
   expect(await readFile(join(cwd, "report.html"), "utf8")).toMatch(/<code>A=EVAL\(expr=6 \* 7\)<\/code>.*>42</s);
 });
+
+test("a formatted answer keeps its bold text and its table, and only links to the web", async () => {
+  const markdown = "**<i>** [a](javascript:x) 2\\*3\n| P | N |\n|---|---|\n| [b](https://b.example/) | 4 |";
+  const { all, texts } = await reportOf("A=RESULT(var=1)", places(), { display: { markdown }, steps: [] });
+  expect([texts("strong"), texts("td"), all("a").length]).toEqual([["<i>"], ["b", "4"], 1]);
+  expect(texts("main")[0]).toContain("<i> a 2*3");
+});

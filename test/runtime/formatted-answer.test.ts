@@ -115,3 +115,70 @@ test.each([
   const program = `A=SQL(query="SELECT ${formula} AS rent_pct")\nB=RESULT(var=A, say="{A[0].rent_pct}")`;
   expect((await (await testEngine()).run(program)).answer).toBe(answer);
 });
+
+/** The cells of the table that `{T:name,COLUMN,n}` makes of one column. */
+async function cellsOf(column, figures, language = "en") {
+  const T = { header: ["name", column, "n"], rows: figures.map((figure, at) => [`P${at}`, figure, at]) };
+  const { display } = await (await testEngine()).run(`B=RESULT(var=T, say="{T:name,${column},n}")`, {
+    tables: { T },
+    language,
+  });
+  return parseMarkdown(display.markdown)[0].rows.map(([, cell]) => textOf(cell).replace(/\s/g, " "));
+}
+
+test.each([
+  ["sales_yen", [4e8, 3e8, 2e8, 1e8, 1_400_000, 0, null], "en", "¥400M ¥300M ¥200M ¥100M ¥1.4M ¥0 –"],
+  ["gain_usd", [2e6, -3e6, -40.5], "en", "+$2.00M -$3.00M -$40.50"],
+  ["gain_yen", [2e8, -3e8, 4000], "ja", "+2.00億円 -3.00億円 +4,000円"],
+  ["sales_yen", [4e8, 50_000, 20_000], "en", "¥400M ¥50.0K ¥20.0K"],
+  ["cost", [2_500_000, 1_250_000], "en", "2.50M 1.25M"],
+  ["sales_eur", [4_648_823, 1_200_000], "fi", "4 648 823 € 1 200 000 €"],
+  ["growth_pct", [12, -0.04, 0], "en", "+12.0% -0.04% 0.0%"],
+  ["fault_pct", [0.12, 0.14], "en", "0.12% 0.14%"],
+])("a table writes %s of %j truly in %s", async (column, figures, language, cells) => {
+  expect((await cellsOf(column, figures, language)).join(" ")).toBe(cells);
+});
+
+test("a line break in a heading or a cell ends no row, bold text or link", async () => {
+  const row = ["Old\r\nPort", "a|\rb", 1, "https://a.example/"];
+  const T = { header: ["name", "two\nlines", "n", "url"], rows: [row, row] };
+  const say = "**{T[0].name}** [{T[0].name}]({T[0].url})\\n{T:name,two_lines,n}\\n| {T[0].name} | x | 2";
+  const { display } = await (await testEngine()).run(`B=RESULT(var=T, say="${say}")`, { tables: { T } });
+  expect(display.markdown.split("\n")).toEqual([
+    "**Old Port** [Old Port](https://a.example/)",
+    "",
+    "| Name | Two lines | Count |",
+    "|---|---|---:|",
+    ...Array(2).fill("| Old Port | a\\| b | 1 |"),
+    "| Old Port | x | 2 |",
+  ]);
+});
+
+test.each([
+  ["2**10 is {1024}.", "2**10 is 1,024."],
+  ["{A:name,sales_yen}\\n| **Total** | {sum(A.sales_yen):short} | |", /\nTotal — ¥562M$/],
+  ["**[Port]({A[0].url})**\\n**[Hill]({A[1].url})**", "Port\nHill"],
+  ["| a | b |\\n|---|---|\\n| 1 | x |\\n| c | d |\\n|---|---|\\n| 2 | y | z |", "- 1 — x\n- 2 — y, z"],
+])("%s loses nothing", async (say, answer) => {
+  expect((await said(say)).answer).toMatch(answer);
+});
+
+test("a table may follow one of its own first rows", async () => {
+  const T = { header: ["name", "x", "y"], rows: ["a", "b", "c"].map((name) => [name, 1, 2]) };
+  const program = 'A=SQL(query="SELECT * FROM T LIMIT 2")\nB=RESULT(var=A, say="{A:name,x,y}\\nAll: {T:name,x,y}")';
+  const { display } = await (await testEngine()).run(program, { tables: { T } });
+  expect(parseMarkdown(display.markdown).flatMap(({ rows }) => rows?.length ?? [])).toEqual([2, 3]);
+});
+
+test.each([
+  ['REACHABLE(query="temple", from="Yasaka Shrine", minutes=20, mode="walk")', "Kiyomizu", "清水寺"],
+  ['REACHABLE(from="Yasaka Shrine", minutes=20, mode="walk")', "Yasaka Shrine", "八坂神社"],
+  ['REVERSE_GEOCODE(at="Yasaka Shrine")', "Yasaka Shrine", "八坂神社"],
+  ['REVERSE_GEOCODE(at="35.0394,135.7292")', "Kinkaku-ji", "金閣寺"],
+])("%s names places in the reader's language", async (call, english, japanese) => {
+  const engine = await testEngine({ places: [{ path: "samples/kyoto.csv" }] });
+  const answer = async (language) => (await engine.run(`A=${call}`, { language })).answer;
+  expect(await answer("en")).toContain(english);
+  expect(await answer("en")).not.toContain(japanese);
+  expect(await answer("ja")).toContain(japanese);
+});

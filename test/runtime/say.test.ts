@@ -52,6 +52,9 @@ describe("say", () => {
     ["a {A[1].minutes}-minute walk, {A[0].distance_m} m, ¥{A[0].price}", "en", "a 4-minute walk, 1.2 km, ¥1,200"],
     ["{'{A[1].name} is nearer' if A[1].distance_m < 100 else 'No'}.", "en", "Kiku is nearer."],
     ["{A[1].name_en or 'unlisted'} {{x}}", "en", "unlisted {x}"],
+    ["{'open' if A[1].open else 'closed' if A[1].open == False else 'unknown'}", "en", "unknown"],
+    ["{'unknown' if A[1].open == None else 'known'}", "en", "unknown"],
+    ["Kiku{' (closed)' if A[1].open == False else ''}", "en", "Kiku"],
     ["Try {A} today", "en", "Try Aoi and Kiku today"],
     [
       "Both: {A:name,distance_m,open}. Enjoy!",
@@ -68,6 +71,9 @@ describe("say", () => {
     "{A[1].name_en}",
     "{'open' if A[1].open else 'closed'}",
     "{'closed' if not A[1].open else 'open'}",
+    "{'closed' if A[1].open == False else 'open'}",
+    "{'open' if A[1].open != False else 'closed'}",
+    "{'open' if A[0].open and A[1].open == True else 'closed'}",
   ])("%s gives way", async (field) => {
     const result = await run(`B=RESULT(var=A, say="It is ${field}.")`);
     expect(result).toMatchObject({ status: "ok", warnings: [{ code: "say_unused" }] });

@@ -64,7 +64,9 @@ test("a trigger is refused with unreadable hours, a missing argument or a step t
   ];
   const triggers = [{ movedM: 10 }];
   const { save } = strict.programs;
-  await expect(save("A", { program, triggers: [{ hours: "when hungry" }] })).rejects.toThrow("cannot read");
+  const saving = (hours) => expect(save("A", { program, triggers: [{ hours }] }), hours).rejects;
+  for (const hours of ["when hungry", 'Jan 05 "lunch"', 'Jul 05 "lunch"']) await saving(hours).toThrow("cannot read");
+  for (const hours of ["off", "2020 Jan 05 10:00-12:00"]) await saving(hours).toThrow("no opening");
   await expect(save("A", { program, triggers, parameters: [{ name: "X", type: "text" }] })).rejects.toThrow("default");
   await expect(save("A", { program: "A=SEND()", triggers })).rejects.toThrow("SEND writes");
   await lax.programs.save("A", { program: "A=SEND()", triggers });

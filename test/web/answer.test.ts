@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { choicesOf } from "../../web/src/see/choices.ts";
-import { proseOf } from "../../web/src/see/prose.ts";
+import { proseOf, repeatsCards } from "../../web/src/see/prose.ts";
 import { sceneOf } from "../../web/src/see/scene.ts";
 import { formatsFor, toExport } from "../../web/src/see/to-export.ts";
 import { testEngine } from "../support/engine.ts";
@@ -59,4 +59,12 @@ test("a list of places, as a user's own step gives, has cards like a table", asy
   const variables = { OURS: [{ name: "Nowhere" }, { name: "Inn", lat: 35, lng: 135 }] };
   const { scene } = await shown("A=EVAL(expr=OURS)", { variables });
   expect([scene.kind, scene.features.map(({ row }) => row)]).toEqual(["places", [1]]);
+});
+
+test("a table stays in the words with its total, and the cards give way to it", async () => {
+  const say = "{SHOPS:name,staff,sales}\\n| Total | {sum(SHOPS.staff)} | |\\nThat is all.";
+  const { result, scene, prose } = await shown(`A=RESULT(var=SHOPS, say="${say}")`);
+  expect([prose, repeatsCards(result, scene)]).toEqual([{ lead: result.display.markdown, rest: "" }, true]);
+  const plain = await shown("A=RESULT(var=SHOPS)");
+  expect(repeatsCards(plain.result, plain.scene)).toBe(false);
 });

@@ -72,7 +72,12 @@ function Workspace({ view }: { view: View }): ReactNode {
   // A phone has no room for an empty map, and is spared its download.
   const hasMap = !isNarrow || (scene.features.length > 0 && !isAllData);
   const data = result && (
-    <Data key={`${current?.id} ${result.program} ${view} ${isLockedOut}`} result={result} withCards={isAsking} />
+    <Data
+      key={`${current?.id} ${result.program} ${view} ${isLockedOut}`}
+      result={result}
+      withCards={isAsking}
+      isUnderAnswer={isNarrow}
+    />
   );
   const isDataInThread = isNarrow && isAsking;
   const feed = useFeed(isAsking);

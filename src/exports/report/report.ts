@@ -4,6 +4,7 @@ import { type Exportable, featuresOf, languageOf, tableOf, wordsFor } from "../e
 import { mapMarkup } from "./map.ts";
 import { REPORT_STYLE } from "./style.ts";
 import { link, type Markup, pictureMarkup, valueMarkup } from "./values.ts";
+import { wordingMarkup } from "./wording.ts";
 
 const MAX_ROWS = 2_000;
 const PREVIEW_ROWS = 20;
@@ -55,7 +56,7 @@ export async function writeReport(result: Exportable, notes: Set<string>): Promi
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title><style>${raw(REPORT_STYLE)}</style></head>
 <body><main><h1>${title}</h1>
-<p class="wording">${answer}</p>
+${wordingMarkup(answer, result.display?.markdown)}
 ${cautions.map((text) => html`<p class="warning">${text}</p>\n`)}${map}
 ${chart ? html`<figure class="chart">${raw(chart)}</figure>` : ""}
 <h2>${words.result}</h2>${picture ? pictureMarkup(picture, words.result) : valueMarkup(value, MAX_ROWS, words)}

@@ -20,6 +20,7 @@ summary .muted { display: block; margin-left: 16px }
 table { min-width: 100%; border-spacing: 0; font-size: 13px }
 th, td { padding: 6px 12px; border-bottom: 1px solid var(--line); text-align: start; white-space: pre }
 th { position: sticky; top: 0; background: var(--sunken); color: var(--muted) }
+.wording td { white-space: normal }
 .number { text-align: end; font-variant-numeric: tabular-nums }
 figure { margin: 20px 0 }
 figcaption { display: flex; flex-wrap: wrap; gap: 2px 14px }

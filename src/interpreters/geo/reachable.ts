@@ -16,6 +16,7 @@ import {
   places,
   StepError,
   table,
+  type Wording,
 } from "../../kit/steps.ts";
 import { durationText, messages } from "../../kit/text.ts";
 import { type Cell, metresBetween, type RowRecord, Table } from "../../kit/values.ts";
@@ -82,7 +83,7 @@ async function searchWithinReach(
   );
 }
 
-function describe(value: Table, language: string): string | undefined {
+function describe(value: Table, language: string, wording: Wording): string | undefined {
   const rows = headRecords(value, LISTED);
   const [first] = rows;
   const columns = placeColumnsIn(value.handles);
@@ -91,12 +92,13 @@ function describe(value: Table, language: string): string | undefined {
       durationText(Number(first.minutes), language),
       messages(language).route.mode[first.mode as TravelMode],
     ];
-    return messages(language).reach.area(time, String(first.origin), mode);
+    return messages(language).reach.area(time, wording.name(wording.argument("from")) || String(first.origin), mode);
   }
   const { rowCount } = value;
   const rest = rowCount - rows.length;
   const lines = rows.map((row, index) => {
-    const name = textIn(value.head[index] ?? [], labelColumn(value, columns)) || "–";
+    const own = textIn(value.head[index] ?? [], labelColumn(value, columns));
+    const name = wording.name({ ...row, name: own ?? null }) || "–";
     const time = durationText(Number(row.minutes), language);
     return `${index + 1}. ${name}${messages(language).reach.about(time)}`;
   });

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { defineStep, place, StepError } from "../../kit/steps.ts";
 import { messages } from "../../kit/text.ts";
+import { isRecord } from "../../kit/values.ts";
+import { readerName } from "./places/reader-name.ts";
 
 export const reverseGeocode = defineStep({
   name: "REVERSE_GEOCODE",
@@ -26,9 +28,12 @@ export const reverseGeocode = defineStep({
   describe({ name, address, lat, lng, precision }, language, wording) {
     // The centre of a town is not near any one address in it.
     const isAlone = address !== null && (address.includes(name) || (precision !== "exact" && /\d/.test(name)));
-    const where = isAlone ? address : [name, address].filter(Boolean).join(", ");
+    const at = wording.argument("at");
+    const called = isRecord(at) && at.name === name ? wording.name(at) : name;
+    const where =
+      isAlone && called === name ? address : [called, address !== name && address].filter(Boolean).join(", ");
     const { answer, geocoding } = messages(language);
-    if (wording.name(wording.argument("at")) === answer.here) return geocoding.youAreAt(where, precision === "exact");
+    if (wording.name(at) === answer.here) return geocoding.youAreAt(where, precision === "exact");
     return geocoding.pointIsAt(lat, lng, where, precision === "exact");
   },
   async run({ at }, context) {
@@ -41,12 +46,13 @@ export const reverseGeocode = defineStep({
     }
     // These columns replace a row's own, so the point stays where it is and a named row keeps its name.
     const isNamed = at.name !== "" && !/^[-+\d\s.,]+$/.test(at.name.normalize("NFKC"));
-    const name = isNamed ? at.name : found.name;
+    const nearest = readerName(found, context.language);
+    const name = isNamed ? at.name : nearest;
     const isCentre = at.precision === "district" || at.precision === "town";
     if (isCentre && /\d/.test(name.normalize("NFKC"))) {
       const text = messages(context.language).geocoding.onlyAreaKnown(name, at.address ?? found.name);
       context.warn("approximate_place", text, { text, subject: name });
     }
-    return { name, address: found.address ?? found.name, lat, lng, precision: found.precision ?? "exact" };
+    return { name, address: found.address ?? nearest, lat, lng, precision: found.precision ?? "exact" };
   },
 });

@@ -9,8 +9,12 @@ import { listText } from "../../text/format.ts";
 /** Money, shares and large numbers. A year, a bus line or a time to set out is the model's own, and no result would hold it. */
 function isAmount(figure: string, text: string): boolean {
   const around = text.split(figure);
-  const hasUnit = (before: string, at: number): boolean =>
-    /\p{Sc}$/u.test(before) || /^ ?(?:%|円|yen|euro|dollar|ユーロ|ドル)/i.test(around[at + 1] ?? "");
+  const hasUnit = (before: string, at: number): boolean => {
+    const after = around[at + 1] ?? "";
+    // Bus 15 is not the start of ¥150.
+    if (/\d[,.]?$/.test(before.slice(-2)) || /^[,.]?\d/.test(after)) return false;
+    return /\p{Sc}$/u.test(before) || /^ ?(?:%|円|yen|euro|dollar|ユーロ|ドル|\p{Sc}(?!\d))/iu.test(after);
+  };
   return figure.includes(",") || around.slice(0, -1).some(hasUnit);
 }
 

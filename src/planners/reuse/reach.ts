@@ -3,11 +3,12 @@ import { detectLanguage } from "../../runtime/language.ts";
 import type { Registry } from "../../runtime/steps/registry.ts";
 import type { Example } from "../../runtime/steps/step.ts";
 import { handlesOf } from "../../runtime/values/handles.ts";
+import { withoutNoise } from "../../text/amount.ts";
 import type { Slot } from "./find-slots.ts";
 import { type Literal, printLiterals } from "./literals.ts";
 import { withoutWording } from "./saying.ts";
 import { deriveTemplate, isAccountedFor } from "./template.ts";
-import { plainWording, quantitiesIn } from "./wording.ts";
+import { plainWording, type Quantity, quantitiesIn } from "./wording.ts";
 
 /** The questions that an example answers with no model call, and where it disagrees with its own. */
 export interface Reach {
@@ -19,6 +20,28 @@ export interface Reach {
   readonly unused: readonly string[];
 }
 
+/** After a 1, these make it a manner of speaking: "per person", "one each", "the most". */
+const IDIOM = /^(?:[^\d\s、。]{0,4}?(?:[あ当]たり|当り|につき|ずつ|ごと|毎|平均)|番)/;
+/** What a program holds for a number that has one of these units after it. */
+const CONVERSIONS: readonly (readonly [unit: RegExp, convert: (value: number) => number])[] = [
+  [/^時間半/, (hours) => hours * 60 + 30],
+  [/^(?:時間|[ -]?(?:hours?|hrs?|h)\b)/i, (hours) => hours * 60],
+  [/^ ?(?:%|パーセント|per ?cent)/i, (percent) => percent / 100],
+  [/^割/, (tenths) => tenths / 10],
+  [/^(?:時(?!間)| pm\b)/i, (hour) => hour + 12],
+];
+
+function isHeld({ start, digits, value, length }: Quantity, question: string, literals: readonly Literal[]): boolean {
+  const after = question.slice(start + digits.length);
+  if (value === 1 && (IDIOM.test(after) || /\bper $/i.test(question.slice(0, start)))) return true;
+  const converted = CONVERSIONS.flatMap(([unit, convert]) => (unit.test(after) ? withoutNoise(convert(value)) : []));
+  return literals.some((held) =>
+    held.type === "text"
+      ? [digits, ...converted].some((number) => held.value.includes(String(number)))
+      : [value, length?.metres, ...converted].some((number) => number === held.value),
+  );
+}
+
 export function reachOf(example: Example, registry: Registry): Reach {
   const question = plainWording(example.question);
   const { lines } = checkExample(example, registry);
@@ -27,15 +50,7 @@ export function reachOf(example: Example, registry: Registry): Reach {
   printLiterals(withoutWording(lines), handles, (literal) => void literals.push(literal));
   const isNamed = (literal: Literal): boolean => literal.type === "text" && ["place", "cell"].includes(literal.role);
   const unasked = literals.filter((literal) => isNamed(literal) && !isAccountedFor(literal, question));
-  const unused = quantitiesIn(question).filter(
-    ({ value, length, digits }) =>
-      !literals.some(
-        (held) =>
-          held.value === value ||
-          held.value === length?.metres ||
-          (held.type === "text" && held.value.includes(digits)),
-      ),
-  );
+  const unused = quantitiesIn(question).filter((quantity) => !isHeld(quantity, question, literals));
 
   const derived = example.variables?.length ? undefined : deriveTemplate(example, lines, detectLanguage(question));
   let at = 0;

@@ -1,7 +1,7 @@
 import { messages } from "../../messages/index.ts";
 import type { PlacesSummary } from "../../runtime/catalogue.ts";
 import { once } from "../../runtime/once.ts";
-import type { CallContext } from "../../runtime/steps/context.ts";
+import type { Attribution, CallContext } from "../../runtime/steps/context.ts";
 import type { LatLng, Place } from "../../runtime/values/place.ts";
 import { type RowRecord, Table } from "../../runtime/values/table.ts";
 import type { GeocodeQuery, Geocoder } from "../geocoding/geocoder.ts";
@@ -31,12 +31,14 @@ export class LocalPlaces implements Geocoder, PlaceFinder {
     (await import("./summarize-places.ts")).summarizePlaces((await this.#catalogue()).entries),
   );
 
-  /** Every place as a row, with the columns that a found place has. */
-  readonly table: () => Promise<Table> = once(async () => {
-    const places = (await this.#catalogue()).entries.map((entry) => entry.sheet.placeOf(entry) as RowRecord);
+  /** Every place as a row, with the columns that a found place has, and the credits that they need. */
+  readonly table: () => Promise<{ table: Table; attributions: Attribution[] }> = once(async () => {
+    const { entries } = await this.#catalogue();
+    const places = entries.map((entry) => entry.sheet.placeOf(entry) as RowRecord);
     const headers = new Set(["name", "category", "address", "lat", "lng"]);
     for (const place of places) for (const key of Object.keys(place)) headers.add(key);
-    return Table.fromRecords(places, [...headers]);
+    const attributions = entries.some(({ sheet }) => sheet.isOsm) ? [OSM_ATTRIBUTION] : [];
+    return { table: Table.fromRecords(places, [...headers]), attributions };
   });
 
   constructor(load: () => Promise<readonly { name: string; table: Table; title?: string }[]>) {

@@ -204,7 +204,11 @@ export class Execution {
       if (!step.acceptsSkipped && line.uses.some(wasSkipped)) return SKIPPED;
       const { placesTable } = this.#run.services;
       const places = [...line.uses, ...line.conditionUses].includes(OWN_PLACES) ? inputs.get(OWN_PLACES) : undefined;
-      if (placesTable && places?.value === null && !places.source) scope.set(OWN_PLACES, await placesTable());
+      if (placesTable && places?.value === null && !places.source) {
+        const { table, attributions } = await placesTable();
+        scope.set(OWN_PLACES, table);
+        notes.attributions.push(...attributions);
+      }
       if (line.condition && !isTruthy(await evaluate(line.condition, scope))) return SKIPPED;
 
       const read = line.reads.map((name): [string, Value] => {

@@ -5,7 +5,7 @@ import type { Limits } from "../limits.ts";
 import type { Model, ModelReply, ModelRequest } from "../model/model.ts";
 import type { RunEvent, RunWarning } from "../results/result.ts";
 import type { SqlSession } from "../sql.ts";
-import type { CallContext } from "../steps/context.ts";
+import type { Attribution, CallContext } from "../steps/context.ts";
 import type { Registry } from "../steps/registry.ts";
 import type { LatLng, Place } from "../values/place.ts";
 import type { Value } from "../values/value.ts";
@@ -32,7 +32,7 @@ export interface Services {
   /** What the caller's own places hold, when there are any. */
   readonly ownPlaces?: () => Promise<PlacesSummary>;
   /** Those places, as the value of `PLACES`. */
-  readonly placesTable?: () => Promise<Value>;
+  readonly placesTable?: () => Promise<{ table: Value; attributions: readonly Attribution[] }>;
   /** The town nearest a point, found without a request to anyone. */
   readonly townAt?: (point: LatLng) => Promise<string | undefined>;
   /** Loads what words are known to mean. */

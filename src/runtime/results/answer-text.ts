@@ -1,4 +1,5 @@
 import { listText } from "../../text/format.ts";
+import { oneLine } from "../../text/markdown.ts";
 import { timeText } from "../../text/time-text.ts";
 import type { FinishedLine } from "../executing/outcome.ts";
 import type { Wording } from "../steps/step.ts";
@@ -23,7 +24,7 @@ const LONGEST_ITEM = 40;
 const EVIDENT: readonly Meaning["kind"][] = ["metres", "minutes", "open", "hours", "direction", "mode", "coordinate"];
 
 function shortened(text: string): string {
-  const line = text.replace(/\s*\n\s*/g, " ");
+  const line = oneLine(text);
   return line.length > LONGEST_CELL ? `${[...line].slice(0, LONGEST_CELL).join("")}…` : line;
 }
 

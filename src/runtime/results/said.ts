@@ -13,6 +13,10 @@ export interface Said {
 const spansIn = (block: Block): readonly Span[] =>
   "line" in block ? block.line : [block.header, ...block.rows].flat(2);
 
+/** Such a line is a button, while a bold one is a heading. */
+const isOnlyLinks = (line: readonly Span[]): boolean =>
+  line.length > 0 && line.every(({ url, isBold }) => url !== undefined && !isBold);
+
 /** A link may lead only to one of `urls`, which came from the data. A line that is only any other link is dropped. */
 function withKnownLinks(blocks: readonly Block[], urls: ReadonlySet<string>): Block[] {
   const isStray = ({ url }: Span): boolean => url !== undefined && !urls.has(url);
@@ -21,20 +25,21 @@ function withKnownLinks(blocks: readonly Block[], urls: ReadonlySet<string>): Bl
   return blocks.flatMap((block): Block[] => {
     if (!("line" in block))
       return [{ header: block.header.map(checked), rows: block.rows.map((row) => row.map(checked)) }];
-    return block.line.length > 0 && block.line.every(isStray) ? [] : [{ line: checked(block.line) }];
+    return isOnlyLinks(block.line) && block.line.every(isStray) ? [] : [{ line: checked(block.line) }];
   });
 }
 
 /** Without formatting a table is a list, and a link on a line of its own says nothing. */
 function plainLines(block: Block, { words: { answer } }: Writer): string[] {
-  if ("line" in block) return block.line.length > 0 && block.line.every(({ url }) => url) ? [] : [textOf(block.line)];
+  if ("line" in block) return isOnlyLinks(block.line) ? [] : [textOf(block.line)];
   return block.rows.map(([first = [], ...cells]) => {
     const details = cells.flatMap((cell, at) => {
       const [label, text] = [textOf(block.header[at + 1] ?? []), textOf(cell)];
       if (/^[–—―-]?$/.test(text)) return [];
       return label && /\d/.test(text) ? answer.labelled(label, text) : text;
     });
-    return `- ${details.length > 0 ? answer.row(textOf(first), answer.details(details)) : textOf(first)}`;
+    const [name, rest] = [textOf(first), answer.details(details)];
+    return `- ${name && rest ? answer.row(name, rest) : name || rest}`;
   });
 }
 

@@ -1,7 +1,7 @@
 import { childrenOf, type Expression } from "../../parser/syntax-tree.ts";
 import { columnsIn, type Field, FORMAT, fieldsIn, splitTemplate, spokenParts } from "../../parser/template.ts";
 import { decimalText, moneyText, numberText } from "../../text/format.ts";
-import { escapeMarkdown, escapeUrl, isWebAddress } from "../../text/markdown.ts";
+import { escapeMarkdown, escapeUrl, isWebAddress, oneLine } from "../../text/markdown.ts";
 import { namesDay, timeText } from "../../text/time-text.ts";
 import type { CheckedLine } from "../checking/checker.ts";
 import { StepError } from "../errors.ts";
@@ -11,8 +11,9 @@ import type { FinishedLine } from "../executing/outcome.ts";
 import type { CallContext } from "../steps/context.ts";
 import { handleOf } from "../values/handles.ts";
 import { Table } from "../values/table.ts";
-import { isEmpty, isList, isRecord, isTruthy, unwrap, type Value, type ValueRecord } from "../values/value.ts";
+import { isEmpty, isList, isRecord, unwrap, type Value, type ValueRecord } from "../values/value.ts";
 import { AnswerText } from "./answer-text.ts";
+import { branchOf } from "./branch.ts";
 import type { Meaning } from "./meaning.ts";
 import { type Said, saidOf } from "./said.ts";
 import { expressionMeaning } from "./value-meaning.ts";
@@ -67,7 +68,10 @@ export async function say(
     if (isEmpty(value)) throw invalid("The value is empty.");
     text += `\n${escapeMarkdown(new AnswerText(value, finished, writer).text(false))}`;
   }
-  const tabled = [...sayer.tables].reduce((all, [list, table]) => all.replaceAll(list, () => table), text);
+  // One list may be the start of another.
+  const tabled = [...sayer.tables]
+    .sort(([a], [b]) => b.length - a.length)
+    .reduce((all, [list, table]) => all.replaceAll(list, () => table), text);
   const said = saidOf(text, tabled, sayer.urls, writer);
   if (!said.text) throw invalid("It is empty.");
   return said;
@@ -102,7 +106,8 @@ class Sayer {
       else {
         const next = parts[index + 1] ?? "";
         const [filled, rest] = await this.#field(part, text, typeof next === "string" ? next : "…");
-        text = filled;
+        const start = text.lastIndexOf("\n") + 1;
+        text = isEnclosed(text.slice(start), rest) ? filled.slice(0, start) + oneLine(filled.slice(start)) : filled;
         if (next && typeof next === "string") parts[index + 1] = rest;
       }
       ensureLength(text.length);
@@ -117,14 +122,12 @@ class Sayer {
     if (!node) throw missing();
     const instead = (expression: Expression): Promise<[string, string]> =>
       this.#field({ ...field, expression }, before, after);
-    if (before.endsWith("](")) return [before + (await this.#link(node)), after];
+    if (before.endsWith("](") && !before.endsWith("\\](")) return [before + (await this.#link(node)), after];
     if (node.kind === "text") return [before + (await this.say(node)), after];
     if (node.kind === "conditional") {
-      const test = await evaluate(node.test, this.#scope);
-      // Unknown hours must not be said as "closed".
-      const fact = node.test.kind === "unary" ? await evaluate(node.test.operand, this.#scope) : test;
-      if (fact === null && expressionMeaning(this.#finished, node.test).kind === "open") throw missing();
-      return instead(isTruthy(test) ? node.ifTrue : node.ifFalse);
+      const branch = await branchOf(node, this.#finished, this.#scope);
+      if (!branch) throw missing();
+      return instead(branch);
     }
     if (node.kind === "binary" && node.operator === "or" && node.right.kind === "text")
       return instead(node.left).catch((error: unknown) =>
@@ -290,4 +293,10 @@ class Sayer {
 
 function hasText(node: Expression): boolean {
   return node.kind === "text" || spokenParts(node).some(hasText);
+}
+
+/** Whether a placeholder lies in a table's cell, in bold text or in a link's label, which a line break would end. */
+function isEnclosed(line: string, after: string): boolean {
+  const [rest = ""] = after.split("\n", 1);
+  return (line.startsWith("|") && rest !== "") || line.split("**").length % 2 === 0 || /^[^[]*\]\(/.test(rest);
 }

@@ -84,6 +84,23 @@ test("a trip fits a dark phone, with its timeline and its estimate in sight", as
   expect(await seriousFindings(page)).toEqual([]);
 });
 
+test("a formatted plan fits a phone, shows its stops once, and keeps its table in a report", async () => {
+  const row = (at) => `| 0${at}:00–0${at}:45 | **{A[${at}].name}** | 12 min by bike, then a walk | ¥1,300 |`;
+  const say = `[Set out]({A[1].maps_url}) **early**.\\n| Time | Stop | Getting there | Fee |\\n|---|---|---|---|\\n${row(0)}\\n${row(1)}`;
+  const page = await show(
+    `A=PLAN_TRIP(start="Kyoto Station", depart="tomorrow 09:00", must=["Nijo Castle"], mode="bike")\nB=RESULT(var=A, say="${say}")`,
+    { viewport: PHONE },
+  );
+  expect(await page.locator(".answer strong").allTextContents()).toEqual(["early", "Kyoto Station", "Nijo Castle"]);
+  expect(await page.getByRole("link", { name: "Set out" }).getAttribute("href")).toMatch(/^https:.*maps/);
+  expect(await page.locator(".worded-table").evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
+  expect(await page.locator(".entry-card").count()).toBe(0);
+  await page.getByText("Stops and directions").click();
+  await page.locator(".entry-card", { hasText: "Nijo Castle" }).waitFor();
+  expect(await seriousFindings(page)).toEqual([]);
+  expect(await downloaded(page, "Report")).toMatch(/<td[^>]*><strong>Nijo Castle/);
+});
+
 test("on a phone, a walk from where the reader is can be followed on a region's streets", async () => {
   const region = join(await scratchFolder(), "shibuya");
   await buildRegion(region, { osm: "samples/shibuya.osm.pbf" });

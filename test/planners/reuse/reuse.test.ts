@@ -254,5 +254,9 @@ describe("a correction", () => {
     expect(await examples.preview({ question: "Double 21", program: "A=EVAL(expr=22 * 2)" })).toMatchObject({
       unused: ["21"],
     });
+    const unused = async (question) => (await examples.preview({ question, program: "A=EVAL(expr=120 * 0.1)" })).unused;
+    for (const question of ["1人あたりの料金", "1店舗ごとに1番高いもの", "2時間の10%", "10 percent of 2 hours"])
+      expect(await unused(question), question).toEqual([]);
+    expect(await unused("1人で3時間")).toEqual(["1", "3"]);
   });
 });

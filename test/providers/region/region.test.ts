@@ -36,6 +36,10 @@ describe("places and addresses", () => {
     expect((await run(program)).attributions.map(({ provider }) => provider)).toContain("OpenStreetMap");
   });
 
+  it("credits OpenStreetMap for the table of all places", async () => {
+    expect((await run("A=COUNT(items=PLACES)")).attributions).toMatchObject([{ provider: "OpenStreetMap" }]);
+  });
+
   it("puts a hollow building's point in the building, not in its yard", async () => {
     const { lat, lng } = (await locate("Tide Museum")).value;
     const fromMiddle = Math.max(Math.abs(lat - at(0.65, 49.45).lat), Math.abs(lng - at(0.65, 49.45).lng));

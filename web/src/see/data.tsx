@@ -5,6 +5,7 @@ import { defineTexts, useLanguage } from "../language.ts";
 import { Chart, groupingOf } from "./chart.tsx";
 import { DataTable } from "./data-table.tsx";
 import { Downloads } from "./downloads.tsx";
+import { hasTable } from "./prose.ts";
 import { hasCards } from "./scene.ts";
 import { shownTable } from "./shown-table.ts";
 import { VegaChart } from "./vega-chart.tsx";
@@ -19,11 +20,19 @@ const useTexts = defineTexts(
   { result: "結果", table: (rows) => `表 · ${rows.toLocaleString()}行`, all: (more) => `すべての列（+${more}）` },
 );
 
-/** The answer's table, its chart and its downloads. It starts closed where cards or a lone shape say the same. */
-export function Data({ result, withCards }: { result: Result; withCards: boolean }): ReactNode {
+interface Props {
+  readonly result: Result;
+  readonly withCards: boolean;
+  readonly isUnderAnswer: boolean;
+}
+
+/** The answer's table, its chart and its downloads. It starts closed where cards, a lone shape or a table above it say the same. */
+export function Data({ result, withCards, isUnderAnswer }: Props): ReactNode {
   const [texts, language, { scene, selection }] = [useTexts(), useLanguage(), useView()];
   const isLoneShape = scene.kind === "shapes" && scene.rows.length === 1;
-  const [isOpen, setOpen] = useState(!withCards || !(hasCards(scene) || isLoneShape));
+  const [isOpen, setOpen] = useState(
+    !withCards || !(hasCards(scene) || isLoneShape || (isUnderAnswer && hasTable(result))),
+  );
   const [isWhole, setWhole] = useState(false);
   const { table, kind } = scene;
   const shown = useMemo(

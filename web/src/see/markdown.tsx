@@ -1,6 +1,9 @@
 import { Fragment, type ReactNode } from "react";
-import { type Block, holdsFigures, parseMarkdown, type Span } from "../../../src/text/markdown.ts";
+import { type Block, holdsFigures, parseMarkdown, type Span, textOf } from "../../../src/text/markdown.ts";
 import { Link } from "./cells.tsx";
+
+/** A time, or a span of times, reads badly when it is broken. */
+const TIME = /^\d[\d:–〜～ -]{3,12}$/;
 
 /** The parts never move, so their positions are their keys. */
 const inOrder = (parts: readonly ReactNode[]): ReactNode =>
@@ -38,7 +41,7 @@ function Grid({ header, rows }: Extract<Block, { rows: unknown }>): ReactNode {
           {[...rows.entries()].map(([row, cells]) => (
             <tr key={row}>
               {[...cells.entries()].map(([column, cell]) => (
-                <td key={column} className={classes[column]}>
+                <td key={column} className={classes[column] ?? (TIME.test(textOf(cell)) ? "brief" : undefined)}>
                   {inline(cell)}
                 </td>
               ))}

@@ -12,9 +12,12 @@ export interface Prose {
 }
 
 const NUMBERED = /^\d+\. /;
-const TABLED = /^\|/;
+const TABLED = /^\|/m;
+const TYPED_LIST = /1\. |\\n(?:- )?(?:\*\*)?\d?\d:\d\d/;
+/** A line of a plan, in a list or from a table. */
+const PLANNED = /^(?=- |\d).*\d:\d\d/gm;
 const TIMED = /^(\d\d:\d\d|\s+\S)/;
-const SENTENCE_END = /[.!?。！？]$/;
+const SENTENCE_END = /[.!?。！？](?:\*\*)? *$/;
 
 /** A warning's text, up to the sentence that lists its choices, which are buttons. */
 function beforeChoices({ text = "", subject, choices: [first] = [] }: Warning): string {
@@ -22,6 +25,22 @@ function beforeChoices({ text = "", subject, choices: [first] = [] }: Warning): 
   const sentences = [...new Intl.Segmenter(undefined, { granularity: "sentence" }).segment(text)];
   const listing = sentences.findLast(({ index }) => index <= text.lastIndexOf(first));
   return listing?.index ? text.slice(0, listing.index).trim() : text;
+}
+
+export const hasTable = (result: Result | undefined): boolean => TABLED.test(result?.display?.markdown ?? "");
+
+/** A table, or a list that a model wrote, may say more than the rows hold, so cards cannot take its place. */
+function hasOwnRows(result: Result): boolean {
+  const { steps, program } = result;
+  return hasTable(result) || steps.some(({ name }) => name === "ANSWER") || TYPED_LIST.test(wordingIn(program));
+}
+
+const wordingIn = (program: string): string => program.split("say=").slice(1).join("");
+
+/** Whether the words already set out the rows that the cards would show. */
+export function repeatsCards(result: Result | undefined, { kind }: Scene): boolean {
+  if (kind === "trip" && result && hasOwnRows(result)) return (result.answer.match(PLANNED)?.length ?? 0) > 1;
+  return kind === "places" && hasTable(result);
 }
 
 /** Parts an answer from the caveats that the engine has put on its last line. */
@@ -33,20 +52,19 @@ export function proseOf(result: Result, scene: Scene, withoutList: boolean): Pro
   const caveats = said.reduce((line, warning) => line.replace(warning.text ?? "", () => beforeChoices(warning)), last);
   const marked = result.display?.markdown?.split("\n").slice(0, hasCaveats ? -1 : undefined);
   const answer = (marked ?? lines.map(escapeMarkdown)).join("\n").trimEnd();
-  const { lead, rest } = withoutList ? aroundList({ ...result, answer }, scene) : { lead: answer, rest: "" };
+  const isCut = withoutList && !hasOwnRows(result);
+  const { lead, rest } = isCut ? aroundList(answer, scene) : { lead: answer, rest: "" };
   return { lead, rest: [rest, escapeMarkdown(caveats)].filter(Boolean).join("\n") };
 }
 
-function aroundList({ answer, program, steps }: Result, scene: Scene): Prose {
+function aroundList(answer: string, scene: Scene): Prose {
   const lines = answer.split("\n");
-  // A list that a model wrote may say more than the rows hold.
-  const isModels = steps.some(({ name }) => name === "ANSWER") || /say=.*(1\. |\\n\d\d:\d\d|\\n\|)/.test(program);
-  const pattern = lines.some((line) => TABLED.test(line)) ? TABLED : scene.kind === "trip" ? TIMED : NUMBERED;
+  const pattern = scene.kind === "trip" ? TIMED : NUMBERED;
   const first = lines.findIndex((line) => pattern.test(line));
-  if (isModels || !hasCards(scene) || first < 0) return { lead: answer, rest: "" };
+  if (!hasCards(scene) || first < 0) return { lead: answer, rest: "" };
 
   const last = lines.findLastIndex((line) => pattern.test(line));
-  const unlisted = (scene.table?.rowCount ?? 0) - (last - first + (pattern === TABLED ? -1 : 1));
+  const unlisted = (scene.table?.rowCount ?? 0) - (last - first + 1);
   const isMore = (line: string): boolean =>
     ["en", "ja"].some((language) => line.trimEnd() === messages(language).answer.more(unlisted));
   const hasDate = scene.kind === "trip" && first > 0 && !SENTENCE_END.test(lines[first - 1] ?? "");

@@ -43,7 +43,7 @@ export function toExport(result: Result, format: Format, language: Language, isW
   return {
     ...bare,
     ...(table && { value: table, valueType: "table" }),
-    answer: [lead, rest].filter(Boolean).join("\n"),
+    display: { columns: [], links: [], markdown: [lead, rest].filter(Boolean).join("\n") },
     geojson: format === "html" && scene.kind !== "behind" ? result.geojson : null,
   };
 }
