@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { roundedText } from "../../web/src/see/cells.tsx";
 import { choicesOf } from "../../web/src/see/choices.ts";
 import { proseOf, repeatsCards } from "../../web/src/see/prose.ts";
 import { sceneOf } from "../../web/src/see/scene.ts";
@@ -67,4 +68,9 @@ test("a table stays in the words with its total, and the cards give way to it", 
   expect([prose, repeatsCards(result, scene)]).toEqual([{ lead: result.display.markdown, rest: "" }, true]);
   const plain = await shown("A=RESULT(var=SHOPS)");
   expect(repeatsCards(plain.result, plain.scene)).toBe(false);
+});
+
+test("a table's cell rounds an endless quotient, but not an exact figure or a coordinate", () => {
+  const cells = [roundedText(50 / 3), roundedText(1.23456), roundedText(106 / 3, "lat")];
+  expect(cells).toEqual(["16.67", "1.23456", "35.3333333333333"]);
 });

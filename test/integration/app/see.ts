@@ -85,8 +85,9 @@ test("a trip fits a dark phone, with its timeline and its estimate in sight", as
 });
 
 test("a formatted plan fits a phone, shows its stops once, and keeps its table in a report", async () => {
-  const row = (at) => `| 0${at}:00–0${at}:45 | **{A[${at}].name}** | 12 min by bike, then a walk | ¥1,300 |`;
-  const say = `[Set out]({A[1].maps_url}) **early**.\\n| Time | Stop | Getting there | Fee |\\n|---|---|---|---|\\n${row(0)}\\n${row(1)}`;
+  const row = (at) =>
+    `| 0${at}:00–0${at}:45 | **{A[${at}].name}** | 12 min by bike, then a walk | ¥1,300 | Last entry 16:00 |`;
+  const say = `[Set out]({A[1].maps_url}) **early**.\\n| Time | Stop | Getting there | Fee | Note |\\n|---|---|---|---|---|\\n${row(0)}\\n${row(1)}`;
   const page = await show(
     `A=PLAN_TRIP(start="Kyoto Station", depart="tomorrow 09:00", must=["Nijo Castle"], mode="bike")\nB=RESULT(var=A, say="${say}")`,
     { viewport: PHONE },

@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
 import type { Json, TableJson } from "stepline/client";
+import { meaningOf } from "../../../src/runtime/results/meaning.ts";
+import { numberText } from "../../../src/text/format.ts";
 import { isWebAddress } from "../../../src/text/markdown.ts";
 
 export type Column = TableJson["columns"][number];
@@ -34,6 +36,12 @@ export function textOf(cell: Json | undefined, handle = ""): string {
     : WHOLE.format(cell);
 }
 
+/** For the eye, so an endless quotient is rounded. Downloads keep every digit. */
+export function roundedText(cell: Json | undefined, handle = ""): string {
+  const isEndless = typeof cell === "number" && !Number.isInteger(cell) && Number(cell.toPrecision(12)) !== cell;
+  return isEndless && meaningOf(handle).kind !== "coordinate" ? numberText(cell) : textOf(cell, handle);
+}
+
 /** Only a web address becomes a link. Anything else, `javascript:` too, stays text. */
 export function Link({ url, children }: { url: string | undefined; children?: ReactNode }): ReactNode {
   if (!url || !isWebAddress(url)) return children ?? url;
@@ -45,7 +53,7 @@ export function Link({ url, children }: { url: string | undefined; children?: Re
 }
 
 export function Cell({ cell, handle }: { cell: Json | undefined; handle?: string }): ReactNode {
-  const text = textOf(cell, handle);
+  const text = roundedText(cell, handle);
   const [, day, time, offset] = ISO_TIME.exec(text) ?? [];
   if (day)
     return (

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { TableJson } from "stepline/client";
 import { defineTexts } from "../language.ts";
-import { isNumeric, textOf } from "./cells.tsx";
+import { isNumeric, roundedText, textOf } from "./cells.tsx";
 
 const useTexts = defineTexts(
   { chart: "Chart", measure: "Column to chart", by: (label: string) => `by ${label}` },
@@ -72,7 +72,7 @@ export function Chart({ table, grouping }: { table: TableJson; grouping: Groupin
                 className="bar"
                 style={{ marginLeft: share(Math.min(value, 0) - least), width: share(Math.abs(value)) }}
               />
-              <span className="number">{textOf(row[measure]) || "–"}</span>
+              <span className="number">{roundedText(row[measure], table.columns[measure]?.handle) || "–"}</span>
             </li>
           );
         })}

@@ -18,12 +18,23 @@ function inline(spans: readonly Span[]): ReactNode {
   );
 }
 
+/** In letters. A table with words that is wider than this would be squeezed on a phone. */
+const ROOM = 56;
+const GAP = 2;
+
+const widthOf = (cell: readonly Span[] = []): number => textOf(cell).replace(/[\u2e80-\uff60]/g, "--").length;
+
 function Grid({ header, rows }: Extract<Block, { rows: unknown }>): ReactNode {
   const classes = header.map((_, column) => (holdsFigures(rows, column) ? "figures" : undefined));
+  const width = header.reduce(
+    (sum, _, column) => sum + GAP + Math.max(0, ...rows.map((row) => widthOf(row[column]))),
+    0,
+  );
+  const isWordy = header.length > 3 && width > ROOM && classes.slice(2).includes(undefined);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, and the keyboard must reach it.
     <div className="scroller worded-table" tabIndex={0}>
-      <table>
+      <table className={isWordy ? "wordy" : undefined}>
         <thead>
           <tr>
             {[...header.entries()].map(([column, cell]) =>
@@ -41,7 +52,12 @@ function Grid({ header, rows }: Extract<Block, { rows: unknown }>): ReactNode {
           {[...rows.entries()].map(([row, cells]) => (
             <tr key={row}>
               {[...cells.entries()].map(([column, cell]) => (
-                <td key={column} className={classes[column] ?? (TIME.test(textOf(cell)) ? "brief" : undefined)}>
+                <td
+                  key={column}
+                  data-label={textOf(header[column] ?? [])}
+                  data-blank={/^[–—-]?$/.test(textOf(cell)) || undefined}
+                  className={classes[column] ?? (TIME.test(textOf(cell)) ? "brief" : undefined)}
+                >
                   {inline(cell)}
                 </td>
               ))}
