@@ -124,3 +124,9 @@ export function writeMarkdown(blocks: readonly Block[]): string {
     .replace(/^([^|\n].*)\n(?=.)/gm, "$1  \n")
     .trim();
 }
+
+/** Whether the end of `line` lies in a table's cell, in bold text or in a link's label, which a line break would end. */
+export function isEnclosed(line: string, after: string): boolean {
+  const [rest = ""] = after.split("\n", 1);
+  return (line.startsWith("|") && rest !== "") || line.split("**").length % 2 === 0 || /^[^[]*\]\(/.test(rest);
+}

@@ -1,7 +1,7 @@
 import { childrenOf, type Expression } from "../../parser/syntax-tree.ts";
 import { columnsIn, type Field, FORMAT, fieldsIn, splitTemplate, spokenParts } from "../../parser/template.ts";
 import { decimalText, moneyText, numberText } from "../../text/format.ts";
-import { escapeMarkdown, escapeUrl, isWebAddress, oneLine } from "../../text/markdown.ts";
+import { escapeMarkdown, escapeUrl, isEnclosed, isWebAddress, oneLine } from "../../text/markdown.ts";
 import { namesDay, timeText } from "../../text/time-text.ts";
 import type { CheckedLine } from "../checking/checker.ts";
 import { StepError } from "../errors.ts";
@@ -293,10 +293,4 @@ class Sayer {
 
 function hasText(node: Expression): boolean {
   return node.kind === "text" || spokenParts(node).some(hasText);
-}
-
-/** Whether a placeholder lies in a table's cell, in bold text or in a link's label, which a line break would end. */
-function isEnclosed(line: string, after: string): boolean {
-  const [rest = ""] = after.split("\n", 1);
-  return (line.startsWith("|") && rest !== "") || line.split("**").length % 2 === 0 || /^[^[]*\]\(/.test(rest);
 }

@@ -242,6 +242,16 @@ describe("a correction", () => {
     expect(await reused("Where is Sendai?")).toBeUndefined();
   });
 
+  test("keeps its formatting for another place", async () => {
+    const { engine } = await reusing();
+    const program = 'A=GEOCODE(query="Sendai")\nB=RESULT(var=A, say="**Sendai** is at {A[0].lat:.0f}.")';
+    await engine.examples.upsert({ question: "Where is Sendai?", program });
+    expect(await engine.ask("Where is Nagoya?")).toMatchObject({
+      answer: "Nagoya is at 35.",
+      display: { markdown: "**Nagoya** is at 35." },
+    });
+  });
+
   test("is previewed with its shape, and with where question and program disagree", async () => {
     const { examples } = (await reusing()).engine;
     const shape = [expect.stringMatching(/^Where is /), { slot: "place" }];

@@ -33,7 +33,7 @@ function Grid({ header, rows }: Extract<Block, { rows: unknown }>): ReactNode {
   const isWordy = header.length > 3 && width > ROOM && classes.slice(2).includes(undefined);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, and the keyboard must reach it.
-    <div className="scroller worded-table" tabIndex={0}>
+    <div className="worded-table" tabIndex={0}>
       <table className={isWordy ? "wordy" : undefined}>
         <thead>
           <tr>
