@@ -38,7 +38,11 @@ function onGrid(program, variables = {}) {
 
 test("a walk to the other bank goes round by the bridge", async () => {
   const result = await onGrid(`A=ROUTE(from=${at(3, 1)}, to=${at(4, 1)}, mode="walk")`);
-  expect(result).toMatchObject({ status: "ok", warnings: [], attributions: [{ provider: "OpenStreetMap" }] });
+  expect(result).toMatchObject({
+    status: "ok",
+    warnings: [{ code: "long_detour" }],
+    attributions: [{ provider: "OpenStreetMap" }],
+  });
   expect(blocksOf(result)).toEqual([11]);
   const [leg] = recordsOf(result);
   expect(leg.minutes).toBeGreaterThan(24);
@@ -95,7 +99,7 @@ test("the reachable area runs farther along the bank than across the river", asy
 test("REACHABLE names a place whose time stops short of it", async () => {
   const SPOTS = spots({ barn: [3, -3], corner: [2, 2] });
   const result = await onGrid(`A=REACHABLE(table=SPOTS, from=${at(3, 1)}, minutes=20, mode="walk")`, { SPOTS });
-  expect(result.warnings).toMatchObject([{ code: "off_road", message: expect.stringMatching(/: barn$/) }]);
+  expect(result.warnings).toMatchObject([{ code: "off_road", message: expect.stringMatching(/ and barn\.$/) }]);
 });
 
 test("an area around a point off the map is a failure", async () => {
