@@ -16,7 +16,7 @@ const OLDER_SHARE = 0.2;
 const BRIEF_SHARE = 0.15;
 
 /** The answer that follows says the same. */
-const WORDING = /, say=".{40,}\)$/;
+const WORDING = /, say=".{40,}$/;
 
 const OUTCOMES: Readonly<Record<string, string>> = {
   needs_input: "You asked back",
@@ -57,7 +57,7 @@ function wholeText(
   return [
     `Earlier question ${position + 1}: ${question.slice(0, Math.min(LONGEST_QUESTION, most))}`,
     program &&
-      `Its program, whose variables are gone:\n${program.replace(WORDING, ", say=…)").slice(0, Math.min(LONGEST_PROGRAM, most))}`,
+      `Its program, whose variables are gone:\n${program.slice(0, Math.min(LONGEST_PROGRAM, most)).replace(WORDING, ", say=…)")}`,
     answer && `${OUTCOMES[status] ?? "You answered"}: ${quoteCell(answer, Math.min(LONGEST_ANSWER, most / 4))}`,
     value,
   ]

@@ -45,9 +45,9 @@ test("the Spider bench scores each variant, and resumes without asking again", a
       env: { ...server.env, STEPLINE_MODEL: "scripted" },
     });
   const { stdout, stderr } = await bench();
-  expect(stdout, stderr).toContain("2 questions, 1 with a join");
-  expect(stdout).toContain("| plain | 50% (9% to 91%) | 1 of 1 | 1.00 | 2000 | 9 |");
-  expect(stdout).toContain("| agents | 50% (9% to 91%) | 1 of 1 | 3.00 | 6000 | 27 |");
+  expect(stdout, stderr).toContain("| Spider | plain | 2 of 2 | 1 right, 50.0 (9.5 to 90.5) |  |  | 1.00 | 2009 |");
+  expect(stdout).toContain("| Spider | agents | 2 of 2 | 1 right, 50.0 (9.5 to 90.5) |  | 2 of 2 | 3.00 | 6027 |");
+  expect(stdout).toContain("| Those with a join | plain | 1 of 1 | 1 right,");
   expect(server.bodies.slice(2, 6).map(({ messages }) => messages.length)).toEqual([2, 2, 12, 12]);
   const { length } = server.bodies;
   expect((await bench()).stdout).toBe(stdout);
