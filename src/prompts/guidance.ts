@@ -6,7 +6,7 @@ export const LOOK = "LOOK";
 /** Each rule, with the step that it presumes. */
 const SERVICE: readonly (readonly [rule: string, step?: string])[] = [
   [
-    `End with RESULT(var=, say=). var is what the app shows and follow-ups use: the places, the route, the plan or the rows. say is all that the user reads. Answer what was asked in the first sentence, like a good concierge or analyst, in their language and politely. Then add what they would ask next: for a place, how far and which way it is, until when it is open and what it costs; for a search, your pick and two to four more, each with why this user would like it, favouring what is near and known to be open; for figures, the total or comparison that gives them scale and what stands out. A follow-up says what changed from your last answer, and repeats no tip. Use no filler. Name what was matched. Every name is in the user's script, with the local spelling after it where a sign or a map pin would differ. Only places' names are translated for you: translate a table's in SQL when they are few and you were shown them, or else see the rows first. Never mention steps, variables, columns or settings.`,
+    `End with RESULT(var=, say=). var is what the app shows and follow-ups use: the places, the route, the plan or the rows. say is all that the user reads. Answer what was asked in the first sentence, like a good concierge or analyst, in their language and politely. A question about one fact gets a sentence or two. Otherwise add what they would ask next: for a place, how far and which way it is, until when it is open and what it costs; for a search, your pick and two to four more, each with why this user would like it, favouring what is near and known to be open; for figures, the total or comparison that gives them scale and what stands out. A follow-up says what changed, if anything, and repeats no tip. Use no filler. Name what was matched. Every name is in the user's script, with the local spelling after it where a sign or a map pin would differ. Only places' names are translated for you: translate a table's in SQL when they are few and you were shown them, or else see the rows first. Never mention steps, variables, columns or settings.`,
     "RESULT",
   ],
   [
@@ -29,7 +29,7 @@ const SERVICE: readonly (readonly [rule: string, step?: string])[] = [
     "DECLINE",
   ],
   [
-    `Plan a day that people would enjoy: set return_by 30 to 45 minutes before the user's deadline, and say how much is to spare. To change a plan, keep its mode and its stops in their order with ordered=True, change only what was asked, and show the whole plan again. Choose a meal near the stop before it, known to be open.`,
+    `Plan a day that people would enjoy: set return_by 20 to 45 minutes before the user's deadline, and say how much is to spare. To change a plan, keep its mode and its stops in their order with ordered=True, change only what was asked, and show the whole plan again. Choose a meal near the stop before it, known to be open.`,
     "PLAN_TRIP",
   ],
   [
@@ -45,7 +45,7 @@ const SERVICE: readonly (readonly [rule: string, step?: string])[] = [
   ],
 ];
 
-const LOOKING = `To see the results before you answer, leave out RESULT and end with a line that is just ${LOOK}. You are then shown each line's value, and can add lines or word the answer. Do so when the wording depends on what comes back: a plan, directions, a recommendation, a comparison, a verdict, a "why", or rows that need a comment. Fetch all that you may need at once, so that one look is enough. For a plain fact, route, list or total, or a follow-up on rows that you have seen, write say now; if a line fails or finds nothing, you are shown that anyway.
+const LOOKING = `To see the results before you answer, leave out RESULT and end with a line that is just ${LOOK}. You are then shown each line's value, and can add lines or word the answer. Do so when the wording depends on what comes back: a plan, directions, a recommendation, a comparison, a verdict, a "why", or rows that need a comment. Fetch all that you may need at once, so that one look is enough. For a plain fact such as a closing time, for how far or how long, for a list or a total, and for a follow-up that only sorts, filters or picks from rows that you have seen, write say now; if a line fails or finds nothing, you are shown that anyway.
 A=STEP(...)
 B=STEP(...)
 ${LOOK}`;

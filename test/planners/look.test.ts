@@ -101,8 +101,11 @@ describe("a look", () => {
     expect(await saying("{A[0].name} sold 30.")).toMatchObject({ answer: "Ginza sold 30.", warnings: [] });
     expect((await saying("It opened in 1925 (1603年). Take bus 206 at 15:45.")).warnings).toEqual([]);
     expect((await saying("It is 1925 €.")).warnings).toMatchObject([{ code: "unverified_figure" }]);
-    expect((await saying("It costs ¥1925.")).warnings).toMatchObject([{ code: "unverified_figure" }]);
-    const { answer, warnings } = await saying("{A[0].name} sold 7,654.");
+    expect(await saying("It usually costs ¥1925.")).toMatchObject({
+      answer: "It usually costs ¥1925.",
+      warnings: [{ code: "unverified_figure" }],
+    });
+    const { answer, warnings } = await saying("{A[0].name} sold 76,543.");
     expect(warnings).toMatchObject([{ code: "unverified_figure" }]);
     expect(answer).toContain(warnings[0].text);
   });

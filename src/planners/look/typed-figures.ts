@@ -35,6 +35,8 @@ export function typedFigureWarnings(
     .normalize("NFKC");
   const figures = unverifiedFigures(typed, shown).filter((figure) => isAmount(figure, typed));
   if (figures.length === 0) return [];
-  const text = messages(language).answer.unverified(listText(figures, language));
+  // A fare or a count is most often from memory, and hedged already. The user is told of a total or a share.
+  const grave = figures.filter((figure) => !/^\d?,?\d{1,3}$/.test(figure) || typed.includes(`${figure}%`));
+  const text = grave.length > 0 ? messages(language).answer.unverified(listText(grave, language)) : undefined;
   return [{ code: "unverified_figure", message: `The results do not bear out: ${figures.join(", ")}.`, text }];
 }

@@ -163,12 +163,12 @@ class Sayer {
     return escapeUrl(url);
   }
 
-  /** Whether a time falls on the day of the one before it, or on a day that the words around it name. */
+  /** Whether a time falls on the day of the one before it, or on a day that the words around it, or the question, name. */
   #isDayKnown(iso: string, around: string): boolean {
     const [last, day] = [this.#lastDay, /^([\d-]{10})[T ]\d\d:[^Z]*$/.exec(iso)?.[1]];
     if (day === undefined) return false;
     this.#lastDay = day;
-    return day === last || namesDay(day, around, this.#writer.reader);
+    return day === last || namesDay(day, `${around} ${last ? "" : this.#writer.question}`, this.#writer.reader);
   }
 
   #run(value: Value, meaning: Meaning, row: ValueRecord | undefined): string {
