@@ -118,8 +118,9 @@ class ValuePatterns {
     const path = sequence(optional(rule("INDEX")), optional(rule("FIELD"), optional(rule("INDEX"))));
     const reference = define("reference", sequence(choice(...tables, ...others), path));
     this.#reference = reference;
-    this.#table = tables.length > 0 ? define("table", choice(...tables)) : undefined;
-    this.#text = define("text", choice(text, reference));
+    this.#table = tables.length > 0 ? define("table", sequence(choice(...tables), optional(rule("INDEX")))) : undefined;
+    const otherwise = optional(" if ", rule(`clause_${line}`), " else ", rule(`text_${line}`));
+    this.#text = define("text", choice(sequence(text, otherwise), reference));
     this.#number = define("number", choice(number, reference));
     this.#place = define("place", choice(this.#text, listOf(this.#text)));
     const single = define("single", choice(text, number, reference, "True", "False"));

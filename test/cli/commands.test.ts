@@ -28,7 +28,7 @@ test("ask prints the answer and the program, and a history file carries a follow
 
 test("a failed download says why, and what to set instead", async () => {
   const hub = await loopback(() => new Response("no", { status: 403 }));
-  const { code, stdout, stderr } = await stepline(["ask", "Where is Oslo?"], { env: { HF_ENDPOINT: hub.url } });
+  const { code, stdout, stderr } = await stepline(["ask", "Tell me something new"], { env: { HF_ENDPOINT: hub.url } });
   expect(code).toBe(1);
   expect((stdout + stderr).trim().split("\n")).toEqual([
     expect.stringMatching(/could not be downloaded.*403/),

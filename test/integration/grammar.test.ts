@@ -25,7 +25,7 @@ async function matcherFor(tables) {
 test("the grammar admits every example, as the model is shown it", async () => {
   const refused = [];
   for (const example of signatures.flatMap(({ step }) => step.examples ?? [])) {
-    const tables = [...Object.keys(example.tables ?? {}), "PREVIOUS"];
+    const tables = [...Object.keys(example.tables ?? {}), "PREVIOUS", "PLACES"];
     const program = inGrammarForm(checkExample(example, services.registry).lines, lineNames(tables));
     expect(checkExample({ ...example, program }, services.registry).diagnostics, program).toEqual([]);
     if (!(await matcherFor(tables))(program)) refused.push(program);

@@ -10,8 +10,9 @@ import { createApp } from "../../src/server/index.ts";
 import { scratchFolder } from "../support/cli.ts";
 
 const FILE = randomBytes(6_000_000);
+const PIECE = 1_000;
 
-/** A hub that sends half of the first range asked for, and drops the connection once `cut` has resolved. */
+/** A hub that sends the first range asked for slowly, and drops the connection once `cut` has resolved. */
 async function hubThatDrops(cut) {
   const hub = { drops: 0 };
   const server = createServer(async ({ method, headers }, reply) => {
@@ -24,10 +25,16 @@ async function hubThatDrops(cut) {
       ...(headers.range && { "content-range": `bytes ${start}-${end}/${FILE.length}` }),
     });
     if (method === "HEAD") return reply.end();
-    if (hub.drops > 0 || part.length < 100_000) return reply.end(part);
+    if (hub.drops > 0 || !headers.range) return reply.end(part);
     hub.drops++;
-    reply.write(part.subarray(0, part.length / 2));
+    // The downloader tells of its progress only while bytes keep coming.
+    let sent = 0;
+    const trickle = setInterval(() => {
+      reply.write(part.subarray(sent, sent + PIECE));
+      sent += PIECE;
+    }, 50);
     await cut;
+    clearInterval(trickle);
     reply.destroy();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -66,16 +66,16 @@ async function useTravelApp(root) {
 async function useAlone(cwd, archive) {
   await writeFile(join(cwd, "package.json"), '{"type": "module"}');
   await npm(["install", archive], cwd);
-  const ask = (env) =>
-    execute(join(cwd, "node_modules/.bin/stepline"), ["ask", "Where is Oslo?", "--strategy", "program"], {
+  const ask = (question, env) =>
+    execute(join(cwd, "node_modules/.bin/stepline"), ["ask", question, "--strategy", "program"], {
       cwd,
       env: { STEPLINE_HOME: cwd, ...env },
     });
 
-  const served = await ask((await fakeOpenAi('A=GEOCODE(query="Oslo")')).env);
+  const served = await ask("Where is Oslo?", (await fakeOpenAi('A=GEOCODE(query="Oslo")')).env);
   expect(served).toMatchObject({ code: 0, stdout: expect.stringContaining("Oslo is in Norway.") });
 
-  const bare = await ask({});
+  const bare = await ask("Tell me something new", {});
   expect(bare.code).toBe(1);
   expect(bare.stdout + bare.stderr).toContain("npm install --save-exact node-llama-cpp@3.21.1");
 

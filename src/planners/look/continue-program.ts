@@ -6,9 +6,11 @@ import type { Draft, Planning } from "../planning.ts";
 const textOf = (lines: readonly CheckedLine[]): string => printProgram(lines.map(({ call }) => call));
 
 /** In SQL, a word in another case than a table's name may be a column or an alias, unless it follows FROM. */
-function inputsOf({ uses, conditionUses, reads, queries }: CheckedLine): string[] {
-  return [...uses, ...conditionUses, ...(queries ?? reads)];
+function namesIn({ uses, conditionUses, queries = [] }: CheckedLine): string[] {
+  return [...uses, ...conditionUses, ...queries];
 }
+
+const inputsOf = (line: CheckedLine): string[] => [...namesIn(line), ...(line.queries ? [] : line.reads)];
 
 /**
  * The whole program that a look's reply stands for. The reply may be one already, or may add or rewrite a few lines:
@@ -33,7 +35,9 @@ export function continueProgram(planning: Planning, finished: readonly FinishedL
         ({ line: { call, signature } }, index) =>
           index < before && (call.variable === name || signature.step.binds?.includes(name)),
       );
-      const needed = earlier[position]?.line;
+      const { line: needed, outcome } = earlier[position] ?? {};
+      // A step that is handed every table does not ask for one that failed.
+      if (outcome?.status !== "ok" && !namesIn(line).includes(name)) continue;
       if (needed && !defined.has(name) && !program.includes(needed)) add(needed, position);
     }
     program.push(line);

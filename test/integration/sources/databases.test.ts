@@ -212,14 +212,14 @@ CLOSE=SELECT_ROW(table=NEAR, where="nearest_m <= 500")`;
     ]);
   });
 
-  test("a filter on Tokyo goes back to the agents with what the database holds", async () => {
+  test("a filter on Tokyo goes back to the model with what the database holds", async () => {
     const inArea = (area) => select(`SELECT count(*) FROM shops s WHERE s.area = '${area}'`);
-    const model = scriptedModel(inArea("Tokyo"), inArea("東京都"), '{"answered": true, "gap": ""}');
+    const model = scriptedModel(inArea("Tokyo"), inArea("東京都"));
     const result = await (await withSource(postgres.url, { model })).engine.ask("How many shops are in Tokyo?");
     expect(model.requests[1].messages.at(-1).content).toContain(
       'No row has "Tokyo" in area. It holds: "大阪府", "東京都".',
     );
-    expect(result).toMatchObject({ strategy: "agents", program: inArea("東京都"), value: { rows: [[2]] } });
+    expect(result).toMatchObject({ program: inArea("東京都"), value: { rows: [[2]] } });
     expect(result.attempts).toMatchObject([{ program: inArea("Tokyo") }]);
   });
 });
@@ -331,7 +331,7 @@ describe("Trino", () => {
       ["大阪府", 950],
       ["東京都", 12080],
     ]);
-    expect(await promptFor(urls.trino(""))).toMatch(/^maria\.shop\.shops\([\s\S]*^pg\.public\.sales\(.*Till receipts/m);
+    expect(await promptFor(urls.trino(""))).toMatch(/^maria\.shop\.sales\([\s\S]*^pg\.public\.sales\(.*Till receipts/m);
   });
 
   test("every kind of value arrives intact", async () => {
