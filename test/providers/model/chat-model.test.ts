@@ -188,7 +188,7 @@ describe("settings", () => {
 
   test("the library downloads nothing unasked, and a missing file says what to set", async () => {
     for (const env of [{}, { STEPLINE_MODEL: "absent.gguf" }]) {
-      const { error } = await (await testEngine({ env })).ask("Where is Oslo?");
+      const { error } = await (await testEngine({ env })).ask("Tell me something new");
       expect(error).toMatchObject({ code: "missing_setting", message: expect.stringContaining("OPENAI_BASE_URL") });
     }
   });
