@@ -10,7 +10,7 @@ import type { Geocoder } from "../providers/geocoding/geocoder.ts";
 import { messageOf, OptionsError } from "../runtime/errors.ts";
 import type { Model } from "../runtime/model/model.ts";
 import { firstFormatCalls } from "./first-format.ts";
-import { type Generate, type ModelTape, questionSchema, ReplayingModelTape, recordingModelTape } from "./model-tape.ts";
+import { type ModelTape, questionSchema, ReplayingModelTape, recordingModelTape, type Session } from "./model-tape.ts";
 import { engineKey, optionsKey, type QuestionKey } from "./question-key.ts";
 import { RecordingTape, ReplayingTape, StaleRecordingError, type Tape, takeSchema } from "./tape.ts";
 import { outlineOf, outlineSchema, PROVIDER_NAMES, tapedFetch, tapedProvider } from "./taped-parts.ts";
@@ -80,7 +80,10 @@ async function recorder(file: string, options: EngineOptions): Promise<Engine> {
     ...engine,
     async close() {
       await engine.close();
-      await save(file, { ...recording, questions: recording.questions.filter(({ calls }) => calls.length > 0) });
+      await save(file, {
+        ...recording,
+        questions: recording.questions.filter(({ calls, program }) => calls.length > 0 || program),
+      });
     },
   };
 }
@@ -154,14 +157,17 @@ async function tapedEngine(
 ): Promise<Engine> {
   const { services } = parts;
   // Questions may overlap, and each has its own order of model calls.
-  const current = new AsyncLocalStorage<Generate>();
+  const current = new AsyncLocalStorage<Session>();
   const model: Model | undefined = recording.model && {
     ...recording.model,
     get contextTokens() {
       return recording.model?.contextTokens ?? services.model?.contextTokens;
     },
+    get continuesReplies() {
+      return recording.model?.continuesReplies && !current.getStore()?.wroteWhole;
+    },
     generate: (request) =>
-      (current.getStore() ?? modelTape.begin({}))(
+      (current.getStore() ?? modelTape.begin({})).generate(
         request,
         () => services.model?.generate(request) ?? Promise.reject(new TypeError("There is no live model.")),
       ),
@@ -182,11 +188,13 @@ async function tapedEngine(
     }),
   });
   /** Most checks for suggestions call no model, and must not use up the replies of a later one at the same place. */
-  function beginWhenCalled(key: QuestionKey): Generate {
-    let generate: Generate | undefined;
-    return (request, live) => {
-      generate ??= modelTape.begin(key);
-      return generate(request, live);
+  function beginWhenCalled(key: QuestionKey): Session {
+    let session: Session | undefined;
+    return {
+      generate(request, live) {
+        session ??= modelTape.begin(key);
+        return session.generate(request, live);
+      },
     };
   }
   async function taping<Options extends AskOptions, Reply>(
@@ -205,7 +213,11 @@ async function tapedEngine(
     ...engine,
     // Which lines start early depends on how fast the model writes, and a replay is instant.
     ask: (question, options = {}) =>
-      taping({ question: String(question).trim() }, { ...options, eager: false }, (all) => engine.ask(question, all)),
+      taping({ question: String(question).trim() }, { ...options, eager: false }, async (all) => {
+        const result = await engine.ask(question, all);
+        if (model?.continuesReplies) current.getStore()?.end?.(result.program);
+        return result;
+      }),
     run: (program, options = {}) => taping({ program }, options, (all) => engine.run(program, all)),
     // `state` is sealed differently each time, so it is no part of the key.
     suggest: (options = {}) => taping({ suggest: options.stops ?? [] }, options, engine.suggest, beginWhenCalled),
