@@ -170,6 +170,7 @@ export const en = {
     data_cut: "This rests on only the first part of the data.",
     previous_truncated: "This covers only the first rows of the earlier result.",
     page_failed: "Some pages could not be read.",
+    unfinished_chain: "This answer may leave out a part of your question.",
   },
 
   /** What the user is told of a failure, by code. */

@@ -155,6 +155,7 @@ export const ja: Messages = {
     data_cut: "データの最初の部分だけに基づく回答です。",
     previous_truncated: "前の結果のうち、最初の部分だけが対象です。",
     page_failed: "読み込めなかったページがあります。",
+    unfinished_chain: "ご質問の一部が、この回答に反映されていない可能性があります。",
   },
 
   failures: {

@@ -35,8 +35,9 @@ export async function planProgram(
   { repairs = 2, leavesFailures }: ProgramOptions = {},
 ): Promise<Conclusion> {
   const { run, request, prompter } = planning;
-  if (writesByLine(run)) return (await import("./small/plan-by-line.ts")).planByLine(planning);
   planning.strategy = "program";
+  const byLine = writesByLine(run) && (await (await import("./small/plan-by-line.ts")).planByLine(planning));
+  if (byLine) return byLine;
   run.requireModel();
   const prompt = await planning.prompt();
   let { examples } = prompt;

@@ -31,7 +31,6 @@ export interface Outlook {
   readonly isSum: boolean;
   /** It is plainly about the data or about places. */
   readonly isGrounded: boolean;
-  readonly mayDecline: boolean;
   /** It points at something that it does not name. */
   readonly mayAskBack: boolean;
 }
@@ -53,7 +52,7 @@ const IDLE_TERM = /^(?:get|today|tonight|tomorrow|[今明]日|今夜)$|[ 0\p{Scr
 const TOKENS_A_POINT = 80;
 
 /** Single words, without the Japanese pairs that are only grammar. */
-export const termsOf = (text: string): string[] => searchTerms(topicOf(text)).filter((term) => !IDLE_TERM.test(term));
+const termsOf = (text: string): string[] => searchTerms(topicOf(text)).filter((term) => !IDLE_TERM.test(term));
 
 export function outlookOf(reading: Reading, tableCount: number): Outlook {
   const { cells, bounds, ranking, aggregate, counts, groups, derives, maps, measures, listed, places, kinds } = reading;
@@ -83,13 +82,12 @@ export function outlookOf(reading: Reading, tableCount: number): Outlook {
     namesPlaces,
     isSum,
     isGrounded,
-    mayDecline: mayStop && hasTopic,
     mayAskBack: mayStop && !namesPlaces && (!hasTopic || isUnderstood(reading) || UNNAMED.test(reading.question)),
   };
 }
 
-export const mayStopWith = (signature: Signature, { mayDecline, mayAskBack }: Outlook): boolean =>
-  declines(signature) ? mayDecline : mayAskBack;
+export const mayStopWith = (signature: Signature, { mayAskBack }: Outlook): boolean =>
+  mayAskBack && !declines(signature);
 
 const onlyDoesJobs = (lines: readonly CheckedLine[]): boolean => lines.every(({ signature }) => jobOf(signature));
 
@@ -129,8 +127,8 @@ export async function candidatesFor(
 
 /** A small model copies whatever it sees, so an example must have a reason to be shown. Nothing if it has none. */
 function nearnessFor(candidate: Candidate, reading: Reading, outlook: Outlook): number | undefined {
-  const { example, lines, nearness, isBuiltIn, isPointed } = candidate;
-  const { mayDecline, namesPlaces, isSum } = outlook;
+  const { lines, nearness, isBuiltIn, isPointed } = candidate;
+  const { namesPlaces, isSum } = outlook;
   if (!isBuiltIn) return nearness;
   const stop = lines.find(({ signature }) => signature.step.stops);
   if (stop) {
@@ -139,11 +137,11 @@ function nearnessFor(candidate: Candidate, reading: Reading, outlook: Outlook): 
   }
   if (isAlike(candidate, reading, isSum)) return nearness + 1;
   if (!onlyDoesJobs(lines)) return isPointed ? nearness + (nearness > 0.8 ? 0.5 : 0) : undefined;
-  return isPointed || !(isSum || (example.tables && mayDecline && !isUnderstood(reading))) ? nearness : undefined;
+  return isPointed || !isSum ? nearness : undefined;
 }
 
 /** Whether its words may be copied for this user to read: they are in their language, and about no table. */
-export function speaksToAnyone({ example }: Candidate, reading: Reading): boolean {
+function speaksToAnyone({ example }: Candidate, reading: Reading): boolean {
   return !example.tables && isJapanese(example.question) === reading.isJapanese;
 }
 

@@ -3,7 +3,7 @@ import type { Table } from "../../runtime/values/table.ts";
 import { quoteText } from "../../sql/dialects.ts";
 import { datesOf, figuresOf, firstFilled, isNumeric } from "./columns.ts";
 import type { Bound } from "./cues.ts";
-import { type CellMention, isPlainText, type Mention, textsOf, YES_OR_NO } from "./mentions.ts";
+import { areListed, type CellMention, isPlainText, type Mention, textsOf, YES_OR_NO } from "./mentions.ts";
 import { mentioned } from "./named-columns.ts";
 import { isJapanese, type Reading } from "./reading.ts";
 
@@ -18,11 +18,30 @@ export interface Filter {
 const FEW_VALUES = 12;
 const OPERATOR = choice(" = ", " >= ", " > ", " <= ", " < ");
 const DAY = oneOf("[0-9]{4}[-][0-9]{2}[-][0-9]{2}");
-const NOT_BEFORE = /\b(?:not|n't|non|no|except|excluding|other than|outside|besides|without)\b[- ](?:\w+ ){0,2}$/i;
-const NOT_AFTER = /^(?:以外|を除|じゃな|ではな|でな|[がのは]?(?:ない|なし|無))/;
+const NOT_BEFORE =
+  /(?:\b(?:not|non|no|except|excluding|other than|outside|besides|without|apart from)|\b\w+n['’]t)[- ](?:(?:in|at|from|for|of|a|an|the|have) )*$/i;
+const NOT_AFTER = /^(?:以外|を除|(?:じゃ|では|で)な[いく]|[がのは]?(?:ない|なし|無い?))/;
 
-const isDenied = ({ question }: Reading, { start, end }: Mention): boolean =>
-  NOT_BEFORE.test(question.slice(0, start)) || NOT_AFTER.test(question.slice(end));
+/** The words that deny a mention, or the list that it stands in. */
+function denialOf({ question, cells }: Reading, mention: Mention): Mention | undefined {
+  let { start, end } = mention;
+  for (const cell of cells.toSorted((a, b) => b.start - a.start))
+    if (cell.end <= start && areListed(question, cell, { ...mention, start })) start = cell.start;
+  for (const cell of cells.toSorted((a, b) => a.start - b.start))
+    if (cell.start >= end && areListed(question, cell, { ...mention, end })) end = cell.end;
+  const [before] = NOT_BEFORE.exec(question.slice(0, start)) ?? [];
+  if (before) return { value: before, start: start - before.length, end: start };
+  const [after] = NOT_AFTER.exec(question.slice(end)) ?? [];
+  return after ? { value: after, start: end, end: end + after.length } : undefined;
+}
+
+const isDenied = (reading: Reading, mention: Mention): boolean => denialOf(reading, mention) !== undefined;
+
+/** The words of denial that a filter takes up. */
+export function denialsIn(reading: Reading, tables: readonly Table[]): Mention[] {
+  const flags = reading.groups ? [] : reading.columns.filter((column) => flagFilter(column, reading, tables));
+  return [...reading.cells, ...flags].flatMap((mention) => denialOf(reading, mention) ?? []);
+}
 
 /** What the question certainly asks of the rows: the cells that it spells out, its bounds, and its yes-or-no columns. */
 export function filtersOf(reading: Reading, tables: readonly Table[]): Filter[] {
@@ -73,7 +92,12 @@ function boundFilter({ operator, value, metres, axis, at }: Bound, reading: Read
       const spanning = figures.filter((handle) => spans(table, handle, value));
       const years = value >= 1800 && value < 2200 ? datesOf(table).map((handle) => `year(${handle})`) : [];
       const named = mentioned(figures, reading, at);
+      // In "staff over 10", nothing but the comparison stands between the two.
+      const beside = reading.columns.filter(({ start, end }) =>
+        /^[\sがはの]*(?:is|are|of)?\s*$/.test(reading.rest.slice(Math.min(end, at), Math.max(start, at))),
+      );
       const likely = firstFilled(
+        mentioned(figures, { ...reading, columns: beside }, at).slice(0, 1),
         named.filter((handle) => spanning.includes(handle)).slice(0, 1),
         [...spanning, ...years],
         named.slice(0, 1),

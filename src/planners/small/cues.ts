@@ -41,7 +41,9 @@ export interface Cues {
   readonly maps: boolean;
   readonly measures: boolean;
   readonly isFromHere: boolean;
-  /** The words that are left, which may call for some other step. */
+  /** It has cues that one chain of lines cannot all take up, as in "the highest and the lowest". */
+  readonly isMuddled: boolean;
+  /** The words that are left. */
   readonly rest: string;
 }
 
@@ -179,8 +181,23 @@ export function readCues(question: string): Cues {
       ranking?.axis === "distance_m" ||
       (bounds.some(({ metres }) => metres) && (isFromHere || text.includes(PLACE_MARK))),
     isFromHere,
-    rest: text.replace(ANY_CUE, (cue) => " ".repeat(cue.length)),
+    isMuddled: isMuddled(text, ranking) || (position !== null && !ranking),
+    rest: (ranking && rows ? blank(text, rows.start, rows.digits.length) : text).replace(ANY_CUE, (cue) =>
+      " ".repeat(cue.length),
+    ),
   };
+}
+
+function isMuddled(text: string, ranking: Ranking | undefined): boolean {
+  const once = text.replace(/\bmost (?=recent)|\btop\b| to \w+(?:est|most)\b| to (?:high|low)\b/g, " ");
+  const rankings = [NEAR, OLD, NEW, HIGH, LOW].filter((pattern) => pattern.test(once)).length;
+  const isByDirection = ranking?.axis === "lat" || ranking?.axis === "lng";
+  if (SUM.test(text) && AVERAGE.test(text)) return true;
+  if (COUNT.test(text) && (SUM.test(text) || AVERAGE.test(text)) && / and |と/.test(text)) return true;
+  if (ranking?.limit === 1 && /\bhow many\b/.test(text) && /\bhave\b/.test(text)) return true;
+  if (!isByDirection) return DIRECTION.test(text) || rankings + Number(FAR.test(once)) > 1;
+  const sides = new Set(text.replace(ACROSS, "").match(new RegExp(`${SIDE}|[北南東西]`, "g")));
+  return sides.size > 1 || [NEAR, OLD, NEW, HIGH, LOW].some((each) => each.test(once.replace(/\bmo(?:st|re)\b/g, "")));
 }
 
 function directionOf(word: string): readonly [Axis, "asc" | "desc"] {

@@ -1,4 +1,3 @@
-import { encodeString } from "../../parser/strings.ts";
 import { argumentList, argumentTree } from "../../prompts/argument-lists.ts";
 import { choice, onlyText, optional, type Pattern, sequence, toGbnf, toLark } from "../../prompts/grammar-notation.ts";
 import type { Grammar } from "../../runtime/model/model.ts";
@@ -7,7 +6,7 @@ import { Table } from "../../runtime/values/table.ts";
 import type { Value } from "../../runtime/values/value.ts";
 import { firstFilled } from "./columns.ts";
 import { anyOf, type Filling, JobArguments, NOTHING, needed } from "./job-arguments.ts";
-import { declines, jobOf, measuredRows, roleOf, takesQuery } from "./jobs.ts";
+import { jobOf, measuredRows, roleOf, takesQuery } from "./jobs.ts";
 import type { Offer } from "./offer.ts";
 import { PlainArguments, sharedRules } from "./plain-arguments.ts";
 import type { Input, Open, Progress } from "./progress.ts";
@@ -77,11 +76,11 @@ function isOpen(signature: Signature, { lines, reading }: Progress, { due, jobs 
   return shown.has(signature.step.name) || (lines.length === 0 && !due && reading.tables.length > 0);
 }
 
-function mayFollow(signature: Signature, { lines }: Progress, { due }: Open, { shown, added }: Offer): boolean {
+function mayFollow(signature: Signature, { lines }: Progress, { due }: Open, { shown }: Offer): boolean {
   const { step, parameters } = signature;
   if (step.stops || takesQuery(signature)) return lines.length === 0;
   if (lines.some(({ line }) => line.call.step === step.name)) return false;
-  if (lines.length > 0 && !added.has(step.name) && shown.get(step.name)?.follows === false) return false;
+  if (lines.length > 0 && shown.get(step.name)?.follows === false) return false;
   // A bound such as "within 20 minutes" may be this step's to take up.
   return due !== "filter" || [...parameters.values()].some(({ kind }) => kind === "number");
 }
@@ -100,14 +99,11 @@ function callsOf(
   signature: Signature,
   given: Input | undefined,
   progress: Progress,
-  { shown, added, reasons }: Offer,
+  { shown }: Offer,
   variables: ReadonlyMap<string, Value>,
 ): Pattern[] {
   const { step, parameters } = signature;
   const input = step.stops || takesQuery(signature) ? undefined : given;
-  if (declines(signature) && reasons.length > 0 && !added.has(step.name)) {
-    return reasons.map((reason) => `${step.name}(${[...parameters.keys()]}=${encodeString(reason)})`);
-  }
   const job = jobOf(signature);
   const plain = new PlainArguments(progress, signature, input, variables);
   const ofJob = job && input?.value instanceof Table ? new JobArguments(progress, signature, input.value) : undefined;
@@ -118,7 +114,7 @@ function callsOf(
     if (required || orHere) return true;
     if (job)
       return /^(?:place|area)$/.test(roleOf(signature, parameter) ?? "") || inExamples?.pointed.has(name) === true;
-    return !inExamples || inExamples.given.has(name) || added.has(step.name) || kind === "number";
+    return !inExamples || inExamples.given.has(name) || kind === "number";
   };
   const fillingOf = (parameter: Parameter): Filling =>
     (job && ofJob?.of(job, parameter)) ?? (isShown(parameter) ? plain.of(parameter) : NOTHING);

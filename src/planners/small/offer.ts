@@ -3,8 +3,8 @@ import type { CheckedLine } from "../../runtime/checking/checker.ts";
 import type { Signature } from "../../runtime/steps/signature.ts";
 import type { Example } from "../../runtime/steps/step.ts";
 import type { Planning } from "../planning.ts";
-import { candidatesFor, chooseExamples, mayStopWith, outlookOf, speaksToAnyone, termsOf } from "./choose-examples.ts";
-import { declines, jobOf, measuredRows, onlyWords, takesQuery } from "./jobs.ts";
+import { type Candidate, candidatesFor, chooseExamples, mayStopWith, outlookOf } from "./choose-examples.ts";
+import { jobOf, measuredRows, onlyWords } from "./jobs.ts";
 import type { Reading } from "./reading.ts";
 
 /** How the examples use a step. */
@@ -25,15 +25,10 @@ export interface Offer {
   readonly examples: readonly Example[];
   /** By the step's name. */
   readonly shown: ReadonlyMap<string, Shown>;
-  /** The built-in reasons for declining, which are sounder than a small model's own. */
-  readonly reasons: readonly string[];
-  /** The names of the caller's own steps. */
-  readonly added: ReadonlySet<string>;
 }
 
-const ADDED_STEPS = 3;
-
-export async function offerFor(planning: Planning, reading: Reading, tableCount: number): Promise<Offer> {
+/** Nothing if one of the caller's own steps bears on the question, since the rules cannot tell what it is for. */
+export async function offerFor(planning: Planning, reading: Reading, tableCount: number): Promise<Offer | undefined> {
   const { run, request, prompter } = planning;
   const outlook = outlookOf(reading, tableCount);
   const candidates = await candidatesFor(planning, reading, outlook);
@@ -44,27 +39,18 @@ export async function offerFor(planning: Planning, reading: Reading, tableCount:
 
   const steps = [...prompter.offered.values()].filter((signature) => !onlyWords(signature));
   const own = steps.filter(({ step }) => run.services.addedSteps?.has(step.name));
-  const byWords = new StepIndex(own).search(topicOf(request.question)).slice(0, ADDED_STEPS);
-  const terms = termsOf(reading.rest);
+  const isOwnExample = ({ isBuiltIn, isPointed, lines }: Candidate): boolean =>
+    !isBuiltIn && isPointed && lines.some(({ signature }) => !jobOf(signature));
+  if (new StepIndex(own).search(topicOf(request.question)).length > 0 || chosen.some(isOwnExample)) return undefined;
   const bears = (signature: Signature): boolean => {
-    const { name, stops, specialized } = signature.step;
-    if (jobOf(signature) || shown.has(name) || byWords.includes(name)) return true;
-    // Words cannot tell what a step is for in a question of another language, so a few are always there.
-    if (own.includes(signature)) return own.length <= ADDED_STEPS && outlook.jobs.size === 0;
-    if (stops) return mayStopWith(signature, outlook);
-    if (takesQuery(signature)) return Boolean(run.services.sources?.length);
-    return specialized === true && terms.includes(name.toLowerCase());
+    if (signature.step.stops) return mayStopWith(signature, outlook);
+    return !own.includes(signature) && (jobOf(signature) !== undefined || shown.has(signature.step.name));
   };
   return {
     steps: steps.filter(bears),
     measurer: steps.find(measuredRows),
     examples: chosen.map(({ example, lines }) => prompter.asShown(example, lines, run)),
     shown,
-    reasons: candidates
-      .filter((each) => each.isBuiltIn && speaksToAnyone(each, reading))
-      .flatMap(({ lines }) => lines.filter(({ signature }) => declines(signature)))
-      .map((line) => String(line.arguments[0]?.literal)),
-    added: new Set(own.map(({ step }) => step.name)),
   };
 }
 

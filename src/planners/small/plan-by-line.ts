@@ -10,8 +10,11 @@ import { lineGrammar, type NextLine, nextLine, onlyLine } from "./next-line.ts";
 import { offerFor } from "./offer.ts";
 import { Progress } from "./progress.ts";
 import { readQuestion } from "./reading.ts";
+import { followsOn, isInScope } from "./scope.ts";
 import { shortPrompt } from "./short-prompt.ts";
 
+/** A longer question is prose, in which a word such as "most" says little about the program. */
+const LONGEST_QUESTION = 400;
 const MAX_LINES = 8;
 const MAX_FAULTS = 2;
 const MAX_TOKENS = 300;
@@ -19,10 +22,10 @@ const MAX_TOKENS = 300;
 /**
  * The model writes one line, which is run before it writes the next, under a grammar made from what the lines so far
  * gave. Each call continues the same reply, so the model reads its prompt once. It is never shown a result.
+ * Gives nothing for a question that the rules do not wholly account for.
  */
-export async function planByLine(planning: Planning): Promise<Conclusion> {
+export async function planByLine(planning: Planning): Promise<Conclusion | undefined> {
   const { run, request } = planning;
-  planning.strategy = "program";
   const previous = run.input.variables.get("PREVIOUS") ?? null;
   const tables = new Map([
     ...givenTables(run.input),
@@ -35,8 +38,15 @@ export async function planByLine(planning: Planning): Promise<Conclusion> {
   const last = request.history.at(-1);
   // A reply to a question completes the request before it.
   const question = last?.status === "needs_input" ? `${last.question} ${request.question}` : request.question;
+  if (question.length > LONGEST_QUESTION || request.instructions || request.answerForm === "boolean") return undefined;
   const reading = await readQuestion(question, tables, run);
-  let offer = await offerFor(planning, reading, tables.size);
+  if (!isInScope(reading, [...tables.values()])) return undefined;
+  if (last && last.status !== "needs_input" && !followsOn(reading, tables)) return undefined;
+  // A source's tables are not at hand, so the rules cannot tell whether the question is about one.
+  if (run.services.sources?.length && reading.tables.length === 0) return undefined;
+  const offered = await offerFor(planning, reading, tables.size);
+  if (!offered) return undefined;
+  let offer = offered;
   const prompt = await shortPrompt(planning, offer);
   const names = lineNames(run.input.variables.keys());
   let done: { program: string; lines: readonly FinishedLine[] } = { program: "", lines: [] };
@@ -67,10 +77,7 @@ export async function planByLine(planning: Planning): Promise<Conclusion> {
     if (critique === undefined) {
       done = { program, lines: finished };
       failed = undefined;
-      // A line that writes runs only in a whole program, so it is the last.
-      if (
-        finished.some(({ line: { signature }, outcome }) => outcome.end || signature.step.writes || signature.step.last)
-      ) {
+      if (finished.some(({ line: { signature }, outcome }) => outcome.end || signature.step.last)) {
         return planning.conclude(program, finished);
       }
       continue;
@@ -95,8 +102,7 @@ export async function planByLine(planning: Planning): Promise<Conclusion> {
     planning.attempts.pop();
     return failed;
   }
-  if (done.lines.length === 0)
-    return planning.conclude("", [], { code: "planning_failed", message: "No step bears on the question." });
+  if (done.lines.length === 0) return undefined;
   const isPartial = failed !== undefined || progress.hasLooseEnds;
   if (isPartial) {
     run.warnings.push({ code: "unfinished_chain", message: "The program leaves out a part of the question." });

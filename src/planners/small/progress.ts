@@ -79,9 +79,11 @@ export class Progress {
 
   /** Whether the question said something of the rows that no line took up. */
   get hasLooseEnds(): boolean {
+    const { ranking, aggregate } = this.reading;
+    const value = this.current?.value;
+    const isLeftOut = (ranking && !this.has("rank") && !this.has("aggregate")) || (aggregate && !this.has("aggregate"));
     return (
-      this.#hasData &&
-      this.#filters.length > 0 &&
+      (this.#filters.length > 0 || Boolean(isLeftOut && value instanceof Table && value.rowCount > 1)) &&
       this.lines.every(({ line }) => jobOf(line.signature) ?? measuredRows(line.signature))
     );
   }

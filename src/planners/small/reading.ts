@@ -36,8 +36,6 @@ export interface Reading extends Cues {
   readonly placeColumns: readonly string[];
 }
 
-/** A longer question is prose, in which a word such as "most" says little about the program. */
-const LONGEST_QUESTION = 400;
 const CELLS_TRIED = 6;
 const ADDRESS_HANDLES = new Set([ADDRESS_PARTS.street, ADDRESS_PARTS.town].flatMap((part) => part.split(" ")));
 const POINT =
@@ -45,7 +43,7 @@ const POINT =
 
 export async function readQuestion(asked: string, atHand: ReadonlyMap<string, Table>, run: Run): Promise<Reading> {
   const tables = [...atHand.values()];
-  const question = asked.normalize("NFKC").slice(-LONGEST_QUESTION);
+  const question = asked.normalize("NFKC");
   const lexicon = await run.services.lexicon?.();
   const named = tables.map((table) => columnsIn(question, table));
   const whole = longest(named.flatMap((each) => each.whole));
@@ -90,8 +88,10 @@ export async function readQuestion(asked: string, atHand: ReadonlyMap<string, Ta
       !isReference(place) &&
       found.some((other) => other !== place && !isReference(other) && areListed(question, place, other)),
   );
+  const key = whole.find((column) => !isFigure(column) && /\bby $/i.test(question.slice(0, column.start)));
   return {
     ...cues,
+    ...(key && (cues.aggregate || cues.counts) && { groups: true, groupsAt: key.start }),
     counts: cues.counts || counted.length > 0,
     maps:
       cues.maps ||

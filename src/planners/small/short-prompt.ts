@@ -3,8 +3,6 @@ import { conversationText } from "../../prompts/conversation-text.ts";
 import { describeValue } from "../../prompts/describe-value.ts";
 import { promptMessages } from "../../prompts/prompt.ts";
 import { questionText } from "../../prompts/request-text.ts";
-import { situationText } from "../../prompts/situation-text.ts";
-import { sourcesText } from "../../prompts/source-text.ts";
 import { tableHeading } from "../../prompts/table-text.ts";
 import { givenVariables } from "../../runtime/executing/start-variables.ts";
 import type { Message } from "../../runtime/model/model.ts";
@@ -15,39 +13,20 @@ import type { Offer } from "./offer.ts";
 
 const INSTRUCTIONS = `Write a short program that answers the user's question. Reply with the program and nothing else.
 Each line is NAME=STEP(argument=value), and uses the line before it. The last line's value is the answer.
-Copy names from the question exactly. GPS is where the user is. PREVIOUS is the last answer's value.
-Decline what is not about places, tables or sums.`;
-const SOURCE_TOKENS = 800;
+Copy names from the question exactly. GPS is where the user is. PREVIOUS is the last answer's value.`;
 const CONVERSATION_TOKENS = 400;
 
 /**
  * Reading the prompt takes most of a small model's time, so it has only what the grammar cannot say: a few examples,
  * the steps that they do not show, and the tables' columns with no rows.
  */
-export async function shortPrompt(
-  { run, request }: Planning,
-  { steps, examples, shown, added }: Offer,
-): Promise<Message[]> {
-  const untold = steps.filter(
-    (signature) => added.has(signature.step.name) || !(shown.has(signature.step.name) || jobOf(signature)),
-  );
-  const takesTimes = steps.some(({ step, parameters }) =>
-    [...parameters.values()].some(
-      ({ name, isTime }) => isTime && (added.has(step.name) || shown.get(step.name)?.given.has(name)),
-    ),
-  );
-  const sources = run.services.sources?.length ?? 1;
+export async function shortPrompt({ run, request }: Planning, { steps, examples, shown }: Offer): Promise<Message[]> {
+  const untold = steps.filter((signature) => !(shown.has(signature.step.name) || jobOf(signature)));
   const asked = [
     moreStepsText(untold),
     ...givenVariables(run.input).map(([name, value]) =>
       value instanceof Table ? tableHeading(name, value) : describeValue(name, value, 0),
     ),
-    ...(await sourcesText(
-      [request.question, request.history.at(-1)?.question].join(" "),
-      run,
-      SOURCE_TOKENS / sources,
-    )),
-    takesTimes && (await situationText(request, run)),
     await conversationText(request.history, run, CONVERSATION_TOKENS),
     questionText(request),
   ];

@@ -1,3 +1,4 @@
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { z } from "zod";
@@ -107,33 +108,62 @@ const weather = defineStep({
   run: ({ at }) => `Rain in ${at.name}`,
 });
 
-test("a caller's step is offered with its arguments, and takes only the question's words for a place", async () => {
-  const line = 'A=WEATHER(at="Bergen", units="metric")';
-  const { result, requests } = await ask("How is the weather in Bergen?", [line], {}, { steps: [weather] });
-  expect(result.value).toBe("Rain in Bergen");
-  expect(requests[0].messages.at(-2).content).toContain("WEATHER(at, units?:metric|imperial)");
-  expect(
-    [line, line.replace("Bergen", "Oslo"), line.replace("metric", "x")].map((each) => admits(requests[0], each)),
-  ).toEqual([true, false, false]);
+const isWhole = ({ messages }) => messages.at(-1).role === "user";
+
+async function askWhole(question, program, options = {}, engineOptions = {}) {
+  const model = Object.assign(scriptedModel(program), { contextTokens: 8_192, continuesReplies: true });
+  const result = await (await testEngine({ model, ...engineOptions })).ask(question, options);
+  expect(model.requests.map(isWhole)).toEqual([true]);
+  expect(result.program).toBe(program);
+  return result;
+}
+
+test("denials, two bounds and a total by a column are read in full", async () => {
+  const engine = await testEngine({ model: smallModel(), tables });
+  const valueFor = async (question) => (await engine.ask(question)).value;
+  expect(await valueFor("How many mills aren't in Bristol?")).toBe(3);
+  expect(await valueFor("How many mills are there apart from Alder, Birch and Cedar?")).toBe(1);
+  expect(await valueFor("How many mills not in Bristol are wool?")).toBe(2);
+  expect(await valueFor("How many mills have looms over 15 and workers over 15?")).toBe(1);
+  expect((await valueFor("Total looms by cloth")).rows).toHaveLength(2);
 });
 
-test("a step that writes runs once, and ends the program", async () => {
-  const notes = [];
-  const note = defineStep({
-    name: "NOTE",
-    summary: "Saves a note.",
-    input: z.object({ text: z.string() }),
-    output: z.number(),
-    writes: true,
-    run: ({ text }) => notes.push(text),
-  });
-  const { result, requests } = await ask(
-    "Save a note: milk",
-    ['A=NOTE(text="milk")'],
-    {},
-    { steps: [note], allowWrites: true },
-  );
-  expect([result.status, notes, requests.length]).toEqual(["ok", ["milk"], 1]);
+test.each([
+  "How many mills do not have more than 10 workers?",
+  "How many mills have 12 workers?",
+  "How many mills have from 20 to 50 looms?",
+  "How many mills opened last year?",
+  "How many mills are idle?",
+  "How many cloths are there?",
+  "Which mill has the sixth most looms?",
+  "Which mill has the most looms and which the fewest?",
+  "Which mill has more looms than Cedar?",
+  "Which mills have above average looms?",
+  "Which mill of each cloth has the most looms?",
+  "Total looms and workers",
+  "Total looms in Leeds",
+  "Total looms of the northern mills",
+  "Is Alder the mill with the most looms?",
+  "先月のLoomsの合計は？",
+  "Loomsが20以上ではないMillはいくつ？",
+  "¿Cuántos no están en Bristol?",
+  "Drive time from Cardiff to the nearest mill",
+  "Lyon to Paris by bike",
+  "Which is bigger, Oslo or Bergen?",
+  "10:00 to 20:00 from and to Kyoto Station, including Kinkaku-ji and Ginkaku-ji",
+  "Fix my bicycle",
+])("the rules cannot account for %s, so the model writes the whole program", async (question) => {
+  await askWhole(question, 'A=DECLINE(reason="No.")', { tables });
+});
+
+test("so it does for the caller's steps and instructions, and for a follow-up to the last question", async () => {
+  const own = await askWhole("How is the weather in Bergen?", 'A=WEATHER(at="Bergen")', {}, { steps: [weather] });
+  expect(own.value).toBe("Rain in Bergen");
+  const count = "A=COUNT(items=MILLS)";
+  await askWhole("How many mills are there?", count, { tables, instructions: "Leave out Alder." });
+  const question = "Which mill has the most looms?";
+  const { program, value } = (await ask(question, [], { tables })).result;
+  await askWhole("And the fewest?", count, { tables, history: [{ question, program, value }] });
 });
 
 test("a line that fails is sent back, and its step is withdrawn when it fails again", async () => {
@@ -150,15 +180,14 @@ test("a condition that no line could take up makes the answer partial", async ()
     tables: { LOOMS: { header: ["Width"], rows: [[1], [2]] } },
   });
   expect(result).toMatchObject({ status: "partial", warnings: [{ code: "unfinished_chain" }] });
+  expect(result.answer).toContain(result.warnings[0].text);
 });
 
-test.each([
-  ["Fix my bicycle", 'A=DECLINE(reason="I only answer questions about places and tables.")', 'A=DECLINE(reason="No")'],
-  ["Show it on the map", 'A=ASK_USER(question="Which?")', 'A=GEOCODE(query="it")'],
-])("%s stops, and looks nothing up", async (question, line, refused) => {
-  const { result, requests } = await ask(question, [line], {}, { steps: [weather] });
+test("a question that points at nothing is asked back, and nothing is looked up", async () => {
+  const line = 'A=ASK_USER(question="Which?")';
+  const { result, requests } = await ask("Show it on the map", [line], {}, { steps: [weather] });
   expect(result.program).toBe(line);
-  expect([line, refused].map((each) => admits(requests[0], each))).toEqual([true, false]);
+  expect([line, 'A=GEOCODE(query="it")'].map((each) => admits(requests[0], each))).toEqual([true, false]);
 });
 
 test("a follow-up works on the last answer", async () => {
@@ -171,20 +200,29 @@ test("a follow-up works on the last answer", async () => {
   expect(program).toBe('A=SORT_BY(table=PREVIOUS, by="lat", order="desc", limit=1)');
 });
 
-test("a recording of a small model replays without it", async () => {
+test("a recording replays whichever lines are asked for, and a whole program stays one", async () => {
   const file = join(await scratchFolder(), "recording.json");
-  const programs = [];
-  for (const model of [smallModel('B=SORT_BY(table=A, by="workers", order="desc", limit=1)'), undefined]) {
-    const engine = await createRecordedEngine(file, {
-      model,
-      env: { STEPLINE_REUSE: "off" },
-      record: model !== undefined,
-    });
-    programs.push((await engine.ask("Which wool mill is the biggest?", { tables })).program);
+  const programFrom = async (model) => {
+    const env = { STEPLINE_REUSE: "off" };
+    const engine = await createRecordedEngine(file, { model, env, record: model !== undefined });
+    const { program } = await engine.ask("Which wool mill is the biggest?", { tables });
     await engine.close();
-  }
-  expect(programs[1]).toContain('by="workers"');
-  expect(programs[1]).toBe(programs[0]);
+    return program;
+  };
+  const made = await programFrom(smallModel('B=SORT_BY(table=A, by="workers", order="desc", limit=1)'));
+  expect(made).toContain('by="workers"');
+  const recording = JSON.parse(await readFile(file, "utf8"));
+  const [question] = recording.questions;
+  const replayWith = async (change) => {
+    await writeFile(file, JSON.stringify({ ...recording, questions: [{ ...question, ...change }] }));
+    return programFrom();
+  };
+  expect(await replayWith({ program: undefined })).toBe(made);
+  // As if other examples had made the first line the model's choice, and left it none for the second.
+  const call = (request, text) => ({ to: "model", request: { isJson: false, ...request }, reply: { text } });
+  expect(await replayWith({ calls: [call({ begun: "" }, made.split("\n")[0])] })).toBe(made);
+  const whole = "A=COUNT(items=MILLS)";
+  expect(await replayWith({ program: undefined, calls: [call({}, whole)] })).toBe(whole);
 });
 
 test("with a large context, the same model writes whole programs", async () => {

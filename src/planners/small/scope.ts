@@ -1,0 +1,92 @@
+import type { Table } from "../../runtime/values/table.ts";
+import { figuresOf, repeatedIn } from "./columns.ts";
+import { denialsIn } from "./conditions.ts";
+import { PLACE_MARK } from "./cues.ts";
+import { mentioned, unbounded } from "./named-columns.ts";
+import { isUnderstood, type Reading } from "./reading.ts";
+
+const wordsIn = (list: string): string => list.trim().split(/\s+/).join("|");
+const anyOf = (english: string, japanese: string): RegExp =>
+  new RegExp(`\\b(?:${wordsIn(english)})\\b|${wordsIn(japanese)}`, "g");
+
+/** Words that change nothing in a program. A word that is missing here only sends its question to the model. */
+const IDLE = anyOf(
+  `(?<=which.|the.)one ones a all among an and are as at be between by can could did do does for from give got had has have how i
+  in is it its lies? list located me much my of on or our please put s show tell that the their them there these they
+  this those to us was we were what where which who whose with you city cities towns? places?`,
+  "教え 見せ 表示 出し 知り 下さ 何 誰 中 方 位 都市 町 街",
+);
+/** The same, in a question about a table. */
+const IDLE_OF_ROWS = anyOf(
+  `tables? data rows? records? entry entries items? shops? stores? branch(?:es)? people amount values? overall across
+  dollars euros pounds yen`,
+  "一覧 データ 表 行 店舗 支店 店 全体 全部 値 円 人 件 個 名 社 軒 [かヶカ箇]所",
+);
+const ARITHMETIC = anyOf("times plus minus divided multiplied x", "足 引 掛 割 計算");
+/** Hiragana is mostly grammar, but these deny, compare, narrow or date. */
+const TELLING_KANA = /な[いくかし]|ませ|ず|より|だけ|のみ|しか|いがい|ほか|きのう|きょう|おととい|ことし/;
+const YES_OR_NO_QUESTION = /^(?:is|are|was|were|do|does|did|has|have)\b/i;
+const CONTINUES = /^(?:and\b|では|じゃあ|それでは|なら)/i;
+
+const isSum = ({ tables, numbers, places, listed }: Reading): boolean =>
+  tables.length + places.length + listed.length === 0 && numbers.length > 1;
+
+function hasUnreadWords(reading: Reading, tables: readonly Table[]): boolean {
+  const left = [...reading.columns, ...denialsIn(reading, tables)]
+    .reduce((text, { start, end }) => text.slice(0, start) + " ".repeat(end - start) + text.slice(end), reading.rest)
+    .replaceAll(PLACE_MARK, " ")
+    .replaceAll("_", " ")
+    .replace(IDLE, " ");
+  const rest = isSum(reading)
+    ? left.replace(ARITHMETIC, " ")
+    : reading.tables.length > 0
+      ? left.replace(IDLE_OF_ROWS, " ")
+      : left;
+  const hasFigures = /\d[-:/]\d|[<>=≠≤≥]/.test(rest) || (reading.numbers.length > 0 && !isSum(reading));
+  return hasFigures || TELLING_KANA.test(rest) || /[^\P{L}\p{Script=Hiragana}ー]/u.test(rest);
+}
+
+/** Whether it names a place or a column that no cue has a use for. */
+function hasUnusedNames(reading: Reading, tables: readonly Table[]): boolean {
+  const { places, listed, measures, maps, bounds, ranking, aggregate, counts, groups, cells } = reading;
+  const isAboutRows = reading.tables.length > 0;
+  const hasOrigin = measures || bounds.some(({ value }) => value === "place");
+  if (isAboutRows && (listed.length > 0 || places.length > (hasOrigin ? 1 : 0))) return true;
+  if (places.length > 0 && !hasOrigin && (ranking || aggregate || counts || bounds.length > 0)) return true;
+  // Places have no figures but where they lie.
+  const needsFigures =
+    aggregate || (ranking && !ranking.axis) || bounds.some(({ axis, metres }) => !axis && !(metres && measures));
+  if (needsFigures && (tables.length === 0 || places.length + listed.length > 0) && !isAboutRows) return true;
+  if (unbounded(tables.flatMap(figuresOf), reading).length > 1) return true;
+  // "How many towns" counts a column's values, and not the rows.
+  const keys = mentioned(tables.flatMap(repeatedIn), reading).filter(
+    (handle) => !cells.some(({ column }) => column === handle),
+  );
+  // "Which shop in each town" asks for a row of each group.
+  if (groups && ranking?.limit && (ranking.limit > 1 || /\bwh(?:ich|o)\b|ど[のこれ]|誰/i.test(reading.question)))
+    return true;
+  return groups ? keys.length > 1 : keys.length > 0 && Boolean(counts || aggregate) && !ranking && !maps;
+}
+
+/**
+ * Whether the rules account for all that a question says. They bind the model, so they must keep out of any other
+ * question, which they would answer as if the words that they do not know were absent.
+ */
+export function isInScope(reading: Reading, tables: readonly Table[]): boolean {
+  const { question, cells, columns, places, listed, isFromHere, isMuddled } = reading;
+  const isOnlyHere = isFromHere && places.length + listed.length === 0;
+  const asksSomething = isUnderstood(reading) || cells.length + columns.length > 0 || isSum(reading) || isOnlyHere;
+  return (
+    asksSomething &&
+    !isMuddled &&
+    !YES_OR_NO_QUESTION.test(question) &&
+    !hasUnreadWords(reading, tables) &&
+    !hasUnusedNames(reading, tables)
+  );
+}
+
+/** Whether a follow-up can only be about the last answer's rows. "And the lowest?" is about the last question. */
+export function followsOn(reading: Reading, tables: ReadonlyMap<string, Table>): boolean {
+  const rows = tables.size === 1 ? (tables.get("PREVIOUS")?.rowCount ?? 0) : 0;
+  return rows > 1 && isUnderstood(reading) && !CONTINUES.test(reading.question);
+}
