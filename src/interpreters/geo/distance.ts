@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { DERIVED } from "../../kit/geo.ts";
 import { defineStep, place, places, table } from "../../kit/steps.ts";
 import { messages } from "../../kit/text.ts";
 import { type LatLng, Table } from "../../kit/values.ts";
@@ -69,9 +68,6 @@ export const distance = defineStep({
       };
       return { origin: from.name, name: end.name, distance_m: metres, ...heading, lat: end.lat, lng: end.lng };
     });
-    return withCarried(
-      Table.fromRecords(records, COLUMNS),
-      to.map((end) => (DERIVED in end ? end : undefined)),
-    );
+    return withCarried(Table.fromRecords(records, COLUMNS), to);
   },
 });

@@ -257,7 +257,11 @@ export class AnswerText {
       now,
       cell: (handle, value, row) => writer.cell(this.meaning(handle), value ?? null, row),
       label: (handle) => this.#label(handle),
-      name: (place) => (isRecord(place) && !("name" in place) && this.#name(place as RowRecord)) || writer.name(place),
+      name: (place) => {
+        const label = this.#isChosen ? "name" : (this.focus.label?.handle ?? "name");
+        const isLabelled = isRecord(place) && (!("name" in place) || (label !== "name" && label in place));
+        return (isLabelled && this.#name(place as RowRecord)) || writer.name(place);
+      },
       list: (items) => listText(items, language),
       time: (iso, only) => timeText(iso, writer.reader, only) ?? iso,
       argument(name) {

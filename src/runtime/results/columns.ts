@@ -1,6 +1,7 @@
 import { foldCase } from "../../text/fold.ts";
 import type { FinishedLine } from "../executing/outcome.ts";
 import { handleOf } from "../values/handles.ts";
+import { ADDRESS_PARTS } from "../values/row-address.ts";
 import { type Column, Table } from "../values/table.ts";
 import { tablesReadBy, textsOf } from "./lineage.ts";
 import { type Meaning, meaningOf } from "./meaning.ts";
@@ -14,6 +15,7 @@ const UNSPOKEN = /^(precision|estimated|currency|local_name|alt_name|name_[a-z]{
 /** What a search adds to a row says nothing of which row it is. */
 const MEASURED = /^(nearest_|nearby_count|distance_m|along_m)/;
 const AGGREGATE = /^(?:(?:round|coalesce|abs|num)_)*(?:sum|avg|mean|median|min|max)_(?:num_)?(.+?)(?:_\d)?$/;
+const ADDRESS_HANDLES = Object.values(ADDRESS_PARTS).flatMap((part) => part.split(" "));
 /** A table this narrow is shown whole. */
 const NARROW = 4;
 const MOST_SHOWN = 8;
@@ -115,15 +117,6 @@ export function focusOf(
     (column) => !UNSPOKEN.test(column.handle) && !["link", "coordinate"].includes(kindOf(column)),
   );
   const isNarrow = spoken.length <= NARROW && !isPlace;
-  const label =
-    readable.length > 1
-      ? labelOf(
-          spoken.filter(({ handle }) => !MEASURED.test(handle)),
-          isNarrow,
-          table.rowCount,
-        )
-      : undefined;
-
   const used = handlesUsed(table, lines);
   const asked = ` ${handleOf(question).replaceAll("_", " ")} `;
   const isAsked = (column: Column): boolean => {
@@ -131,6 +124,13 @@ export function focusOf(
     const words = column.handle.replaceAll("_", " ").trim();
     return words.length > 1 && asked.includes(/^[ -~]+$/.test(words) ? ` ${words} ` : words);
   };
+  const nameable = spoken.filter(({ handle }) => !MEASURED.test(handle));
+  const ownLabels = labelsBeforeLookUp(lines);
+  const label =
+    readable.length > 1
+      ? (nameable.find((column) => ownLabels.includes(column.handle) && isAsked(column)) ??
+        labelOf(nameable, isNarrow, table.rowCount))
+      : undefined;
   const sql = foldCase(lines.flatMap(({ line }) => textsOf(line, "sql")).join(" "));
   const cells = (column: Column): Set<unknown> =>
     new Set(table.head.map((row) => row[table.columns.indexOf(column)] ?? null));
@@ -166,6 +166,19 @@ export function focusOf(
     label,
     details: (wanted.length > 0 ? wanted.sort((a, b) => rank(a) - rank(b)) : fallback).slice(0, MOST_SHOWN),
   };
+}
+
+/** A row with no `name` gets that of the place found for it. A store is still known by its own first text, not by its town. */
+function labelsBeforeLookUp(lines: readonly FinishedLine[]): string[] {
+  return lines.flatMap((finished) => {
+    const lookedUp = [...textsOf(finished.line, "plain").map(handleOf), ...ADDRESS_HANDLES];
+    return (finished.line.signature.step.carriesColumns ? tablesReadBy(finished) : []).flatMap(
+      ({ columns, handles }) => {
+        const first = columns.find(({ type }) => type === "text")?.handle;
+        return first && !nameColumn(handles) && !lookedUp.includes(first) ? first : [];
+      },
+    );
+  });
 }
 
 function labelOf(columns: readonly Column[], isNarrow: boolean, rowCount: number): Column | undefined {

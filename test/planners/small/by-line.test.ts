@@ -90,9 +90,14 @@ test("the prompt has the columns, and no rows, wording or steps that do not bear
   expect(prompt).not.toMatch(/Alder|say=|LOOK|PLAN_TRIP|ROUTE/);
 });
 
-test("rows that are measured keep their columns", async () => {
-  const { result } = await ask("Which mill is closest to Cardiff?", [], { tables });
-  expect(result.value.rows).toEqual([expect.arrayContaining(["Alder"])]);
+test("rows that are measured keep their columns, and the answer names the row and not its town", async () => {
+  const question = "Which mill is closest to Cardiff?";
+  const { result } = await ask(question, [], { tables });
+  const whole = await askWhole(`${question} Thanks.`, 'A=DISTANCE(from="Cardiff", to=MILLS)', { tables });
+  for (const { value, answer } of [result, whole]) {
+    expect(value.rows[0]).toEqual(expect.arrayContaining(["Alder", 40]));
+    expect(answer).toMatch(/^Alder is /);
+  }
 });
 
 test("a name is no cue, and rows are compared with the place that is named", async () => {
