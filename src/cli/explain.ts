@@ -13,6 +13,8 @@ interface Explanation extends Pick<ModelRequest, "messages" | "grammar"> {
   readonly examples: readonly ScoredExample[];
   /** `ask` would try an example's program first, and send this prompt only if that failed. */
   readonly reused: boolean;
+  /** The word rules write the first line for a small model, so there is no prompt yet. */
+  readonly byRules?: boolean;
 }
 
 /** Asks the question of a model that only records its request, so that what is shown cannot differ from what is sent. */
@@ -56,11 +58,8 @@ async function capturePrompt(
   const { error, answer } = reused
     ? await assembleEngine({ ...parts, reuse: undefined }).ask(question, options)
     : first;
-  if (!captured && model.continuesReplies && error?.code === "budget_exceeded") {
-    throw new OptionsError(
-      "No prompt was made, since the first line follows from the question. `ask` shows the program.",
-    );
-  }
+  if (!captured && model.continuesReplies && error?.code === "budget_exceeded")
+    return { examples: [], messages: [], reused, byRules: true };
   if (!captured) throw new OptionsError(`No prompt was made. ${error?.message ?? answer}`);
   return { ...captured, reused };
 }
@@ -68,7 +67,10 @@ async function capturePrompt(
 const REUSED =
   "This question has an example's shape, so `ask` reuses that program and sends the prompt only if it fails.\n";
 
-function explanationText({ examples, messages, reused }: Explanation): string {
+const BY_RULES = "The word rules write the first line, so there is no prompt for it. `ask --trace` shows the program.";
+
+function explanationText({ examples, messages, reused, byRules }: Explanation): string {
+  if (byRules) return BY_RULES;
   const characters = messages.reduce((sum, { content }) => sum + content.length, 0);
   return [
     ...(reused ? [REUSED] : []),

@@ -104,6 +104,12 @@ test.each([
   await expect(load(join(await folderWith({ "file.ts": text }), "file.ts"))).rejects.toThrow(message);
 });
 
+test("with no key, explain says when the word rules write the first line", async () => {
+  const cwd = await scratchFolder();
+  const { stdout } = await commandsIn(cwd, { STEPLINE_REUSE: "off" })("explain", "Show Oslo and Bergen on a map");
+  expect(stdout).toMatch(/^The word rules write/);
+});
+
 test("explain shows the scored examples and the very prompt that ask sends, without calling the model", async () => {
   const server = await fakeServer([{ id: "small", owned_by: "llamacpp" }], 'A=DECLINE(reason="No.")');
   const cwd = await scratchFolder();

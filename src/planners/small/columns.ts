@@ -1,7 +1,7 @@
 import type { Column, Table } from "../../runtime/values/table.ts";
 import { IDENTIFIER, textsOf } from "./mentions.ts";
 
-export const isNumeric = ({ type }: Column): boolean => type === "integer" || type === "number";
+const isNumeric = ({ type }: Column): boolean => type === "integer" || type === "number";
 const isDated = ({ type }: Column): boolean => type === "date" || type === "timestamp" || type === "time";
 
 const handlesWhere = (table: Table, test: (column: Column, index: number) => boolean): string[] =>

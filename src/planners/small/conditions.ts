@@ -1,11 +1,11 @@
-import { choice, oneOf, optional, type Pattern, sequence } from "../../prompts/grammar-notation.ts";
+import { choice, type Pattern, sequence } from "../../prompts/grammar-notation.ts";
 import type { Table } from "../../runtime/values/table.ts";
 import { quoteText } from "../../sql/dialects.ts";
-import { datesOf, figuresOf, firstFilled, isNumeric } from "./columns.ts";
+import { datesOf, figuresOf, firstFilled } from "./columns.ts";
 import type { Bound } from "./cues.ts";
-import { areListed, type CellMention, isPlainText, type Mention, textsOf, YES_OR_NO } from "./mentions.ts";
+import { areListed, type CellMention, type Mention, textsOf, YES_OR_NO } from "./mentions.ts";
 import { mentioned } from "./named-columns.ts";
-import { isJapanese, type Reading } from "./reading.ts";
+import type { Reading } from "./reading.ts";
 
 /** Something that the question says of the rows it wants. */
 export interface Filter {
@@ -15,9 +15,6 @@ export interface Filter {
   testsOn(table: Table, anchor?: string): Pattern[];
 }
 
-const FEW_VALUES = 12;
-const OPERATOR = choice(" = ", " >= ", " > ", " <= ", " < ");
-const DAY = oneOf("[0-9]{4}[-][0-9]{2}[-][0-9]{2}");
 const NOT_BEFORE =
   /(?:\b(?:not|non|no|except|excluding|other than|outside|besides|without|apart from)|\b\w+n['’]t)[- ](?:(?:in|at|from|for|of|a|an|the|have) )*$/i;
 const NOT_AFTER = /^(?:以外|を除|(?:じゃ|では|で)な[いく]|[がのは]?(?:ない|なし|無い?))/;
@@ -137,48 +134,11 @@ function flagFilter(column: Mention, reading: Reading, tables: readonly Table[])
       };
 }
 
-/** Conditions that the question may mean, which the model is free to leave out. `own` are the caller's columns. */
-export function possibleTests(table: Table, reading: Reading, own: ReadonlySet<string>): Pattern[] {
-  const numbers = reading.numbers.map(({ value }) => value);
-  const isForeign = (text: string): boolean => isJapanese(text) !== reading.isJapanese;
-  const speaksOfTime = /\d{4}|[年月日]|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|year|month|week|day)/i.test(
-    reading.question,
-  );
-  const dated = (speaksOfTime ? datesOf(table) : []).flatMap((handle) => [
-    sequence(handle, OPERATOR, "'", DAY, "'"),
-    sequence(choice(`year(${handle})`, `month(${handle})`), OPERATOR, oneOf("[0-9]{1,4}")),
-  ]);
-  const others = table.columns.flatMap((column, index): Pattern[] => {
-    const { handle } = column;
-    if (!own.has(handle)) return [];
-    if (isNumeric(column)) {
-      const near = numbers.filter((number) => spans(table, handle, number));
-      return near.length > 0 ? [sequence(handle, OPERATOR, choice(...near.map(String)))] : [];
-    }
-    if (reading.cells.some((cell) => cell.column === handle)) return [];
-    const texts = textsOf(table, index).filter(isPlainText);
-    const words = reading.question.toLowerCase().match(/\p{L}{4,}|[\p{Script=Han}\p{Script=Katakana}]{2,}/gu) ?? [];
-    const likely = texts.filter(
-      (text) =>
-        (texts.length <= FEW_VALUES && isForeign(text) && /\p{L}{2}/u.test(text)) ||
-        words.some((word) => text.toLowerCase().includes(word)),
-    );
-    return likely.length > 0 ? [sequence(`${handle} = `, choice(...likely.slice(0, FEW_VALUES).map(quoteText)))] : [];
-  });
-  return [...dated, ...others];
-}
-
-/** Every certain test, and then up to two possible ones. */
-export function conditionOf(
-  certain: readonly Pattern[][],
-  possible: readonly Pattern[],
-  { question }: Reading,
-): Pattern | undefined {
+/** One of the ways to write each test. The model chooses the joint if the question has an "or". */
+export function conditionOf(tests: readonly Pattern[][], { question }: Reading): Pattern | undefined {
   const joint = /\bor (?!more|less|fewer|above|below)|または|もしくは/.test(question)
     ? choice(" AND ", " OR ")
     : " AND ";
-  const extra = possible.length > 0 ? choice(...possible) : undefined;
-  const [first = extra, ...rest] = certain.map((tests) => choice(...tests));
-  const more = extra ? optional(joint, extra, optional(joint, extra)) : "";
-  return first && sequence(first, ...rest.flatMap((test) => [joint, test]), more);
+  const [first, ...rest] = tests.map((ways) => choice(...ways));
+  return first && sequence(first, ...rest.flatMap((test) => [joint, test]));
 }

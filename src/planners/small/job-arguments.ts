@@ -2,7 +2,7 @@ import { choice, optional, type Pattern, rule, sequence } from "../../prompts/gr
 import type { Parameter, Signature } from "../../runtime/steps/signature.ts";
 import type { Table } from "../../runtime/values/table.ts";
 import { datesOf, figuresOf, firstFilled, keysOf, timesOf } from "./columns.ts";
-import { conditionOf, possibleTests } from "./conditions.ts";
+import { conditionOf } from "./conditions.ts";
 import { isOrder, type Job, jobOf, roleOf } from "./jobs.ts";
 import { IDENTIFIER } from "./mentions.ts";
 import { groupsOf, mentioned, unbounded } from "./named-columns.ts";
@@ -73,7 +73,7 @@ export class JobArguments {
     if (position) return kind === "list" ? needed(`[${position}]`) : NOTHING;
     if (isCondition)
       return {
-        pattern: quoted(conditionOf(certain, possibleTests(this.#table, reading, this.#progress.ownColumns), reading)),
+        pattern: quoted(conditionOf(certain, reading)),
         isNeeded: certain.length > 0,
       };
     if (certain.length > 0) return NOTHING;

@@ -204,9 +204,7 @@ export class Progress {
     if (isCounted && named.length === 0 && (this.#hasData || this.has("filter"))) return due("count");
     if (isCounted && named.length > 0 && table.rowCount > 1) return due("aggregate");
     if (maps && canLocate) return due("locate");
-    const guessed: Job[] = isUnderstood(reading)
-      ? []
-      : ["filter", "rank", "aggregate", "count", "derive", "locate", "pick"];
+    const guessed: Job[] = isUnderstood(reading) ? [] : ["rank", "aggregate", "count", "derive", "locate", "pick"];
     return {
       jobs: [
         ...guessed.filter(

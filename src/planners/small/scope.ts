@@ -1,7 +1,8 @@
 import type { Table } from "../../runtime/values/table.ts";
 import { figuresOf, repeatedIn } from "./columns.ts";
-import { denialsIn } from "./conditions.ts";
+import { denialsIn, filtersOf } from "./conditions.ts";
 import { PLACE_MARK } from "./cues.ts";
+import { areListed } from "./mentions.ts";
 import { mentioned, unbounded } from "./named-columns.ts";
 import { isUnderstood, type Reading } from "./reading.ts";
 
@@ -65,7 +66,25 @@ function hasUnusedNames(reading: Reading, tables: readonly Table[]): boolean {
   // "Which shop in each town" asks for a row of each group.
   if (groups && ranking?.limit && (ranking.limit > 1 || /\bwh(?:ich|o)\b|ど[のこれ]|誰/i.test(reading.question)))
     return true;
+  // "Towns with no cafe" denies something of a group, and "the average number of shops" totals twice.
+  if (keys.length > 0 && !groups && denialsIn(reading, tables).length > 0) return true;
+  if (aggregate?.name === "avg" && counts && mentioned(tables.flatMap(figuresOf), reading).length === 0) return true;
   return groups ? keys.length > 1 : keys.length > 0 && Boolean(counts || aggregate) && !ranking && !maps;
+}
+
+/** Whether its cells do more than pick rows. */
+function hasOtherUseForCells(reading: Reading, tables: readonly Table[]): boolean {
+  const { question, cells, ranking, measures } = reading;
+  const repeated = tables.flatMap(repeatedIn);
+  return cells.some((cell) => {
+    const others = cells.filter(({ column, start }) => column === cell.column && start !== cell.start);
+    // "Cafes in Bath or delis in York" is no list, and "more sales, Bath or York" compares groups.
+    if (others.length > 0 && !others.some((other) => areListed(question, cell, other))) return true;
+    if (others.length > 0 && ranking && repeated.includes(cell.column)) return true;
+    const isOrigin =
+      /\b(?:from|to|of) $/.test(question.slice(0, cell.start)) || /^(?:から|に)/.test(question.slice(cell.end));
+    return measures && isOrigin;
+  });
 }
 
 /**
@@ -73,15 +92,16 @@ function hasUnusedNames(reading: Reading, tables: readonly Table[]): boolean {
  * question, which they would answer as if the words that they do not know were absent.
  */
 export function isInScope(reading: Reading, tables: readonly Table[]): boolean {
-  const { question, cells, columns, places, listed, isFromHere, isMuddled } = reading;
+  const { question, places, listed, isFromHere, isMuddled } = reading;
   const isOnlyHere = isFromHere && places.length + listed.length === 0;
-  const asksSomething = isUnderstood(reading) || cells.length + columns.length > 0 || isSum(reading) || isOnlyHere;
+  const asksSomething = isUnderstood(reading) || filtersOf(reading, tables).length > 0 || isSum(reading) || isOnlyHere;
   return (
     asksSomething &&
     !isMuddled &&
     !YES_OR_NO_QUESTION.test(question) &&
     !hasUnreadWords(reading, tables) &&
-    !hasUnusedNames(reading, tables)
+    !hasUnusedNames(reading, tables) &&
+    !hasOtherUseForCells(reading, tables)
   );
 }
 
