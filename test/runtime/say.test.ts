@@ -274,6 +274,11 @@ test("there and back is still in minutes, and seconds are not", async () => {
   );
 });
 
+test("more than 500 placeholders are refused before the run", async () => {
+  const errorOf = async (count) => (await run(`B=RESULT(var=1, say="${"{len(A)}".repeat(count)}")`)).error?.code;
+  expect([await errorOf(500), await errorOf(501)]).toEqual([undefined, "invalid_program"]);
+});
+
 test("a closing time in a list says what it is", async () => {
   const tables = { P: { header: ["name", "closes"], rows: [["Bar", "2031-05-16T21:00:00+09:00"]] } };
   expect((await run('B=RESULT(var=P, say="{P:name,closes}")', { tables })).answer).toBe("Bar — open until 21:00");

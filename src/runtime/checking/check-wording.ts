@@ -4,6 +4,7 @@ import { columnsIn, FORMAT, fieldsIn } from "../../parser/template.ts";
 import { hasColumn, type Inference } from "./known.ts";
 import { suggest } from "./suggest.ts";
 
+const MOST_FIELDS = 500;
 const SYNTAX_HINT = "Write it like {A[0].name}, {len(A)} or {'yes' if A[0].open else 'no'}. A brace is {{.";
 const FORMAT_HINT = "A format is .1f, %, short, a currency such as JPY, time, date, or a table's columns.";
 
@@ -15,6 +16,10 @@ export function checkWording(wording: Expression, inference: Inference, report: 
     childrenOf(node).forEach(pointAtText);
   };
   const fields = fieldsIn(wording);
+  if (fields.length > MOST_FIELDS) {
+    report({ code: "syntax", message: `The text may have at most ${MOST_FIELDS} placeholders.`, ...at });
+    return;
+  }
   // A plain reference is seen twice: in its text, and as a placeholder.
   const found = new Set<string>();
   const once = inference.reportingTo((fault) => {
