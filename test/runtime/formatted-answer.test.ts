@@ -182,3 +182,16 @@ test.each([
   expect(await answer("en")).not.toContain(japanese);
   expect(await answer("ja")).toContain(japanese);
 });
+
+test("an amount and a share of the same name have different headings", async () => {
+  const T = {
+    header: ["name", "change_yen", "change_pct"],
+    rows: [
+      ["A", 10, 1],
+      ["B", 20, 2],
+    ],
+  };
+  const program = 'B=RESULT(var=T, say="{T:name,change_yen,change_pct}")';
+  const { display } = await (await testEngine()).run(program, { tables: { T }, language: "en" });
+  expect(display.markdown).toContain("| Name | Change | Change (%) |");
+});

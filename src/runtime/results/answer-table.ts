@@ -52,6 +52,13 @@ function cellsOf(column: TableColumn, rows: readonly RowRecord[], rounds: boolea
   });
 }
 
+/** A label leaves out its unit, which alone may tell `change_pct` from `change_yen`. */
+function headingOf({ label, meaning }: TableColumn, columns: readonly TableColumn[]): string {
+  const isShared = columns.filter((other) => other.label === label).length > 1;
+  const mark = isShared && (meaning.kind === "percent" || meaning.kind === "fraction") ? " (%)" : "";
+  return label.charAt(0).toUpperCase() + label.slice(1) + mark;
+}
+
 /** Rows as a Markdown table. */
 export function answerTable(columns: readonly TableColumn[], rows: readonly RowRecord[], writer: Writer): string {
   const line = (cells: readonly string[]): string => `| ${cells.map(oneLine).map(escapeMarkdown).join(" | ")} |`;
@@ -60,7 +67,7 @@ export function answerTable(columns: readonly TableColumn[], rows: readonly RowR
   const rounds = hasCatalogue(writer.reader.language) && amounts.some((amount) => Math.abs(amount) >= LARGE);
   const cells = columns.map((column) => cellsOf(column, rows, rounds, writer));
   return [
-    line(columns.map(({ label }) => label.charAt(0).toUpperCase() + label.slice(1))),
+    line(columns.map((column) => headingOf(column, columns))),
     `|${"---|".repeat(columns.length)}`,
     ...rows.map((_, index) => line(cells.map((column) => column[index] ?? ""))),
   ].join("\n");
