@@ -14,18 +14,20 @@ const anyOf = (english: string, japanese: string): RegExp =>
 const IDLE = anyOf(
   `(?<=which.|the.)one ones a all among an and are as at be between by can could did do does for from give got had has have how i
   in is it its lies? list located me much my of on or our please put s show tell that the their them there these they
-  this those to us was we were what where which who whose with you city cities towns? places?`,
-  "教え 見せ 表示 出し 知り 下さ 何 誰 中 方 位 都市 町 街",
+  this those to us was we were what where which who whose with you city cities towns? places?
+  names? called whats wheres whos im ive rn pls plz hey hi ok okay just fine want need know find see would like
+  one(?=.map) (?:direct|straight).line (?:the.)?crow.flies`,
+  "教え 見せ 表示 出し 知り 下さ 願い 何 誰 中 方 位 都市 市 町 街 名前 名称 場所 直線",
 );
 /** The same, in a question about a table. */
 const IDLE_OF_ROWS = anyOf(
   `tables? data rows? records? entry entries items? shops? stores? branch(?:es)? people amount values? overall across
-  dollars euros pounds yen`,
-  "一覧 データ 表 行 店舗 支店 店 全体 全部 値 円 人 件 個 名 社 軒 [かヶカ箇]所",
+  dollars euros pounds yen only altogether units?`,
+  "一覧 データ 表 行 店舗 支店 店 全体 全部 値 円 人 件 個 名 社 軒 点 台 冊 本 枚 杯 回 [かヶカ箇]所",
 );
 const ARITHMETIC = anyOf("times plus minus divided multiplied x", "足 引 掛 割 計算");
 /** Hiragana is mostly grammar, but these deny, compare, narrow or date. */
-const TELLING_KANA = /な[いくかし]|ませ|ず|より|だけ|のみ|しか|いがい|ほか|きのう|きょう|おととい|ことし/;
+const TELLING_KANA = /な[いくし]|なかっ|ませ|ず|より|だけ|のみ|しか|いがい|ほか|きのう|きょう|おととい|ことし/;
 const YES_OR_NO_QUESTION = /^(?:is|are|was|were|do|does|did|has|have)\b/i;
 const CONTINUES = /^(?:and\b|では|じゃあ|それでは|なら)/i;
 

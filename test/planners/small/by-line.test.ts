@@ -130,6 +130,8 @@ test("denials, two bounds and a total by a column are read in full", async () =>
   expect(await valueFor("How many mills are there apart from Alder, Birch and Cedar?")).toBe(1);
   expect(await valueFor("How many mills not in Bristol are wool?")).toBe(2);
   expect(await valueFor("How many mills have looms over 15 and workers over 15?")).toBe(1);
+  expect(await valueFor("hey whats the name of the mill with the most looms pls")).toMatchObject({ rowCount: 1 });
+  expect((await ask("青森、高知、北九州のなかで一番北の都市の名前は？")).result.answer).toContain("青森");
   expect((await valueFor("Total looms by cloth")).rows).toHaveLength(2);
 });
 
