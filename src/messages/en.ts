@@ -87,6 +87,7 @@ export const en = {
     locationNeeded: "Where are you? Share your location, or name a place.",
     incomplete: "Some of this could not be checked, so it may be incomplete.",
     fromModelKnowledge: "These names come from the AI's general knowledge and have not been checked.",
+    unread: (words: readonly string[]) => `I did not take ${words.map((word) => `"${word}"`).join(", ")} into account.`,
     notInData: "The data cannot answer that.",
   },
 

@@ -75,6 +75,7 @@ export const ja: Messages = {
     locationNeeded: "現在地が分かりません。位置情報を共有するか、場所の名前を教えてください。",
     incomplete: "一部を確認できなかったため、漏れがあるかもしれません。",
     fromModelKnowledge: "この一覧はAIの一般知識によるもので、確認は取れていません。",
+    unread: (words) => `${words.map((word) => `「${word}」`).join("")}は条件に含めていません。`,
     notInData: "このデータからは答えられません。",
   },
 

@@ -1,3 +1,4 @@
+import { messages } from "../../messages/index.ts";
 import { lineNames } from "../../prompts/line-names.ts";
 import type { FinishedLine } from "../../runtime/executing/outcome.ts";
 import { describeDiagnostic, errorFromDiagnostics } from "../../runtime/executing/run-program.ts";
@@ -10,7 +11,7 @@ import { lineGrammar, type NextLine, nextLine, onlyLine } from "./next-line.ts";
 import { offerFor } from "./offer.ts";
 import { Progress } from "./progress.ts";
 import { readQuestion } from "./reading.ts";
-import { followsOn, isInScope } from "./scope.ts";
+import { followsOn, isInScope, unreadWords } from "./scope.ts";
 import { shortPrompt } from "./short-prompt.ts";
 
 /** A longer question is prose, in which a word such as "most" says little about the program. */
@@ -22,7 +23,7 @@ const MAX_TOKENS = 300;
 /**
  * The model writes one line, which is run before it writes the next, under a grammar made from what the lines so far
  * gave. Each call continues the same reply, so the model reads its prompt once. It is never shown a result.
- * Gives nothing for a question that the rules do not wholly account for.
+ * Gives nothing for a question that the rules do not account for.
  */
 export async function planByLine(planning: Planning): Promise<Conclusion | undefined> {
   const { run, request } = planning;
@@ -63,6 +64,14 @@ export async function planByLine(planning: Planning): Promise<Conclusion | undef
     return text.slice(tail.length).trim();
   };
 
+  const withUnreadTold = (conclusion: Conclusion): Conclusion => {
+    const words = unreadWords(reading, [...tables.values()]);
+    if (words.length === 0) return conclusion;
+    const text = messages(run.input.language).answer.unread(words);
+    run.warnings.push({ code: "unread_words", message: `The word rules passed over: ${words.join(", ")}.`, text });
+    return { ...conclusion, partial: true };
+  };
+
   for (let faults = 0; faults <= MAX_FAULTS && done.lines.length < MAX_LINES; ) {
     const next = nextLine(new Progress(reading, tables, done.lines), offer, variables);
     if (next.calls.length === 0) break;
@@ -78,7 +87,7 @@ export async function planByLine(planning: Planning): Promise<Conclusion | undef
       done = { program, lines: finished };
       failed = undefined;
       if (finished.some(({ line: { signature }, outcome }) => outcome.end || signature.step.last)) {
-        return planning.conclude(program, finished);
+        return withUnreadTold(planning.conclude(program, finished));
       }
       continue;
     }
@@ -103,10 +112,10 @@ export async function planByLine(planning: Planning): Promise<Conclusion | undef
     return failed;
   }
   if (done.lines.length === 0) return undefined;
-  const isPartial = failed !== undefined || progress.hasLooseEnds;
-  if (isPartial) {
+  const isUnfinished = failed !== undefined || progress.hasLooseEnds;
+  if (isUnfinished) {
     run.warnings.push({ code: "unfinished_chain", message: "The program leaves out a part of the question." });
   }
   const conclusion = planning.conclude(done.program, await planning.finish(done.lines.map(({ line }) => line)));
-  return isPartial ? { ...conclusion, partial: true } : conclusion;
+  return withUnreadTold(isUnfinished ? { ...conclusion, partial: true } : conclusion);
 }

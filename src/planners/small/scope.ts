@@ -10,7 +10,7 @@ const wordsIn = (list: string): string => list.trim().split(/\s+/).join("|");
 const anyOf = (english: string, japanese: string): RegExp =>
   new RegExp(`\\b(?:${wordsIn(english)})\\b|${wordsIn(japanese)}`, "g");
 
-/** Words that change nothing in a program. A word that is missing here only sends its question to the model. */
+/** Words that change nothing in a program. The user is told of any other that is passed over. */
 const IDLE = anyOf(
   `(?<=which.|the.)one ones a all among an and are as at be between by can could did do does for from give got had has have how i
   in is it its lies? list located me much my of on or our please put s show tell that the their them there these they
@@ -28,25 +28,49 @@ const IDLE_OF_ROWS = anyOf(
 const ARITHMETIC = anyOf("times plus minus divided multiplied x", "足 引 掛 割 計算");
 /** Hiragana is mostly grammar, but these deny, compare, narrow or date. */
 const TELLING_KANA = /な[いくし]|なかっ|ませ|ず|より|だけ|のみ|しか|いがい|ほか|きのう|きょう|おととい|ことし/;
+/** Words that deny, compare, rank, date or travel. To pass over one would answer another question. */
+const TELLING = anyOf(
+  `not no never none nor neither without except excluding ignor\\w+ but unless than above below more less fewer most least or both
+  each per every same other different distinct second third \\w+th last next first previous before after since until ago
+  today yesterday tomorrow years? months? weeks? days? percent\\w* share ratio difference why when train bus car taxi bike
+  walk\\w* driv(?:e|ing) foot route trip open`,
+  "以外 除 抜 未 非 不 無 他 同 差 割合 率 番目 毎 年 月 日 週 電車 車 歩 バス タクシー 経路 営業",
+);
+const MOST_UNREAD = 3;
 const YES_OR_NO_QUESTION = /^(?:is|are|was|were|do|does|did|has|have)\b/i;
 const CONTINUES = /^(?:and\b|では|じゃあ|それでは|なら)/i;
 
 const isSum = ({ tables, numbers, places, listed }: Reading): boolean =>
   tables.length + places.length + listed.length === 0 && numbers.length > 1;
 
-function hasUnreadWords(reading: Reading, tables: readonly Table[]): boolean {
+/** What is left of a question once all that the rules read is blanked. */
+function unreadText(reading: Reading, tables: readonly Table[]): string {
   const left = [...reading.columns, ...denialsIn(reading, tables)]
     .reduce((text, { start, end }) => text.slice(0, start) + " ".repeat(end - start) + text.slice(end), reading.rest)
     .replaceAll(PLACE_MARK, " ")
     .replaceAll("_", " ")
     .replace(IDLE, " ");
-  const rest = isSum(reading)
+  return isSum(reading)
     ? left.replace(ARITHMETIC, " ")
     : reading.tables.length > 0
       ? left.replace(IDLE_OF_ROWS, " ")
       : left;
+}
+
+/** The words that the rules pass over, which the user must be told of. */
+export function unreadWords(reading: Reading, tables: readonly Table[]): string[] {
+  return [...new Set(unreadText(reading, tables).match(/[^\P{L}\p{Script=Hiragana}ー][^\P{L}\p{Script=Hiragana}]*/gu))];
+}
+
+/** A few other words are most often only a way to speak of the rows, as "earns" is of a column of pay. */
+function hasTellingWords(reading: Reading, tables: readonly Table[]): boolean {
+  const rest = unreadText(reading, tables);
   const hasFigures = /\d[-:/]\d|[<>=≠≤≥]/.test(rest) || (reading.numbers.length > 0 && !isSum(reading));
-  return hasFigures || TELLING_KANA.test(rest) || /[^\P{L}\p{Script=Hiragana}ー]/u.test(rest);
+  const hasRows = reading.tables.length > 0 || (reading.listed.length > 0 && reading.kinds.length === 0);
+  const allowed = hasRows ? MOST_UNREAD : 0;
+  return (
+    hasFigures || TELLING_KANA.test(rest) || rest.search(TELLING) >= 0 || unreadWords(reading, tables).length > allowed
+  );
 }
 
 /** Whether it names a place or a column that no cue has a use for. */
@@ -90,7 +114,7 @@ function hasOtherUseForCells(reading: Reading, tables: readonly Table[]): boolea
 }
 
 /**
- * Whether the rules account for all that a question says. They bind the model, so they must keep out of any other
+ * Whether the rules account for what a question asks. They bind the model, so they must keep out of any other
  * question, which they would answer as if the words that they do not know were absent.
  */
 export function isInScope(reading: Reading, tables: readonly Table[]): boolean {
@@ -101,7 +125,7 @@ export function isInScope(reading: Reading, tables: readonly Table[]): boolean {
     asksSomething &&
     !isMuddled &&
     !YES_OR_NO_QUESTION.test(question) &&
-    !hasUnreadWords(reading, tables) &&
+    !hasTellingWords(reading, tables) &&
     !hasUnusedNames(reading, tables) &&
     !hasOtherUseForCells(reading, tables)
   );

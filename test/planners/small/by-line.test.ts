@@ -93,7 +93,7 @@ test("the prompt has the columns, and no rows, wording or steps that do not bear
 test("rows that are measured keep their columns, and the answer names the row and not its town", async () => {
   const question = "Which mill is closest to Cardiff?";
   const { result } = await ask(question, [], { tables });
-  const whole = await askWhole(`${question} Thanks.`, 'A=DISTANCE(from="Cardiff", to=MILLS)', { tables });
+  const whole = await askWhole(`${question} Why?`, 'A=DISTANCE(from="Cardiff", to=MILLS)', { tables });
   for (const { value, answer } of [result, whole]) {
     expect(value.rows[0]).toEqual(expect.arrayContaining(["Alder", 40]));
     expect(answer).toMatch(/^Alder is /);
@@ -123,6 +123,12 @@ async function askWhole(question, program, options = {}, engineOptions = {}) {
   return result;
 }
 
+test("a word that the rules pass over is named in the answer", async () => {
+  const { result } = await ask("How many mills are idle?", [], { tables });
+  expect(result).toMatchObject({ status: "partial", value: 4, warnings: [{ code: "unread_words" }] });
+  expect(result.answer).toContain('I did not take "idle" into account.');
+});
+
 test("denials, two bounds and a total by a column are read in full", async () => {
   const engine = await testEngine({ model: smallModel(), tables });
   const valueFor = async (question) => (await engine.ask(question)).value;
@@ -140,7 +146,6 @@ test.each([
   "How many mills have 12 workers?",
   "How many mills have from 20 to 50 looms?",
   "How many mills opened last year?",
-  "How many mills are idle?",
   "How many cloths are there?",
   "Which mill has the sixth most looms?",
   "Which mill has the most looms and which the fewest?",
