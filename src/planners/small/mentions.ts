@@ -147,9 +147,11 @@ export function textsOf(table: Table, index: number): string[] {
 /** The places that the question names: those known for certain, and whatever name stands in a list with one. */
 export async function placesIn(question: string, lexicon: Lexicon): Promise<Mention[]> {
   const known: Mention[] = [];
-  for (const span of spansOf(question)) if (await lexicon.isPlace(span.value)) known.push(span);
+  // Aš is a town, but "as" is not.
+  const spans = spansOf(question).filter(({ value }) => !/^[a-z]{1,2}$/.test(value));
+  for (const span of spans) if (await lexicon.isPlace(span.value)) known.push(span);
   // The lexicon vouches for a small town only with its capital letter or its 市, which people leave out.
-  for (const span of spansOf(question).filter(({ value }) => /^(?:[a-z]+|\P{ASCII}{2,})$/u.test(value))) {
+  for (const span of spans.filter(({ value }) => /^(?:[a-z]+|\P{ASCII}{2,})$/u.test(value))) {
     const { value, start, end } = span;
     const isWhole = !/[\p{Script=Han}]/u.test((question[start - 1] ?? "") + (question[end] ?? ""));
     const isLatin = /^[a-z]/.test(value);

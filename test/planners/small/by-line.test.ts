@@ -123,6 +123,11 @@ async function askWhole(question, program, options = {}, engineOptions = {}) {
   return result;
 }
 
+test("a short word is no place", async () => {
+  const question = "as the crow flies whats closest to me: Lyon, Milan or Vienna";
+  expect((await ask(question, [], { location: { lat: 45, lng: 9 } })).result.answer).toContain("Milan");
+});
+
 test("a word that the rules pass over is named in the answer", async () => {
   const { result } = await ask("How many mills are idle?", [], { tables });
   expect(result).toMatchObject({ status: "partial", value: 4, warnings: [{ code: "unread_words" }] });
